@@ -1,0 +1,1 @@
+"""The pack format: a whole game in one YAML file."""

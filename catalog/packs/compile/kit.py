@@ -1,0 +1,143 @@
+"""What one model has: its profiles, weapons and rules, and how choices change them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+from catalog.packs import schema as s
+from catalog.packs.compile.library import Library, faction_id, force_is, has, order_id, stat_id
+from catalog.rules import primitives as p
+from catalog.rules.figures import plain
+from catalog.rules.info import Info, Profile, Rule, Table
+from catalog.rules.primitives import Condition, Effect, Op, Query, Repeat, all_of, any_of, by_field
+
+Item = TypeVar("Item", Profile, Rule)
+
+
+@dataclass
+class _Held(Generic[Item]):
+    """One weapon or rule, however many choices give it, so that a model never has it twice."""
+
+    item: Item
+    always: bool = False
+    gained: list[Condition] = field(default_factory=list)
+    lost: list[Condition] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def gain(self, when: Condition | None, note: str) -> None:
+        if when is None:
+            self.always = True
+        else:
+            self.gained.append(when)
+            self.notes.append(note)
+
+    def compiled(self) -> Item:
+        effects = [] if self.always else [Effect(Op.SET, p.HIDDEN, "false", any_of(*self.gained))]
+        effects += [Effect(Op.SET, p.HIDDEN, "true", when) for when in self.lost]
+        note = "" if self.always else "; ".join(self.notes)
+        return replace(self.item, hidden=not self.always, effects=by_field(effects), note=note)
+
+
+class Kit:
+    def __init__(self, library: Library, unit: s.Unit, model: s.UnitModel) -> None:
+        self.library, self.unit, self.model = library, unit, model
+        self.weapons: dict[tuple[str, str], _Held[Profile]] = {}
+        self.rules: dict[str, _Held[Rule]] = {}
+        self.effects: list[Effect] = []
+        self.name = model.name
+        for carried in model.weapons:
+            self.carry(carried, None, "", again=True)
+        self.learn(model.rules, None, "")
+
+    def carry(self, carried: s.ModelWeapon, when: Condition | None, note: str, again: bool = False) -> None:
+        """With `again`, a weapon that the model always has is a second one, as with twin machine guns."""
+        if carried.faction:
+            in_faction = force_is(faction_id(carried.faction))
+            when = all_of(when, in_faction) if when else in_faction
+            note = ", ".join(filter(None, (note, self.library.faction_names[carried.faction])))
+        weapon = self.library.weapons[carried.weapon or ""]
+        weapon = replace(
+            weapon, mount=carried.mount, traits=weapon.traits + self.library.traits(carried.traits)
+        )
+        key = (weapon.id, carried.mount)
+        while again and key in self.weapons and self.weapons[key].always:
+            key = (key[0], f"{key[1]}+")
+        self.weapons.setdefault(key, _Held(weapon)).gain(when, note)
+
+    def drop(self, weapon: str, when: Condition | None) -> None:
+        key = next((key for key in self.weapons if key[0] == weapon), None)
+        if key and when is None:
+            del self.weapons[key]
+        elif key and when:
+            self.weapons[key].lost.append(when)
+
+    def learn(self, rules: Iterable[str], when: Condition | None, note: str) -> None:
+        for key in rules:
+            self.rules.setdefault(key, _Held(self.library.rules[key])).gain(when, note)
+
+    def take(
+        self, option: s.Option, when: Condition | None, times: Query | None = None, arms: bool = True
+    ) -> None:
+        """Applies an option: always, or under the condition that it is picked."""
+        note = f"with {option.name}"
+        for change in option.weapons:
+            if change.replaces:
+                self.drop(change.replaces, when)
+            if arms or change.replaces:
+                self.carry(change, when, note, again=not change.replaces)
+        if arms:
+            self.learn(option.rules, when, note)
+        for name, value in option.stat_values.items():
+            self.effects.append(Effect(Op.SET, stat_id(name), value, when, cause=option.name))
+        self.shift(option, when, (Repeat(times),) if times else ())
+
+    def promote(self, hero: s.HeroType, when: Condition | None) -> None:
+        for weapon in hero.weapons:
+            self.carry(s.ModelWeapon(weapon=weapon), when, f"as {hero.name}")
+        self.learn(hero.rules, when, f"as {hero.name}")
+        self.shift(hero, when, ())
+
+    def shift(
+        self, cause: s.Option | s.HeroType, when: Condition | None, repeats: tuple[Repeat, ...]
+    ) -> None:
+        for name, change in cause.stat_shifts.items():
+            self.effects.append(Effect(Op.SHIFT, stat_id(name), plain(change), when, repeats, cause.name))
+
+    def follow_orders(self) -> None:
+        for order in self.library.pack.special_orders:
+            if self.unit.troop_type in order.troop_types:
+                taken = has(p.ROSTER, order_id(order.id))
+                for weapon in order.weapons:
+                    self.carry(s.ModelWeapon(weapon=weapon), taken, f"with the {order.name} order")
+
+    def info(self, text: str = "", also: s.Sourced | None = None) -> Info:
+        library, model = self.library, self.model
+        self.follow_orders()
+        profiles = [
+            Profile(
+                id=f"{model.id}/{index}",
+                name=row.row or self.name,
+                table=library.columns[row.table].table,
+                stats=library.stats(row, library.columns[row.table]),
+                source=library.source(model, self.unit),
+                effects=by_field(self.effects),
+                row=row.row,
+            )
+            for index, row in enumerate(model.profiles)
+        ]
+        if model.traits:
+            first = (
+                profiles.pop(0) if profiles else Profile(model.id, self.name, Table("traits", "Profile"), ())
+            )
+            profiles.insert(0, replace(first, traits=library.traits(model.traits)))
+        has_tables = any(not table.for_weapons for table in library.pack.tables)
+        unknown = (
+            ("profile", *(() if model.weapons else ("weapons",))) if has_tables and not model.profiles else ()
+        )
+        return Info(
+            profiles=(*profiles, *(held.compiled() for held in self.weapons.values())),
+            rules=tuple(held.compiled() for held in self.rules.values()),
+            text=" ".join(filter(None, (model.text, text))),
+            readings=library.readings_of(model) + (library.readings_of(also) if also else ()),
+            unknown=unknown,
+        )

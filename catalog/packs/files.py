@@ -1,0 +1,57 @@
+"""Packs to and from YAML."""
+
+from importlib import resources
+from typing import Any
+
+from catalog.bad_input import BadInputError
+from catalog.documents import read_document, write_yaml
+from catalog.packs.mistakes import find_mistakes
+from catalog.packs.schema import PACK_FORMAT, Pack
+from catalog.text_files import check_size
+
+LARGEST_PACK = 2 * 2**20
+
+
+def read_pack(data: bytes, file: str = "") -> Pack:
+    try:
+        check_size(data, LARGEST_PACK, "a pack")
+        document = read_document(data, "a pack")
+        if document.get("forces") is not None:
+            raise BadInputError("this is a list file, and not a pack")
+        if (version := document.get("format")) != str(PACK_FORMAT):
+            cause = f"pack format {version} is not known" if version else "“format: 1” is missing"
+            raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))
+        pack = document.as_schema(Pack)
+        for mistake in find_mistakes(pack):
+            raise BadInputError(mistake.message, place=document.place(mistake.path))
+    except BadInputError as error:
+        raise error.in_file(file) from None
+    return pack
+
+
+def write_pack(pack: Pack) -> str:
+    return write_yaml({"format": pack.format, **_short(pack.model_dump(exclude_defaults=True))})
+
+
+def _short(data: Any) -> Any:
+    """Uses the shorthands, and puts each thing's id and name first."""
+    if isinstance(data, list):
+        return [_short(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    fields = {key: data[key] for key in sorted(data, key=lambda key: key not in ("id", "name"))}
+    for key, value in fields.items():
+        if isinstance(value, list):
+            fields[key] = [_bare(item) for item in _short(value)]
+    return fields
+
+
+def _bare(item: Any) -> Any:
+    if isinstance(item, dict) and list(item) in (["name"], ["weapon"]) and None not in item.values():
+        return next(iter(item.values()))
+    return item
+
+
+def bundled_packs() -> list[Pack]:
+    files = sorted((resources.files("catalog.packs") / "bundled").iterdir(), key=lambda file: file.name)
+    return [read_pack(file.read_bytes(), file.name) for file in files if file.name.endswith(".yaml")]

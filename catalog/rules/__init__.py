@@ -1,0 +1,1 @@
+"""The engine. It knows no game, no file format and no Django."""

@@ -1,0 +1,90 @@
+"""A player's choices, and nothing that can be worked out from them."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+
+def new_uid() -> str:
+    # Random, so that two devices adding at once never name two picks alike.
+    return secrets.token_hex(5)
+
+
+@dataclass(frozen=True, slots=True)
+class WriteInWeapon:
+    name: str
+    stats: Mapping[str, str] = field(default_factory=dict)
+    traits: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class WriteIn:
+    """A unit that the catalog lacks, as the player entered it."""
+
+    name: str
+    category: str = ""
+    cost: Decimal | None = None
+    year: int | None = None
+    stats: Mapping[str, str] = field(default_factory=dict)
+    weapons: tuple[WriteInWeapon, ...] = ()
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """`count` copies of an entry, each with its own copy of `picks`."""
+
+    entry: str
+    count: int = 1
+    picks: "tuple[Pick, ...]" = ()
+    name: str = ""
+    note: str = ""
+    secret_note: str = ""
+    write_in: WriteIn | None = None
+    # The entry's last known name, for the day when the game no longer has it.
+    label: str = field(default="", compare=False)
+    uid: str = field(default_factory=new_uid, compare=False)
+
+    def walk(self) -> "Iterator[Pick]":
+        yield self
+        for pick in self.picks:
+            yield from pick.walk()
+
+
+@dataclass(frozen=True, slots=True)
+class Force:
+    faction: str
+    type: str = ""
+    picks: tuple[Pick, ...] = ()
+    forces: "tuple[Force, ...]" = ()
+    name: str = ""
+    note: str = ""
+    uid: str = field(default_factory=new_uid, compare=False)
+
+    def walk(self) -> "Iterator[Force | Pick]":
+        yield self
+        for pick in self.picks:
+            yield from pick.walk()
+        for force in self.forces:
+            yield from force.walk()
+
+
+@dataclass(frozen=True, slots=True)
+class Army:
+    game: str
+    name: str = ""
+    forces: tuple[Force, ...] = ()
+    year: int | None = None
+    limits: Mapping[str, Decimal] = field(default_factory=dict)
+    house_limits: Mapping[str, int] = field(default_factory=dict)
+    scenario: str = ""
+    role: str = ""
+    note: str = ""
+
+    def walk(self) -> Iterator[Force | Pick]:
+        for force in self.forces:
+            yield from force.walk()
+
+    def find(self, uid: str) -> Force | Pick | None:
+        return next((part for part in self.walk() if part.uid == uid), None)

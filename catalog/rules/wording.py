@@ -1,0 +1,57 @@
+"""Puts a broken limit in a sentence that a player would say."""
+
+from decimal import Decimal
+from string import Template
+
+from catalog.rules import primitives as p
+from catalog.rules.effects import name_of
+from catalog.rules.entries import Kind
+from catalog.rules.figures import plain
+from catalog.rules.limits import Standing
+from catalog.rules.nodes import ForceNode, Node, Roster
+
+
+def title_of(node: Node) -> str:
+    """The player's name for a pick or a force, or else the game's."""
+    if isinstance(node, ForceNode):
+        return node.choice.name or force_type_name(node)
+    return (node.pick.name if node.pick else "") or name_of(node)
+
+
+def force_type_name(force: ForceNode) -> str:
+    """Such as "Infantry detachment", where the game's name for the type does not say what it is."""
+    suffix = force.type.suffix if force.type else ""
+    return f"{name_of(force)} {suffix}" if suffix else name_of(force)
+
+
+def with_article(name: str) -> str:
+    return f"{'an' if name[:1].upper() in 'AEIOU' else 'a'} {name}"
+
+
+def sentence(found: Standing) -> str:
+    limit, node, scope = found.limit, found.node, found.scope
+    holder = "This list" if isinstance(scope, Roster) else title_of(scope)
+    count, bound = plain(found.actual), plain(round(Decimal(found.bound), 2))
+    if limit.message:
+        force = force_type_name(node.force)
+        year = node.roster.army.year
+        return Template(limit.message).safe_substitute(
+            count=count, bound=bound, holder=holder, year=year, force=force, a_force=with_article(force)
+        )
+    name = name_of(node)
+    cost = next((cost.name for cost in node.roster.rulebook.costs if cost.id == found.query.field), None)
+    if cost is not None:
+        on = "" if node is scope else f" on {name}"
+        end = "most" if limit.is_max else "least"
+        return f"{holder} spends {count} {cost}{on}, and the {end} allowed is {bound}."
+    if node.entry.kind is Kind.GROUP:
+        if limit.is_max:
+            return f"{holder} has {count} from “{name}”, and the most allowed is {bound}."
+        return f"{holder} needs {bound} from “{name}”, and has {count if found.actual else 'none'}."
+    if node is scope and found.query.field == p.PICKS and found.target == p.ANY:
+        name = "picks"
+    if not limit.is_max:
+        return f"{holder} needs {bound} × {name}, and has {count if found.actual else 'none'}."
+    if found.bound == 0:
+        return f"{holder} cannot take {name} with its other choices."
+    return f"{holder} has {count} × {name}, and the most allowed is {bound}."
