@@ -31,6 +31,8 @@ Id = Annotated[
     StringConstraints(pattern=r"^[\w][\w-]*$", max_length=80),
     BeforeValidator(lambda text: text.strip().lower() if isinstance(text, str) else text),
 ]
+# A set, kept sorted so that one game has one hash, whichever way it came.
+Ids = Annotated[list[Id], AfterValidator(lambda ids: sorted(set(ids)))]
 Name = Annotated[Line, StringConstraints(min_length=1, max_length=120)]
 Short = Annotated[Line, StringConstraints(max_length=200)]
 Prose = Annotated[Text, StringConstraints(max_length=8000)]
@@ -49,12 +51,16 @@ class Named(Schema):
 
 
 class Sourced(Named):
-    source: Short = Field(default="", description="Where this comes from, if not from the game's main source.")
-    readings: list[Id] = Field(default=[], description="The readings that this rests on.")
+    source: Short = Field(
+        default="", description="Where this comes from, if not from the game's main source."
+    )
+    readings: Ids = Field(default=[], description="The readings that this rests on.")
 
 
 class Priced(Sourced):
-    cost: Amount | None = Field(default=None, description="In the game's first cost. Left out, it is unknown.")
+    cost: Amount | None = Field(
+        default=None, description="In the game's first cost. Left out, it is unknown."
+    )
     other_costs: dict[Name, Amount] = {}
 
 
@@ -117,7 +123,7 @@ class Rule(Sourced):
     text: Prose = Field(default="", description="Left out, the rule shows as “see the rulebook”.")
     general: bool = Field(default=False, description="Whether it holds for every list.")
     tracked: bool = Field(default=False, description="Whether sheets give it tick boxes: X of them, or one.")
-    see_also: list[Id] = []
+    see_also: Ids = []
 
 
 class Stats(Schema):
@@ -128,13 +134,15 @@ class Stats(Schema):
 class Weapon(Stats, Sourced):
     table: Id | None = Field(default=None, description="Left out, it is the game's first weapon table.")
     traits: list[Name] = []
-    rules: list[Id] = []
+    rules: Ids = []
     remark: Short = ""
 
 
 class Profile(Stats):
     table: Id
-    row: Short = Field(default="", description="Such as a facing, where a model has several rows in one table.")
+    row: Short = Field(
+        default="", description="Such as a facing, where a model has several rows in one table."
+    )
 
 
 class ModelWeapon(Schema):
@@ -161,32 +169,36 @@ class UnitModel(Dated):
     profiles: list[Profile] = []
     traits: list[Name] = []
     weapons: list[ModelWeapon] = []
-    rules: list[Id] = []
+    rules: Ids = []
 
 
 class Option(Dated):
     cost: Amount | None = Field(default=Decimal(0), description="With null, it is unknown.")
     text: Prose = ""
-    model: Id | None = Field(default=None, description="The kind of model that takes it. Left out, the unit does.")
+    model: Id | None = Field(
+        default=None, description="The kind of model that takes it. Left out, the unit does."
+    )
     per_model: bool = Field(
         default=False, description="Whether a unit's option equips, and is paid for, every model."
     )
     most: Count = 1
     group: Short = Field(default="", description="Options that name one group exclude each other.")
-    is_default: bool = Field(default=False, description="Makes its group a required choice, with this one first.")
+    is_default: bool = Field(
+        default=False, description="Makes its group a required choice, with this one first."
+    )
     is_version: bool = Field(default=False, description="Whether the model takes this option's name.")
     adds_model: Id | None = None
     training: Id | None = None
     weapons: list[OptionWeapon] = []
-    rules: list[Id] = []
+    rules: Ids = []
     stat_shifts: dict[Name, Amount] = {}
     stat_values: dict[Name, Short] = {}
-    requires: list[Id] = []
-    excludes: list[Id] = []
+    requires: Ids = []
+    excludes: Ids = []
 
 
 class Unit(Dated):
-    factions: list[Id] = Field(default=[], description="Left out, every faction may take it.")
+    factions: Ids = Field(default=[], description="Left out, every faction may take it.")
     troop_type: Id | None = None
     availability: Id | None = None
     training: Id | None = None
@@ -194,7 +206,7 @@ class Unit(Dated):
     most_models: Count | None = None
     text: Prose = ""
     background: Prose = ""
-    rules: list[Id] = []
+    rules: Ids = []
     models: list[UnitModel] = []
     options: list[Option] = []
 
@@ -202,21 +214,21 @@ class Unit(Dated):
 class HeroType(Priced):
     cost: Amount | None = Decimal(0)
     text: Prose = ""
-    factions: list[Id] = []
-    troop_types: list[Id] = Field(default=[], description="Left out, a unit of any type may have one.")
+    factions: Ids = []
+    troop_types: Ids = Field(default=[], description="Left out, a unit of any type may have one.")
     stat_shifts: dict[Name, Amount] = {}
-    weapons: list[Id] = []
-    rules: list[Id] = []
+    weapons: Ids = []
+    rules: Ids = []
 
 
 class SpecialOrder(Priced):
     cost: Amount | None = Decimal(0)
     text: Prose = ""
-    detachment_types: list[Id] = Field(default=[], description="Those that may take it.")
+    detachment_types: Ids = Field(default=[], description="Those that may take it.")
     most_per_list: Count | None = None
-    weapons: list[Id] = Field(default=[], description="Given to every unit of `troop_types` in the list.")
-    troop_types: list[Id] = []
-    rules: list[Id] = []
+    weapons: Ids = Field(default=[], description="Given to every unit of `troop_types` in the list.")
+    troop_types: Ids = []
+    rules: Ids = []
     uses: Count = Field(0, description="How many tick boxes sheets give it.")
     use_choices: list[Name] = Field(default=[], description="What each use is marked as.")
     secret_prompt: Short = ""
@@ -224,7 +236,7 @@ class SpecialOrder(Priced):
 
 class ScenarioRole(Named):
     text: Prose = ""
-    free_units: list[Id] = Field(default=[], description="On top of the list, and counted against no limit.")
+    free_units: Ids = Field(default=[], description="On top of the list, and counted against no limit.")
 
 
 class Scenario(Sourced):
@@ -237,13 +249,15 @@ class Scenario(Sourced):
 
 class Limit(Schema):
     categories: list[Id] = Field(default=[], description="Several share the one limit.")
-    units: list[Id] = []
+    units: Ids = []
     scope: Literal["detachment", "list"] = "detachment"
-    detachment_types: list[Id] = Field(default=[], description="Left out, it holds for all.")
+    detachment_types: Ids = Field(default=[], description="Left out, it holds for all.")
     measure: Literal["count", "cost", "percent"] = "count"
     least: Amount | None = None
     most: Amount | None = None
-    per: Amount | None = Field(default=None, description="For each so many of `per_category`, or else of points.")
+    per: Amount | None = Field(
+        default=None, description="For each so many of `per_category`, or else of points."
+    )
     per_category: Id | None = None
     source: Short = ""
 
@@ -254,7 +268,8 @@ class Gap(Schema):
     id: Id
     text: Prose
     kind: Literal["count", "slots", "other"] = Field(
-        default="other", description="A maximum on its category closes a count; any detachment limit closes slots."
+        default="other",
+        description="A maximum on its category closes a count; any detachment limit closes slots.",
     )
     category: Id | None = Field(default=None, description="The gap shows only while a list has some of it.")
     source: Short = ""

@@ -48,6 +48,7 @@ class Entry:
     effects: Effects = field(default_factory=dict)
     default: str = ""  # The member of a group that fills its minimum.
     given: int = 0  # So many are there without being picked, and count against no limit.
+    factions: tuple[str, ...] = ()  # The keys of those that may take it, where not all may.
     leads: bool = False
     is_version: bool = False
     is_order: bool = False

@@ -1,5 +1,6 @@
 """What the validator has to say about a list."""
 
+import hashlib
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -63,6 +64,13 @@ class Finding:
     picks: tuple[str, ...] = ()  # The uids of the picks or forces concerned.
     house_key: str = ""  # A house limit on this category turns the finding into a checked rule.
     breach: Breach | None = None
+
+    @property
+    def id(self) -> str:
+        """The same in every evaluation in which the same rule is broken in the same place."""
+        place = (self.breach.rule, self.breach.subject, self.breach.holder) if self.breach else self.picks
+        identity = (self.code.value, self.entry, place) if self.level is Level.PROBLEM else self.message
+        return hashlib.blake2s(repr(identity).encode(), digest_size=5).hexdigest()
 
 
 def verdict_of(findings: Iterable[Finding]) -> Verdict:

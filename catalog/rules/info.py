@@ -87,6 +87,7 @@ class Profile:
     rules: tuple[Rule, ...] = ()
     hidden: bool = False
     effects: Effects = field(default_factory=dict)
+    names_its_holder: bool = False  # It goes by the name of the model that has it.
     row: str = ""  # Such as a facing, where one model has several rows in a table.
     mount: str = ""
     note: str = ""  # When it applies, where that is not always.

@@ -43,11 +43,14 @@ class Span:
     def is_over(self) -> bool:
         return self.most is not None and self.count > self.most
 
-    def __str__(self) -> str:
+    @property
+    def allowed(self) -> str:
         if self.most is None:
-            return f"{self.count} of {self.least}+" if self.least else ""
-        allowed = f"{self.least}–{self.most}" if 0 < self.least != self.most else self.most
-        return f"{self.count} of {allowed}"
+            return f"{self.least}+" if self.least else ""
+        return f"{self.least}–{self.most}" if 0 < self.least != self.most else str(self.most)
+
+    def __str__(self) -> str:
+        return f"{self.count} of {self.allowed}" if self.allowed else ""
 
 
 @dataclass
@@ -76,6 +79,8 @@ class Offer:
     @cached_property
     def control(self) -> Control:
         span = self.span
+        if isinstance(self.holder, ForceNode):
+            return Control.COPIES
         if self.one_of and span.count <= 1:
             return Control.RADIO
         if span.count and span.count == span.least == span.most and len(self.picked) == 1:
@@ -92,7 +97,7 @@ class Offer:
         if self.control is Control.RADIO:
             rivals = choices.rivals(holder, slot)
             return self.pricer.change(starter(slot, holder), rivals, lambda: choices.choose(holder, slot))
-        if self.control is Control.STEPPER and self.picked and not isinstance(holder, ForceNode):
+        if self.control is Control.STEPPER and self.picked:
             held = self.picked[0]
             return self.pricer.change(_one_copy(held, holder), (), lambda: choices.add(holder, slot))
         return self.pricer.change(starter(slot, holder), (), lambda: choices.add(holder, slot))
@@ -122,7 +127,7 @@ class OfferGroup:
 
 
 def offers(holder: Node, pricer: Pricer | None = None) -> list[Offer | OfferGroup]:
-    """The holder's menu as the player sees it. What the data hides is left out, unless it is picked."""
+    """The holder's menu as the player sees it. What the data hides is left out, unless a unit has it."""
     return list(_offers(holder, holder.menu.top, pricer or Pricer(holder.roster), False))
 
 
@@ -131,7 +136,7 @@ def _offers(holder: Node, slots: list[Slot], pricer: Pricer, one_of: bool) -> It
         node = imagine(slot, holder)
         picked = holder.matching(slot)
         if not slot.is_group:
-            if picked or not is_hidden(node):
+            if (picked and holder is not holder.force) or not is_hidden(node):
                 yield Offer(holder, node, pricer, one_of)
         elif picked or not hides_itself(node):
             span = span_of(node, picked)

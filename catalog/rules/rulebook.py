@@ -74,6 +74,11 @@ class Codex:
     def rules(self) -> Sequence[Rule]:
         return self.load_rules()
 
+    @cached_property
+    def glossary(self) -> Mapping[tuple[bool, str, str], Rule | Profile]:
+        """By whether it is a rule, its id and its name."""
+        return {(isinstance(item, Rule), item.id, item.name): item for item in self.load_glossary()}
+
     def force_type(self, key: str) -> ForceType | None:
         if not key:
             return self.force_types[0] if len(self.force_types) == 1 else None
@@ -155,7 +160,7 @@ class Rulebook:
     def playable_factions(self) -> list[Faction]:
         return [faction for faction in self.factions if not faction.is_library]
 
-    @property
+    @cached_property
     def main_cost(self) -> CostKind | None:
         """The cost that players mean by a list's size."""
         shown = [cost for cost in self.costs if not cost.hidden]

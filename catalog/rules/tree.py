@@ -65,7 +65,7 @@ def place_given(holder: Node) -> None:
         count = int(changed_number(Node(slot, holder), slot.entry.given, slot.entry.effects.get(p.GIVEN, ())))
         if count > 0:
             node = Node(slot, holder, count)
-            node.uid = f"{holder.uid}-{len(given)}"
+            node.uid = f"{holder.uid}-{holder.menu.given.index(slot)}"
             place_given(node)
             given.append(node)
     holder.given = given

@@ -1,5 +1,6 @@
 """Turns a unit that a player typed in into an entry like any other."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -15,6 +16,10 @@ from catalog.rules.years import year_limits
 
 WRITE_IN = "write-in"
 BY_THE_PLAYER = Source("Entered by the player")
+
+
+def fingerprint(unit: WriteIn) -> str:
+    return hashlib.sha256(repr(unit).encode()).hexdigest()[:16]
 
 
 def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
@@ -55,7 +60,7 @@ def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
 
 
 def _info(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Info:
-    rules = [rule for rule in codex.load_glossary() if isinstance(rule, Rule)] if unit.weapons else []
+    rules = [rule for rule in codex.glossary.values() if isinstance(rule, Rule)] if unit.weapons else []
     profiles = _profiles(
         unit.name, unit.stats, [each for each in rulebook.columns if not each.table.for_weapons]
     )

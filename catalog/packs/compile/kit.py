@@ -122,6 +122,7 @@ class Kit:
                 source=library.source(model, self.unit),
                 effects=by_field(self.effects),
                 row=row.row,
+                names_its_holder=not row.row,
             )
             for index, row in enumerate(model.profiles)
         ]

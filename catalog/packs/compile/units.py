@@ -61,6 +61,7 @@ class UnitCompiler:
                 *self._unknown_profiles(self.id, self.fixed),
             ),
             effects=by_field([*library.only_for(unit.name, unit.factions), *self._training_effects()]),
+            factions=tuple(unit.factions),
             years=self._years(),
             source=self.source,
             load_children=self._children,

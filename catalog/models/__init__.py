@@ -1,0 +1,46 @@
+from catalog.models.forces import Gap, HeroType, Limit, Scenario, ScenarioRole, SpecialOrder
+from catalog.models.games import Game, IndexRow, Revision, RevisionContent
+from catalog.models.units import ModelWeapon, Option, OptionWeapon, Profile, Unit, UnitModel
+from catalog.models.vocabulary import (
+    Availability,
+    CostKind,
+    DetachmentType,
+    Faction,
+    Reading,
+    Rule,
+    Stat,
+    StatTable,
+    TrainingLevel,
+    TroopType,
+    Weapon,
+)
+
+__all__ = [
+    "Availability",
+    "CostKind",
+    "DetachmentType",
+    "Faction",
+    "Game",
+    "Gap",
+    "HeroType",
+    "IndexRow",
+    "Limit",
+    "ModelWeapon",
+    "Option",
+    "OptionWeapon",
+    "Profile",
+    "Reading",
+    "Revision",
+    "RevisionContent",
+    "Rule",
+    "Scenario",
+    "ScenarioRole",
+    "SpecialOrder",
+    "Stat",
+    "StatTable",
+    "TrainingLevel",
+    "TroopType",
+    "Unit",
+    "UnitModel",
+    "Weapon",
+]

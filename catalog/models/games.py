@@ -1,0 +1,157 @@
+"""A game, and the frozen revisions that lists are built on."""
+
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def listed_for(self, player_id: int | None) -> "GameQuerySet":
+        """The site's games and the player's own."""
+        own = models.Q(owner_id=player_id) if player_id else models.Q(pk__in=[])
+        return self.filter(models.Q(visibility=Game.Visibility.LISTED) | own)
+
+    def published(self) -> "GameQuerySet":
+        return self.filter(current__isnull=False).select_related("current")
+
+
+class Game(models.Model):
+    class Origin(models.TextChoices):
+        BUNDLED = "bundled"
+        BATTLESCRIBE = "battlescribe", "BattleScribe"
+        PLAYER = "player"
+
+    class Visibility(models.TextChoices):
+        PRIVATE = "private", "Private"
+        LINK = "link", "Shared by link"
+        LISTED = "listed", "Listed for the whole site"
+
+    slug = models.SlugField("id", max_length=80, allow_unicode=True, help_text="What list files call it.")
+    # Two players may each have a game with one id, and the address of one shared by link must be unguessable.
+    handle = models.SlugField(max_length=110, unique=True, allow_unicode=True, editable=False)
+    name = models.CharField(max_length=120)
+    origin = models.CharField(max_length=12, choices=Origin, default=Origin.PLAYER)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="games"
+    )
+    visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PRIVATE)
+    copy_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="copies")
+    system_id = models.CharField("BattleScribe id", max_length=200, blank=True, editable=False)
+    current = models.ForeignKey(
+        "Revision", models.SET_NULL, null=True, blank=True, related_name="+", editable=False
+    )
+
+    summary = models.TextField(blank=True)
+    source = models.CharField(max_length=200, blank=True)
+    covers = models.JSONField(default=list, blank=True)
+    lacks = models.JSONField(default=list, blank=True)
+    force_word = models.CharField(max_length=120, default="detachment")
+    type_word = models.CharField(max_length=120, default="troop type")
+    has_years = models.BooleanField("has In Service years", default=False)
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["slug"], condition=models.Q(visibility="listed"), name="one_listed_game_per_id"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self.handle:
+            is_the_sites = self.owner_id is None and not Game.objects.filter(handle=self.slug).exists()
+            self.handle = self.slug if is_the_sites else f"{self.slug}-{secrets.token_hex(10)}"
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("catalog:game", args=[self.handle])
+
+    def is_open_to(self, player_id: int | None) -> bool:
+        return self.visibility != self.Visibility.PRIVATE or self.is_owned_by(player_id)
+
+    def is_owned_by(self, player_id: int | None) -> bool:
+        return player_id is not None and self.owner_id == player_id
+
+
+class Revision(models.Model):
+    """One state of a game's data. One that was never published is a draft, frozen to be tried."""
+
+    class Format(models.TextChoices):
+        PACK = "pack"
+        BATTLESCRIBE = "battlescribe", "BattleScribe"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="revisions")
+    content_hash = models.CharField(max_length=64)
+    format = models.CharField(max_length=12, choices=Format)
+    report = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    published_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "content_hash"], name="one_revision_per_content")
+        ]
+
+    def __str__(self) -> str:
+        return self.content_hash[:8]
+
+
+class RevisionContent(models.Model):
+    """Apart from its revision, so that listing revisions never loads megabytes."""
+
+    revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="content")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Content of revision {self.revision_id}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise ValueError("A revision never changes. Publish a new one.")
+        super().save(*args, **kwargs)
+
+
+class IndexRow(models.Model):
+    """One unit, weapon or rule of a revision, for search and filters without compiling the game."""
+
+    class Kind(models.TextChoices):
+        UNIT = "unit"
+        ORDER = "order"
+        WEAPON = "weapon"
+        RULE = "rule"
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="index")
+    kind = models.CharField(max_length=6, choices=Kind)
+    key = models.TextField()
+    name = models.TextField()
+    folded_name = models.TextField()
+    folded_text = models.TextField()
+    factions = models.TextField(help_text="Their keys, each between bars.")
+    category = models.TextField(blank=True)
+    category_name = models.TextField(blank=True)
+    symbol = models.CharField(max_length=20, blank=True)
+    availability = models.TextField(blank=True)
+    availability_name = models.TextField(blank=True)
+    in_service = models.PositiveIntegerField(null=True)
+    until = models.PositiveIntegerField(null=True)
+    cost = models.DecimalField(max_digits=18, decimal_places=3, null=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["revision", "kind"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def faction_keys(self) -> list[str]:
+        return self.factions.strip("|").split("|")
