@@ -1,0 +1,15 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+
+
+class Player(AbstractUser):
+    """Someone who owns lists and games. A guest is known only by a cookie, and cannot sign in."""
+
+    # A hash, so that a copy of the database opens nobody's lists.
+    guest_key = models.CharField(max_length=64, unique=True, null=True, blank=True, editable=False)
+    last_seen = models.DateTimeField(default=timezone.now, editable=False)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.guest_key is not None

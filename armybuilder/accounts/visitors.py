@@ -1,0 +1,76 @@
+"""Knows a visitor by their sign-in or, without one, by a long-lived cookie."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cached_property
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.cache import patch_cache_control, patch_vary_headers
+
+from armybuilder.accounts.models import Player
+from catalog.visitors import HtmxRequest
+
+COOKIE = "armybuilder_guest"
+# The longest that browsers allow. Every page renews it.
+COOKIE_LIFE = timedelta(days=400)
+
+
+class CookieVisitor:
+    """The cookie is set on the first page, and the row made on the first save. Browsing creates no rows."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+        token = request.COOKIES.get(COOKIE, "")
+        self.is_new = not re.fullmatch(r"[\w-]{43}", token, re.ASCII)
+        self.token = secrets.token_urlsafe(32) if self.is_new else token
+
+    @property
+    def guest_key(self) -> str:
+        return hashlib.sha256(self.token.encode()).hexdigest()
+
+    @cached_property
+    def player(self) -> Player | None:
+        user = self.request.user
+        if user.is_authenticated:
+            return user
+        guest = None if self.is_new else Player.objects.filter(guest_key=self.guest_key).first()
+        if guest and timezone.now() - guest.last_seen > timedelta(days=1):
+            Player.objects.filter(pk=guest.pk).update(last_seen=timezone.now())
+        return guest
+
+    @property
+    def player_id(self) -> int | None:
+        return self.player.pk if self.player else None
+
+    def claim(self) -> int:
+        if self.player is None:
+            defaults = {"username": f"guest:{secrets.token_hex(12)}", "password": make_password(None)}
+            self.player, _ = Player.objects.get_or_create(guest_key=self.guest_key, defaults=defaults)
+        return self.player.pk
+
+
+def visitor_middleware(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HtmxRequest], HttpResponse]:
+    def middleware(request: HtmxRequest) -> HttpResponse:
+        request.visitor = visitor = CookieVisitor(request)
+        response = get_response(request)
+        # Another site's request comes without the cookie. A new one would replace it, and lose the lists.
+        is_foreign = request.headers.get("Sec-Fetch-Site") == "cross-site" or response.status_code == 403
+        if not (visitor.is_new and is_foreign):
+            secure = settings.SESSION_COOKIE_SECURE
+            response.set_cookie(
+                COOKIE, visitor.token, COOKIE_LIFE, secure=secure, httponly=True, samesite="Lax"
+            )
+        patch_vary_headers(response, ["Cookie"])
+        if "Cache-Control" not in response:
+            patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return middleware

@@ -1,0 +1,93 @@
+"""The `armybuilder` program."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from catalog.bad_input import BadInputError
+
+UNUSABLE_INPUT = 2
+
+# Each module of `armybuilder.commands` has a `run`. They load only once Django is set up.
+COMMANDS = {"import": "import_game"}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("armybuilder", description="Build, check and print army lists.")
+    parser.add_argument("--version", action="version", version=version("armybuilder"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, reads_data: bool = False) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        if reads_data:
+            added.add_argument(
+                "--data", metavar="PATH", help="read a game from a file or folder, for this run only"
+            )
+        return added
+
+    serve = command("serve", "Run the site.")
+    serve.add_argument("--host", default="127.0.0.1")
+    serve.add_argument("--port", type=int, default=8000)
+
+    check = command("check", "Price and validate list files or BattleScribe rosters.", reads_data=True)
+    check.add_argument("--json", action="store_true", help="one JSON object a line")
+    check.add_argument("lists", nargs="+", metavar="LIST")
+
+    sheet = command("sheet", "Write a list's roster sheet.", reads_data=True)
+    sheet.add_argument("--format", choices=["text", "markdown", "html", "pdf"], default="text")
+    sheet.add_argument("--cards", action="store_true", help="one card for each unit and special order")
+    sheet.add_argument("--opponent", action="store_true", help="leave out secret notes")
+    sheet.add_argument("--paper", choices=["a4", "letter"], default="a4", type=str.lower)
+    sheet.add_argument("--no-rules", action="store_true", help="name the rules, without their text")
+    sheet.add_argument("--ink-saving", action="store_true", help="no filled areas")
+    sheet.add_argument("-o", "--output", metavar="FILE")
+    sheet.add_argument("list", metavar="LIST")
+
+    fix = command("fix", "Write the nearest legal list, and say what changed.", reads_data=True)
+    fix.add_argument("-o", "--output", metavar="FILE")
+    fix.add_argument("list", metavar="LIST")
+
+    imports = command("import", "Add or update a game from a pack, BattleScribe data or a spreadsheet.")
+    imports.add_argument(
+        "sources", nargs="+", metavar="SOURCE", help="a file, a folder, an https address or github:OWNER/REPO"
+    )
+    imports.add_argument("--game", metavar="ID", help="the id to give the game")
+    imports.add_argument(
+        "--from", dest="copy_of", metavar="ID", help="the game that a new one starts as a copy of"
+    )
+
+    command("manage", "Run one of Django's commands, such as createsuperuser.")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    # Django reads its own options, --help among them.
+    options = (
+        argparse.Namespace(command="manage", arguments=argv[1:])
+        if argv[:1] == ["manage"]
+        else _parser().parse_args(argv)
+    )
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "armybuilder.settings")
+    try:
+        from armybuilder.startup import prepare
+
+        prepare()
+        status: int = import_module(
+            f"armybuilder.commands.{COMMANDS.get(options.command, options.command)}"
+        ).run(options)
+    except BadInputError as error:
+        print(error, file=sys.stderr)
+        return UNUSABLE_INPUT
+    except BrokenPipeError:
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status

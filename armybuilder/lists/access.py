@@ -1,0 +1,66 @@
+"""The gates that every page of a list goes through. Someone else's list is simply not found."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from armybuilder.lists.models import ArmyList, ListVersion, ShareLink
+from catalog.rulebooks import rulebook_of
+from catalog.rules.changes import without_secrets
+from catalog.rules.evaluate import Evaluation, evaluate
+from catalog.visitors import HtmxRequest
+
+
+def editable_list_or_404(request: HtmxRequest, list_id: UUID, binned: bool = False) -> ArmyList:
+    lists = ArmyList.objects.of(request.visitor.player_id, binned)
+    return get_object_or_404(lists.select_related("revision__game"), pk=list_id)
+
+
+def version_or_404(army_list: ArmyList, number: int | str) -> ListVersion:
+    if not (str(number).isdecimal() and len(str(number)) < 10):
+        raise Http404
+    return get_object_or_404(army_list.versions.select_related("revision__game"), number=int(number))
+
+
+@dataclass
+class Viewed:
+    """A version of a list, as its owner or the holder of a link may see it."""
+
+    army_list: ArmyList
+    version: ListVersion
+    link: ShareLink | None = None  # The link that it was reached by.
+
+    @property
+    def is_shared(self) -> bool:
+        return self.link is not None
+
+    @property
+    def is_newest(self) -> bool:
+        return self.version.number == self.army_list.version
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        # Secrets go before anything is worked out, so that no format can let one slip.
+        army = without_secrets(self.version.army) if self.is_shared else self.version.army
+        return evaluate(rulebook_of(self.version.revision), army)
+
+    def public_link(self) -> ShareLink | None:
+        """The link that shows what this shows, if the list is shared."""
+        if self.link:
+            return self.link
+        links = list(self.army_list.links.all())
+        live = (link for link in links if link.frozen_id is None and self.is_newest)
+        return next(live, None) or next((link for link in links if link.frozen_id == self.version.pk), None)
+
+
+def viewed_or_404(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> Viewed:
+    """By a link's token, or else the visitor's own list, at the version that `?version=` names."""
+    if list_id is None:
+        links = ShareLink.objects.select_related("army_list", "frozen__revision__game")
+        link = get_object_or_404(links, token=token, army_list__deleted_at=None)
+        return Viewed(link.army_list, link.frozen or link.army_list.newest(), link)
+    army_list = editable_list_or_404(request, list_id)
+    return Viewed(army_list, version_or_404(army_list, request.GET.get("version") or army_list.version))

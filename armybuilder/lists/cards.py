@@ -1,0 +1,202 @@
+"""The middle of the builder: the total, the forces and their units, and the findings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from catalog.amounts import cost_text
+from catalog.rules.costs import total_costs
+from catalog.rules.effects import name_of
+from catalog.rules.evaluate import Evaluation
+from catalog.rules.figures import plain
+from catalog.rules.findings import Code, Finding, Level
+from catalog.rules.itemise import Part, itemise
+from catalog.rules.nodes import ForceNode, Node
+from catalog.rules.offers import Span, category_span
+from catalog.rules.rulebook import Category
+from catalog.rules.wording import force_type_name, title_of
+
+_SHADES = 6
+
+
+@dataclass
+class Segment:
+    """One category's share of the bar."""
+
+    name: str
+    amount: str
+    start: str
+    width: str
+    shade: int
+
+
+@dataclass
+class Line:
+    title: str
+    upgrades: str
+    cost: str
+    leads: bool = False
+
+
+@dataclass
+class UnitCard:
+    uid: str
+    title: str
+    subtitle: str
+    symbol: str
+    cost: str
+    lines: list[Line]
+    note: str
+    problems: list[str]
+    is_given: bool
+    is_order: bool
+
+
+@dataclass
+class ForceCard:
+    uid: str
+    title: str
+    subtitle: str
+    depth: int
+    cost: str
+    units: list[UnitCard]
+    orders: list[UnitCard]
+    slots: list[tuple[str, Span]]
+    problems: list[str]
+
+
+@dataclass
+class Check:
+    finding: Finding
+    places: list[tuple[str, str]]  # The uid and title of each unit or force concerned.
+    counted_as: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.finding.id
+
+    @property
+    def asks_for_year(self) -> bool:
+        return self.finding.code is Code.NO_YEAR
+
+
+def bar(evaluation: Evaluation) -> list[Segment]:
+    cost = evaluation.rulebook.main_cost
+    if cost is None:
+        return []
+    spent: dict[str, Decimal] = {}
+    for force in evaluation.roster.all_forces():
+        for unit in force.children:
+            category = category_of(unit)
+            name = category.name if category else "Other"
+            spent[name] = spent.get(name, 0) + total_costs(unit)[cost.id]
+    spent = {name: amount for name, amount in spent.items() if amount > 0}
+    whole = max(sum(spent.values()), evaluation.roster.limits.get(cost.id, 0))
+    segments, start = [], Decimal(0)
+    for index, (name, amount) in enumerate(spent.items()):
+        width = 100 * amount / whole
+        segments.append(Segment(name, plain(amount), f"{start:.2f}", f"{width:.2f}", index % _SHADES))
+        start += width
+    return segments
+
+
+def category_of(node: Node) -> Category | None:
+    return node.force.faction.codex.categories.get(node.primary)
+
+
+def tags_of(node: Node) -> str:
+    """What kind of unit this is, such as "Veteran · Specialist"."""
+    known = node.force.faction.codex.categories
+    categories = [known[key] for key in dict.fromkeys(node.categories) if key in known]
+    # Community games give a unit a dozen keywords, and only the main one says where it belongs.
+    shown = [each for each in categories if each.role or each.id == node.primary]
+    tags = [
+        each.name for each in sorted(shown, key=lambda each: each.role != "training") if each.role != "orders"
+    ]
+    if node.pick and node.pick.name:
+        tags.insert(0, name_of(node))
+    if node.pick and node.pick.write_in:
+        tags.append("Entered by the player")
+    if node.is_given:
+        tags.append("Free with the scenario")
+    return " · ".join(tags)
+
+
+def problems_by_uid(evaluation: Evaluation) -> dict[str, list[str]]:
+    """Each problem, under the picks that cause it and under their units."""
+    found: dict[str, list[str]] = {}
+    for finding in evaluation.problems:
+        nodes = [evaluation.nodes[uid] for uid in finding.picks if uid in evaluation.nodes]
+        for uid in dict.fromkeys(uid for node in nodes for uid in (node.uid, _owner(node).uid)):
+            found.setdefault(uid, []).append(finding.message)
+    return found
+
+
+def _owner(node: Node) -> Node:
+    return node if isinstance(node, ForceNode) else node.unit
+
+
+def force_cards(evaluation: Evaluation) -> Iterator[ForceCard]:
+    problems = problems_by_uid(evaluation)
+    for force in evaluation.roster.all_forces():
+        cards = [_unit_card(node, problems) for node in force.contents()]
+        kind = [force_type_name(force)] if force.choice.name else []
+        faction = force.choice.faction if force.faction is evaluation.rulebook.common else force.faction.name
+        yield ForceCard(
+            uid=force.uid,
+            title=title_of(force),
+            subtitle=" · ".join([faction, *kind]),
+            depth=sum(1 for _ in force.ancestors()) - 1,
+            cost=cost_text(evaluation.rulebook, total_costs(force), with_zero=True),
+            units=[card for card in cards if not card.is_order],
+            orders=[card for card in cards if card.is_order],
+            slots=list(_slots(force)),
+            problems=problems.get(force.uid, []),
+        )
+
+
+def _slots(force: ForceNode) -> Iterator[tuple[str, Span]]:
+    for category in force.type.categories if force.type else ():
+        if category.may_be_required or (category.limits and force.matching(category.id)):
+            span = category_span(force, category.id)
+            if str(span) and (span.least or span.count):
+                yield category.name, span
+
+
+def _unit_card(node: Node, problems: dict[str, list[str]]) -> UnitCard:
+    rulebook, category = node.roster.rulebook, category_of(node)
+    own, *models = itemise(node)
+    lines = [_line(part) for part in models]
+    if own.upgrades or (models and any(own.costs.values())):
+        lines.insert(
+            0, Line("", own.upgrade_names or "Base cost", cost_text(rulebook, own.costs) if models else "")
+        )
+    cost = "" if node.is_given else cost_text(rulebook, total_costs(node), with_zero=not node.entry.is_order)
+    return UnitCard(
+        uid=node.uid,
+        title=own.title,
+        subtitle=tags_of(node),
+        symbol=category.symbol if category else "",
+        cost="unknown" if node.entry.cost_unknown and cost == "0" else cost,
+        lines=lines,
+        note=node.pick.note if node.pick else "",
+        problems=problems.get(node.uid, []),
+        is_given=node.is_given,
+        is_order=node.entry.is_order,
+    )
+
+
+def _line(part: Part) -> Line:
+    cost = "unknown" if part.node.entry.cost_unknown else cost_text(part.node.roster.rulebook, part.costs)
+    return Line(part.title, part.upgrade_names, cost, part.leads and part.count == 1)
+
+
+def checks(evaluation: Evaluation, level: Level) -> list[Check]:
+    found = []
+    for finding in evaluation.findings:
+        if finding.level is level:
+            owners = [_owner(evaluation.nodes[uid]) for uid in finding.picks if uid in evaluation.nodes]
+            category = owners[0].force.faction.codex.categories.get(finding.house_key) if owners else None
+            places = [(owner.uid, title_of(owner)) for owner in list(dict.fromkeys(owners))[:4]]
+            found.append(Check(finding, places, category.counted_as or category.name if category else ""))
+    return found

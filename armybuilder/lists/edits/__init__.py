@@ -1,0 +1,27 @@
+"""Every edit that the builder can send, by the name in its address."""
+
+from armybuilder.lists.edits import history, picks, settings, write_ins
+from armybuilder.lists.edits.base import EditForm
+
+EDITS: dict[str, type[EditForm]] = {
+    "add": picks.Add,
+    "choose": picks.Choose,
+    "clear": picks.Clear,
+    "number": picks.SetNumber,
+    "step": picks.Step,
+    "count": picks.Count,
+    "split": picks.Split,
+    "remove": picks.Remove,
+    "duplicate": picks.Duplicate,
+    "move": picks.Move,
+    "describe": picks.Describe,
+    "write-in": write_ins.WriteInForm,
+    "settings": settings.Settings,
+    "house-limit": settings.HouseLimit,
+    "add-force": settings.AddForce,
+    "force": settings.ChangeForce,
+    "undo": history.Undo,
+    "redo": history.Redo,
+    "restore": history.Restore,
+    "update": history.Update,
+}

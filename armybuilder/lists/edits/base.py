@@ -1,0 +1,120 @@
+"""What every edit has in common. An edit is a form that turns the present list into the next."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from armybuilder.lists.writer import Change, Present, RefusedError
+from catalog.rules import bounds
+from catalog.rules.figures import plain
+from catalog.text_files import one_line, printable
+
+
+class NameField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"required": False, "max_length": bounds.LONGEST_NAME, **options})
+
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+class NoteField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.Textarea({"rows": 2})
+        super().__init__(required=False, max_length=bounds.LONGEST_NOTE, widget=widget, **options)
+
+    def to_python(self, value: Any) -> str:
+        return printable(super().to_python(value) or "").strip()
+
+
+class AmountField(forms.DecimalField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            required=False, min_value=0, max_value=bounds.HIGHEST_COST, decimal_places=3, **options
+        )
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {**super().widget_attrs(widget), "step": "any", "inputmode": "decimal"}
+
+    def clean(self, value: Any) -> Any:
+        amount = super().clean(value)
+        return amount if amount is None else type(amount)(plain(amount))
+
+
+class YearField(forms.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, min_value=1, max_value=bounds.LATEST_YEAR, **options)
+
+
+def uid_field(required: bool = True) -> forms.CharField:
+    return forms.CharField(max_length=64, required=required, widget=forms.HiddenInput)
+
+
+def key_field() -> forms.CharField:
+    return forms.CharField(max_length=1000, widget=forms.HiddenInput)
+
+
+class EditForm(forms.Form):
+    def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
+
+    def prepare(self, present: Present) -> None:
+        """Adds the fields that depend on the list's game."""
+
+    def change(self, present: Present) -> Change:
+        raise NotImplementedError
+
+    def __call__(self, present: Present) -> Change:
+        self.prepare(present)
+        if not self.is_valid():
+            raise InvalidEditError(self)
+        return self.change(present)
+
+
+class InvalidEditError(RefusedError):
+    def __init__(self, form: forms.Form) -> None:
+        name, errors = next(iter(form.errors.items()))
+        place = f"{form[name].label}: " if name in form.fields else ""
+        super().__init__(f"Nothing was changed. {place}{errors[0]}")
+        self.form = form
+
+
+class FieldsForm(EditForm):
+    """Sets only the fields that were sent. Each may come with `was-NAME`, the value that the player saw."""
+
+    def current(self, present: Present) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def changed(self, present: Present) -> dict[str, Any]:
+        changed = {}
+        for name, now in self.current(present).items():
+            if name not in self.data or name not in self.fields:
+                continue
+            wanted = self.cleaned_data[name]
+            was = self._was(name, now)
+            if wanted in (was, now):
+                continue
+            if was != now:
+                raise RefusedError(
+                    f"{self[name].label} was changed somewhere else to “{_shown(now)}”, "
+                    f"so your “{_shown(wanted)}” was not saved. Enter it again to replace that."
+                )
+            changed[name] = wanted
+        return changed
+
+    def _was(self, name: str, now: Any) -> Any:
+        try:
+            return self.fields[name].to_python(self.data[f"was-{name}"])
+        except (KeyError, forms.ValidationError):
+            return now
+
+    def shown(self, present: Present) -> "FieldsForm":
+        """The form as the builder shows it, filled with the list's values."""
+        self.prepare(present)
+        self.initial = {**self.initial, **self.current(present)}
+        return self
+
+
+def _shown(value: Any) -> str:
+    return "" if value is None else str(value)

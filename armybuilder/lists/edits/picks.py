@@ -1,0 +1,181 @@
+"""Edits to what is picked."""
+
+from typing import Any
+
+from django import forms
+
+from armybuilder.lists.edits.base import EditForm, FieldsForm, NameField, NoteField, key_field, uid_field
+from armybuilder.lists.writer import GONE, Change, Present, RefusedError
+from catalog.rules import bounds, changes, choices
+from catalog.rules.army import Army, Force, Pick
+from catalog.rules.effects import name_of
+from catalog.rules.entries import Slot
+from catalog.rules.limits import imagine
+from catalog.rules.nodes import ForceNode, Node
+from catalog.rules.wording import title_of
+
+
+class SlotForm(EditForm):
+    """An edit to one entry of a force's or a pick's menu."""
+
+    holder = uid_field()
+    entry = key_field()
+
+    def place(self, present: Present) -> tuple[Node, Slot, str]:
+        holder = present.node(self.cleaned_data["holder"])
+        slot = holder.menu.find(self.cleaned_data["entry"])
+        if slot is None:
+            raise RefusedError(f"{title_of(holder)} does not offer that, so nothing was changed.")
+        return holder, slot, name_of(imagine(slot, holder))
+
+
+class Add(SlotForm):
+    def change(self, present: Present) -> Change:
+        holder, slot, name = self.place(present)
+        army = choices.add(holder, slot)
+        return Change(
+            army, f"Added {name}", opens=_last_pick(army, holder.uid) if holder is holder.force else ""
+        )
+
+
+def _last_pick(army: Army, holder: str) -> str:
+    part = army.find(holder)
+    return part.picks[-1].uid if part else ""
+
+
+class Choose(SlotForm):
+    def change(self, present: Present) -> Change:
+        holder, slot, name = self.place(present)
+        return Change(choices.choose(holder, slot), f"Chose {name}")
+
+
+class SetNumber(SlotForm):
+    number = forms.IntegerField(min_value=0, max_value=bounds.HIGHEST_COUNT)
+
+    def wanted(self, held: int) -> int:
+        return int(self.cleaned_data["number"])
+
+    def change(self, present: Present) -> Change:
+        holder, slot, name = self.place(present)
+        held = sum(node.count for node in holder.matching(slot))
+        number = self.wanted(held)
+        moved = name if abs(number - held) == 1 else f"{abs(number - held)} × {name}"
+        return Change(
+            choices.set_number(holder, slot, number), f"{'Added' if number > held else 'Removed'} {moved}"
+        )
+
+
+class Step(SetNumber):
+    """Relative, so that fast clicks and two devices all count."""
+
+    number = forms.IntegerField(min_value=-1, max_value=1)
+
+    def wanted(self, held: int) -> int:
+        return max(held + int(self.cleaned_data["number"]), 0)
+
+
+class Clear(EditForm):
+    holder = uid_field()
+    group = key_field()
+
+    def change(self, present: Present) -> Change:
+        army, names = present.army, []
+        for node in present.node(self.cleaned_data["holder"]).children:
+            if any(group.key == self.cleaned_data["group"] for group in node.slot.groups):
+                army = changes.remove(army, node.uid)
+                names.append(title_of(node))
+        return Change(army, f"Removed {', '.join(names)}")
+
+
+class PartForm(EditForm):
+    """An edit to one pick or force."""
+
+    uid = uid_field()
+
+    def node(self, present: Present) -> Node:
+        return present.node(self.cleaned_data["uid"])
+
+
+class Remove(PartForm):
+    def change(self, present: Present) -> Change:
+        node = self.node(present)
+        return Change(changes.remove(present.army, node.uid), f"Removed {title_of(node)}")
+
+
+class Duplicate(PartForm):
+    def change(self, present: Present) -> Change:
+        node = self.node(present)
+        return Change(changes.duplicate(present.army, node.uid), f"Duplicated {title_of(node)}")
+
+
+class Split(PartForm):
+    def change(self, present: Present) -> Change:
+        node = self.node(present)
+        if node.pick is None:
+            raise RefusedError(GONE)
+        return Change(changes.split(present.army, node.uid), f"Set one {title_of(node)} apart")
+
+
+class Count(PartForm):
+    number = forms.IntegerField(min_value=-1, max_value=1)
+
+    def change(self, present: Present) -> Change:
+        node, step = self.node(present), self.cleaned_data["number"]
+        if node.pick is None:
+            raise RefusedError(GONE)
+        army = changes.set_count(present.army, node.uid, node.count + step)
+        return Change(army, f"{'Added' if step > 0 else 'Removed'} {title_of(node)}")
+
+
+class Move(PartForm):
+    to = forms.ChoiceField(choices=[("up", "up"), ("down", "down")])
+
+    def change(self, present: Present) -> Change:
+        node, direction = self.node(present), self.cleaned_data["to"]
+        row = neighbours(node)
+        place = row.index(node) + (-1 if direction == "up" else 1)
+        army = (
+            changes.trade_places(present.army, node.uid, row[place].uid)
+            if 0 <= place < len(row)
+            else present.army
+        )
+        return Change(army, f"Moved {title_of(node)} {direction}")
+
+
+def neighbours(node: Node) -> list[Node]:
+    """What the builder shows in one run with this node, itself included."""
+    parent: Any = node.parent
+    if isinstance(node, ForceNode):
+        return list(parent.forces)
+    if isinstance(parent, ForceNode):
+        return [each for each in parent.children if each.entry.is_order == node.entry.is_order]
+    return [each for each in parent.children if each.slot is node.slot]
+
+
+class Describe(FieldsForm):
+    uid = uid_field()
+    name = NameField(label="Name")
+    note = NoteField(label="Note")
+    secret_note = NoteField(label="Secret note", help_text="Left off shared links and the opponent's copy.")
+
+    def part(self, present: Present) -> Force | Pick:
+        part = present.army.find(self.data["uid"] if self.is_bound else self.initial["uid"])
+        if part is None:
+            raise RefusedError(GONE)
+        return part
+
+    def current(self, present: Present) -> dict[str, Any]:
+        part = self.part(present)
+        return {name: getattr(part, name) for name in ("name", "note", "secret_note") if hasattr(part, name)}
+
+    def change(self, present: Present) -> Change:
+        node, fields = present.node(self.cleaned_data["uid"]), self.changed(present)
+        # History is read by the owner alone, but a summary still never quotes a note.
+        summary = f"Changed the {'secret note' if 'secret_note' in fields else 'note'} on {title_of(node)}"
+        if "name" in fields:
+            summary = (
+                f"Named {name_of(node)} “{fields['name']}”"
+                if fields["name"]
+                else f"Cleared the name of {name_of(node)}"
+            )
+        return Change(changes.update(present.army, node.uid, **fields), summary)

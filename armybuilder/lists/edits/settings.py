@@ -1,0 +1,198 @@
+"""Edits to the list as a whole, and to its forces. None of them removes a pick."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from armybuilder.lists.edits.base import (
+    AmountField,
+    EditForm,
+    FieldsForm,
+    NameField,
+    NoteField,
+    YearField,
+    uid_field,
+)
+from armybuilder.lists.writer import GONE, Change, Present, RefusedError
+from catalog.rules import bounds, changes, choices
+from catalog.rules.army import Army, Force
+from catalog.rules.nodes import ForceNode
+from catalog.rules.rulebook import Category, ForceType, Rulebook
+from catalog.rules.wording import title_of
+
+Choices = list[tuple[str, str]]
+
+
+def scenario_choices(rulebook: Rulebook) -> Choices:
+    options = [("", "None")]
+    for scenario in rulebook.scenarios:
+        options += [(f"{scenario.id}/{role.id}", f"{scenario.name}: {role.name}") for role in scenario.roles]
+        options.append(
+            (f"{scenario.id}/", f"{scenario.name}{': role not decided' if scenario.roles else ''}")
+        )
+    return options
+
+
+def faction_choices(rulebook: Rulebook) -> Choices:
+    return [(faction.key, faction.name) for faction in rulebook.playable_factions]
+
+
+def type_choices(types: tuple[ForceType, ...]) -> Choices:
+    usable = [each for each in types if not each.entry.hidden or each.entry.effects] or types
+    return [(each.key, each.name) for each in usable]
+
+
+def _keeping(options: Choices, value: str, missing: str = "") -> Choices:
+    """The list's present value stays on offer, even where the game does not have it."""
+    return options if value in dict(options) else [(value, missing or f"{value} (unknown)"), *options]
+
+
+def _with(mapping: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    return {name: each for name, each in {**mapping, key: value}.items() if each is not None}
+
+
+class Settings(FieldsForm):
+    name = NameField(label="List name")
+
+    def prepare(self, present: Present) -> None:
+        rulebook, army = present.rulebook, present.army
+        self.limit_names = [cost.name for cost in rulebook.costs if not cost.hidden]
+        self.limit_names = list(dict.fromkeys([*self.limit_names, *army.limits]))
+        for index, name in enumerate(self.limit_names):
+            self.fields[f"limit_{index}"] = AmountField(label=f"{name[:1].upper()}{name[1:]} limit")
+        if rulebook.has_years:
+            self.fields["year"] = YearField(label="Year")
+        if rulebook.scenarios or army.scenario:
+            options = _keeping(scenario_choices(rulebook), self._scenario(army))
+            self.fields["scenario"] = forms.ChoiceField(label="Scenario", choices=options, required=False)
+        self.fields["note"] = NoteField(label="Note")
+
+    def _scenario(self, army: Army) -> str:
+        return f"{army.scenario}/{army.role}" if army.scenario else ""
+
+    def current(self, present: Present) -> dict[str, Any]:
+        army = present.army
+        limits = {f"limit_{index}": army.limits.get(name) for index, name in enumerate(self.limit_names)}
+        return {
+            "name": army.name,
+            **limits,
+            "year": army.year,
+            "scenario": self._scenario(army),
+            "note": army.note,
+        }
+
+    def change(self, present: Present) -> Change:
+        army, done = present.army, []
+        for name, value in self.changed(present).items():
+            label, field = str(self[name].label).lower(), self.fields[name]
+            shown = dict(field.choices)[value] if isinstance(field, forms.ChoiceField) else value  # type: ignore[arg-type]
+            if name.startswith("limit_"):
+                army = replace(army, limits=_with(army.limits, self.limit_names[int(name[6:])], value))
+            elif name == "scenario":
+                scenario, _, role = value.partition("/")
+                army = replace(army, scenario=scenario, role=role)
+            else:
+                army = replace(army, **{name: value})
+            if name == "note":
+                done.append("Changed the list's note")
+            else:
+                done.append(f"Cleared the {label}" if value in (None, "") else f"Set the {label} to {shown}")
+        return Change(army, "; ".join(done))
+
+
+def house_categories(present: Present) -> dict[str, Category]:
+    """What a house limit can be set on, with any that the list has and the game does not."""
+    categories = {key: Category(key, key) for key in present.army.house_limits}
+    for force in present.roster.all_forces():
+        categories |= force.faction.codex.categories
+    return categories
+
+
+class HouseLimit(FieldsForm):
+    key = forms.CharField(max_length=1000, widget=forms.HiddenInput)
+    most = forms.IntegerField(
+        label="The house limit", required=False, min_value=0, max_value=bounds.HIGHEST_COUNT
+    )
+
+    def current(self, present: Present) -> dict[str, Any]:
+        return {"most": present.army.house_limits.get(self.cleaned_data["key"])}
+
+    def change(self, present: Present) -> Change:
+        category = house_categories(present).get(self.cleaned_data["key"])
+        if category is None:
+            raise RefusedError("This game has no such category, so nothing was changed.")
+        army, changed = present.army, self.changed(present)
+        if not changed:
+            return Change(army, "")
+        what, most = category.counted_as or category.name, changed["most"]
+        summary = (
+            f"Removed the house limit on {what}"
+            if most is None
+            else f"Set the house limit on {what} to {most}"
+        )
+        return Change(replace(army, house_limits=_with(army.house_limits, category.id, most)), summary)
+
+
+def _force(present: Present, uid: str) -> ForceNode:
+    node = present.node(uid)
+    if not isinstance(node, ForceNode):
+        raise RefusedError(GONE)
+    return node
+
+
+class ChangeForce(FieldsForm):
+    uid = uid_field()
+
+    def force(self, present: Present) -> ForceNode:
+        return _force(present, self.data.get("uid", "") if self.is_bound else self.initial["uid"])
+
+    def prepare(self, present: Present) -> None:
+        force, now = self.force(present), self.current(present)
+        outer = force.parent.type if isinstance(force.parent, ForceNode) else None
+        types = type_choices(outer.inner if outer and outer.inner else force.faction.codex.force_types)
+        types = _keeping(
+            types, now["type"], force.type.name if force.type else "" if now["type"] else "Not chosen"
+        )
+        factions = _keeping(faction_choices(present.rulebook), now["faction"])
+        label = f"{present.rulebook.force_word.capitalize()} type"
+        self.fields["faction"] = forms.ChoiceField(label="Faction", choices=factions, required=False)
+        if len(types) > 1:
+            self.fields["type"] = forms.ChoiceField(label=label, choices=types, required=False)
+
+    def current(self, present: Present) -> dict[str, Any]:
+        force = self.force(present)
+        return {"faction": force.choice.faction, "type": force.type.key if force.type else force.choice.type}
+
+    def change(self, present: Present) -> Change:
+        force = self.force(present)
+        fields = {name: value for name, value in self.changed(present).items() if value}
+        names = [dict(self.fields[name].choices)[value] for name, value in fields.items()]  # type: ignore[attr-defined]
+        return Change(
+            changes.update(present.army, force.uid, **fields),
+            f"Changed {title_of(force)} to {', '.join(names)}",
+        )
+
+
+class AddForce(EditForm):
+    holder = uid_field(required=False)
+
+    def prepare(self, present: Present) -> None:
+        rulebook, sent = present.rulebook, self.data if self.is_bound else self.initial
+        outer = _force(present, sent["holder"]) if sent.get("holder") else None
+        usual = outer or next(present.roster.all_forces(), None)
+        faction = rulebook.faction(sent.get("faction") or (usual.faction.key if usual else ""))
+        faction = faction or rulebook.playable_factions[0]
+        types = outer.type.inner if outer and outer.type else faction.codex.force_types
+        label = f"{rulebook.force_word.capitalize()} type"
+        self.initial["faction"] = faction.key
+        self.fields["faction"] = forms.ChoiceField(label="Faction", choices=faction_choices(rulebook))
+        self.fields["faction"].widget.attrs["data-view"] = True
+        self.fields["type"] = forms.ChoiceField(label=label, choices=type_choices(types))
+
+    def change(self, present: Present) -> Change:
+        force = Force(self.cleaned_data["faction"], self.cleaned_data["type"])
+        army = choices.add_force(present.rulebook, present.army, force, self.cleaned_data["holder"])
+        name = dict(self.fields["type"].choices)[force.type]  # type: ignore[attr-defined]
+        return Change(army, f"Added a {present.rulebook.force_word}: {name}", opens=force.uid)

@@ -1,0 +1,149 @@
+"""Adds or changes a unit that the catalog lacks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.forms.boundfield import BoundField
+
+from armybuilder.lists.edits.base import AmountField, EditForm, NameField, NoteField, YearField, uid_field
+from armybuilder.lists.writer import GONE, MOVED_ON, Change, Present, RefusedError
+from catalog.rules import bounds, changes
+from catalog.rules.army import Pick, WriteIn, WriteInWeapon
+from catalog.rules.info import Profile
+from catalog.rules.nodes import Node
+from catalog.rules.rulebook import Columns
+from catalog.rules.write_ins import WRITE_IN, fingerprint
+
+_SPARE_WEAPONS = 3
+
+
+class WriteInForm(EditForm):
+    """`uid` is a force, to add to, or a written-in pick, to change."""
+
+    uid = uid_field()
+    was = uid_field(required=False)
+    name = NameField(label="Unit name", required=True)
+
+    def prepare(self, present: Present) -> None:
+        rulebook = present.rulebook
+        self.node: Node = present.node((self.data if self.is_bound else self.initial).get("uid", ""))
+        self.unit = self.node.pick.write_in if self.node.pick else None
+        if self.node.pick and not self.unit:
+            raise RefusedError(GONE)
+        force, unit = self.node.force, self.unit or WriteIn("")
+        slots = force.type.category_slots if force.type else {}
+        categories = force.faction.codex.categories.values()
+        types = [
+            (each.id, each.name) for each in categories if each.role in ("", "type") and each.id in slots
+        ]
+        if unit.category and unit.category not in dict(types):
+            types.append((unit.category, unit.category))
+        if types:
+            label = rulebook.type_word.capitalize()
+            self.fields["type"] = forms.ChoiceField(
+                label=label, choices=[*types, ("", "Other")], required=False
+            )
+        if cost := rulebook.main_cost:
+            self.fields["cost"] = AmountField(label=f"Cost in {cost.name}")
+        if rulebook.has_years:
+            self.fields["year"] = YearField(label="In Service from")
+        self.fields["text"] = NoteField(label="Rules and notes")
+        self.initial.update(name=unit.name, cost=unit.cost, year=unit.year, text=unit.text)
+        if self.unit:
+            self.initial.update(type=unit.category, was=fingerprint(unit))
+        self._prepare_stats(list(rulebook.columns), unit)
+
+    def _prepare_stats(self, columns: list[Columns], unit: WriteIn) -> None:
+        # A stat that the game has no column for keeps its field, so that saving never drops it.
+        known = [
+            (each.table.name, stat.name)
+            for each in columns
+            if not each.table.for_weapons
+            for stat in each.stats
+        ]
+        self.stat_tables: dict[str, str] = {}
+        for table, name in [*known, *(("Other", name) for name in unit.stats)]:
+            if name.casefold() not in map(str.casefold, self.stat_tables):
+                self.stat_tables[name] = table
+        typed = {name.casefold(): value for name, value in unit.stats.items()}
+        for index, name in enumerate(self.stat_tables):
+            self.fields[f"stat_{index}"] = NameField(label=name, initial=typed.get(name.casefold()))
+        first = next((each.stats for each in columns if each.table.for_weapons), ())
+        extra = [name for weapon in unit.weapons for name in weapon.stats]
+        self.weapon_stats = list(dict.fromkeys([*(stat.name for stat in first), *extra]))
+        self.weapon_rows = min(len(unit.weapons) + _SPARE_WEAPONS, bounds.MOST_WEAPONS)
+        for row, weapon in enumerate(
+            [*unit.weapons, *[WriteInWeapon("")] * _SPARE_WEAPONS][: self.weapon_rows]
+        ):
+            self.fields[f"weapon_{row}"] = NameField(label=f"Weapon {row + 1}", initial=weapon.name)
+            for index, name in enumerate(self.weapon_stats):
+                self.fields[f"weapon_{row}_{index}"] = NameField(label=name, initial=weapon.stats.get(name))
+            self.fields[f"weapon_{row}_traits"] = NameField(label="Traits", initial=weapon.traits)
+
+    def basics(self) -> list[BoundField]:
+        return [self[name] for name in ("name", "type", "cost", "year") if name in self.fields]
+
+    def stat_groups(self) -> Iterator[tuple[str, list[BoundField]]]:
+        tables = list(self.stat_tables.values())
+        for table in dict.fromkeys(tables):
+            yield table, [self[f"stat_{index}"] for index, each in enumerate(tables) if each == table]
+
+    def weapon_groups(self) -> Iterator[tuple[BoundField, list[BoundField], BoundField]]:
+        for row in range(self.weapon_rows):
+            stats = [self[f"weapon_{row}_{index}"] for index in range(len(self.weapon_stats))]
+            yield self[f"weapon_{row}"], stats, self[f"weapon_{row}_traits"]
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        for name, stats, traits in self.weapon_groups():
+            if not data.get(name.name) and any(data.get(field.name) for field in (*stats, traits)):
+                self.add_error(name.name, "This weapon has stats, so it needs a name.")
+        if sum(bool(data.get(f"stat_{index}")) for index in range(len(self.stat_tables))) > bounds.MOST_STATS:
+            self.add_error(None, f"A unit may have at most {bounds.MOST_STATS} stats.")
+        return data
+
+    def _weapons(self) -> Iterator[WriteInWeapon]:
+        data = self.cleaned_data
+        for name, stats, traits in self.weapon_groups():
+            typed = {str(field.label): data[field.name] for field in stats if data[field.name]}
+            if data[name.name]:
+                known = None if typed or data[traits.name] else self._known_weapon(data[name.name])
+                yield known or WriteInWeapon(data[name.name], typed, data[traits.name])
+
+    def _known_weapon(self, name: str) -> WriteInWeapon | None:
+        """A weapon given by name alone takes the game's profile, if it has one."""
+        for item in self.node.force.faction.codex.glossary.values():
+            if (
+                isinstance(item, Profile)
+                and item.table.for_weapons
+                and item.name.casefold() == name.casefold()
+            ):
+                stats = {stat.name: stat.value[: bounds.LONGEST_NAME] for stat in item.stats if stat.value}
+                return WriteInWeapon(item.name, stats, ", ".join(trait.text for trait in item.traits))
+        return None
+
+    def change(self, present: Present) -> Change:
+        data = self.cleaned_data
+        stats = {
+            name: data[f"stat_{index}"]
+            for index, name in enumerate(self.stat_tables)
+            if data[f"stat_{index}"]
+        }
+        unit = WriteIn(
+            data["name"],
+            data.get("type", ""),
+            data.get("cost"),
+            data.get("year"),
+            stats,
+            tuple(self._weapons()),
+            data["text"],
+        )
+        if self.unit is None:
+            pick = Pick(WRITE_IN, write_in=unit)
+            return Change(
+                changes.add_pick(present.army, self.node.uid, pick), f"Wrote in {unit.name}", opens=pick.uid
+            )
+        if data["was"] not in ("", fingerprint(self.unit)) and unit != self.unit:
+            raise RefusedError(MOVED_ON)
+        return Change(changes.update(present.army, self.node.uid, write_in=unit), f"Changed {unit.name}")

@@ -1,0 +1,124 @@
+"""Saved lists. Only `writer` changes them."""
+
+import secrets
+import uuid
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from armybuilder.lists.stored import army_from_data
+from catalog.models import Revision
+from catalog.rules.army import Army
+from catalog.rules.findings import Verdict, verdict_text
+
+BIN_LIFE = timedelta(days=30)
+
+
+class ArmyListQuerySet(models.QuerySet["ArmyList"]):
+    def of(self, player_id: int | None, binned: bool = False) -> "ArmyListQuerySet":
+        return self.filter(owner_id=player_id, deleted_at__isnull=not binned) if player_id else self.none()
+
+
+class ArmyList(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="lists")
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField()
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    # The newest version and its result, written afresh with every edit so that "My lists" evaluates nothing.
+    version = models.PositiveIntegerField()
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=200)
+    folded_name = models.TextField()
+    total = models.DecimalField(max_digits=24, decimal_places=3, null=True)
+    total_text = models.TextField(blank=True)
+    problems = models.PositiveIntegerField()
+    unchecked = models.PositiveIntegerField()
+
+    objects = ArmyListQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-updated_at"]
+        indexes = [models.Index(fields=["owner", "-updated_at"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("lists:builder", args=[self.pk])
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.ILLEGAL if self.problems else Verdict.PROVISIONAL if self.unchecked else Verdict.LEGAL
+
+    @property
+    def verdict_text(self) -> str:
+        return verdict_text(self.problems, self.unchecked)
+
+    def newest(self) -> "ListVersion":
+        return self.versions.select_related("revision__game").get(number=self.version)
+
+
+class ListVersion(models.Model):
+    """The list after one edit. An undo is a version too, so history only grows."""
+
+    army_list = models.ForeignKey(ArmyList, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="list_versions")
+    choices = models.JSONField()
+    summary = models.TextField()
+    # The summary of the edit that made these choices, which an undo or redo carries along.
+    deed = models.TextField()
+    undo_to = models.PositiveIntegerField(null=True)
+    redo_to = models.PositiveIntegerField(null=True)
+    request_key = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["army_list", "number"], name="one_version_per_number"),
+            models.UniqueConstraint(
+                fields=["army_list", "request_key"],
+                condition=~models.Q(request_key=""),
+                name="one_version_per_request",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.summary}"
+
+    @property
+    def army(self) -> Army:
+        return army_from_data(self.choices)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class ShareLink(models.Model):
+    """An unguessable address for a list: as it changes or, with `frozen`, as it was."""
+
+    army_list = models.ForeignKey(ArmyList, models.CASCADE, related_name="links")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    frozen = models.ForeignKey(ListVersion, models.CASCADE, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["army_list"], condition=models.Q(frozen=None), name="one_live_link_per_list"
+            ),
+            models.UniqueConstraint(fields=["frozen"], name="one_link_per_frozen_version"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Link to {self.army_list_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("shared:sheet", args=[self.token])

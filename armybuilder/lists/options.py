@@ -1,0 +1,165 @@
+"""The open unit's option tree, and the add panel, ready for their templates."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from armybuilder.lists.cards import category_of
+from catalog.amounts import cost_text
+from catalog.indexing import fold
+from catalog.rules.costs import total_costs
+from catalog.rules.entries import Slot
+from catalog.rules.nodes import ForceNode, Node
+from catalog.rules.offers import Control, Offer, OfferGroup, Span, category_span, flattened, offers
+from catalog.rules.prices import Pricer
+from catalog.rules.wording import title_of
+
+# A longer run of choices starts folded, unless it needs attention.
+_LONG_GROUP = 8
+_MANY_COPIES = 4
+
+
+@dataclass
+class Copy:
+    """One pick of an entry, with the choices inside it."""
+
+    node: Node
+    title: str
+    cost: str
+    leads: bool
+    problems: list[str]
+    choices: "list[Choice | Group]"
+    is_open: bool = True
+
+
+@dataclass
+class Choice:
+    id: str
+    query: str  # Names its holder and its entry, for an edit's address.
+    name: str
+    control: str
+    count: int
+    span: Span
+    price: str
+    reason: str
+    hint: str
+    radio_name: str = ""
+    problems: list[str] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
+    is_group = False
+
+
+@dataclass
+class Group:
+    id: str
+    query: str
+    name: str
+    span: Span
+    one_of: bool
+    members: "list[Choice | Group]"
+    is_open: bool
+    is_group = True
+
+
+def _element_id(holder: Node, slot: Slot) -> str:
+    return f"o{holder.uid}-{hashlib.blake2s(slot.key.encode(), digest_size=4).hexdigest()}"
+
+
+def _choice(offer: Offer, radio_name: str = "") -> Choice:
+    holder, entry, rulebook = offer.holder, offer.slot.entry, offer.holder.roster.rulebook
+    if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
+        price = cost_text(rulebook, total_costs(offer.picked[0]))
+    else:
+        price = cost_text(rulebook, offer.price, change=True)
+    years = entry.years
+    return Choice(
+        id=_element_id(holder, offer.slot),
+        query=f"holder={holder.uid}&entry={quote(offer.slot.key)}",
+        name=offer.name,
+        control=offer.control,
+        count=offer.span.count,
+        span=offer.span,
+        price="cost unknown" if entry.cost_unknown else price,
+        reason=offer.reason,
+        hint="" if years is None else f"In Service {years.start or 'year not in source'}",
+        radio_name=radio_name,
+    )
+
+
+class OptionTree:
+    def __init__(self, unit: Node, problems: dict[str, list[str]]) -> None:
+        self.pricer = Pricer(unit.roster)
+        self.problems = problems
+        self.leader = next((node for node in unit.descendants() if node.entry.leads), None)
+        self.choices = self._inside(unit)
+        self.strays = [
+            node for node in unit.descendants() if not node.known and node.parent and node.parent.known
+        ]
+
+    def _inside(self, holder: Node) -> list[Choice | Group]:
+        return list(self._items(holder, offers(holder, self.pricer), "")) if holder.menu.top else []
+
+    def _items(
+        self, holder: Node, items: Sequence[Offer | OfferGroup], radio_name: str
+    ) -> Iterator[Choice | Group]:
+        for item in items:
+            if isinstance(item, Offer):
+                yield self._picked(item, _choice(item, radio_name))
+                continue
+            group_id = _element_id(holder, item.slot)
+            members = list(self._items(holder, item.members, group_id if item.one_of else radio_name))
+            is_open = len(members) <= _LONG_GROUP or bool(item.span.count) or item.span.is_open
+            query = f"holder={holder.uid}&group={quote(item.slot.key)}"
+            yield Group(group_id, query, item.name, item.span, item.one_of, members, is_open)
+
+    def _picked(self, offer: Offer, choice: Choice) -> Choice:
+        for node in offer.picked:
+            copy = Copy(
+                node=node,
+                title=title_of(node),
+                cost=cost_text(node.roster.rulebook, total_costs(node)),
+                leads=node is self.leader,
+                problems=self.problems.get(node.uid, []),
+                choices=self._inside(node),
+            )
+            copy.is_open = len(offer.picked) <= _MANY_COPIES or bool(copy.problems)
+            if offer.control is not Control.COPIES:
+                choice.problems += copy.problems
+            if offer.control is Control.COPIES or copy.choices:
+                choice.copies.append(copy)
+        return choice
+
+
+@dataclass
+class Shelf:
+    """One category of the add panel."""
+
+    id: str
+    name: str
+    symbol: str
+    span: Span
+    choices: list[Choice] = field(default_factory=list)
+    is_open: bool = True
+    is_gate: bool = False  # Its pick is what reveals the force's units.
+
+
+def shelves(force: ForceNode, text: str = "") -> list[Shelf]:
+    words = fold(text).split()
+    order = list(force.type.category_slots) if force.type else []
+    found: dict[str, Shelf] = {}
+    for offer in flattened(offers(force)):
+        category = category_of(offer.node)
+        key, name = (category.id, category.name) if category else ("", "Other")
+        if all(word in fold(f"{offer.name} {name}") for word in words):
+            if key not in found:
+                shelf_id = f"shelf-{hashlib.blake2s(key.encode(), digest_size=4).hexdigest()}"
+                found[key] = Shelf(
+                    shelf_id, name, category.symbol if category else "", category_span(force, key)
+                )
+            found[key].choices.append(_choice(offer))
+    for shelf in found.values():
+        shelf.choices.sort(key=lambda choice: fold(choice.name))
+    return [
+        found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))
+    ]

@@ -1,0 +1,42 @@
+from django.urls import URLPattern, include, path
+
+from armybuilder.lists.views import builder, history, sharing, shelf, start
+
+app_name = "lists"
+
+
+def _for_readers(prefix: str) -> list[URLPattern]:
+    """What the holder of a link may do too."""
+    return [
+        path("copy/", shelf.copy, name=f"{prefix}copy"),
+        path("list.yaml", sharing.export, {"kind": "yaml"}, name=f"{prefix}yaml"),
+        path("list.json", sharing.export, {"kind": "json"}, name=f"{prefix}json"),
+    ]
+
+
+_one_list = [
+    path("", builder.builder, name="builder"),
+    path("edit/<slug:action>", builder.edit, name="edit"),
+    path("add/", builder.add_panel, name="add-panel"),
+    path("rename/", shelf.rename, name="rename"),
+    path("delete/", shelf.delete, name="delete"),
+    path("undelete/", shelf.undelete, name="undelete"),
+    path("destroy/", shelf.destroy, name="destroy"),
+    path("history/", history.history, name="history"),
+    path("history/<int:number>/", history.version, name="version"),
+    path("update/", history.update, name="update"),
+    path("share/", sharing.share, name="share"),
+    path("share/revoke/", sharing.revoke, name="revoke"),
+    *_for_readers(""),
+]
+
+urlpatterns = [
+    path("lists/", shelf.my_lists, name="mine"),
+    path("lists/bin/", shelf.bin_page, name="bin"),
+    path("lists/import/", start.import_list, name="import"),
+    path("lists/new/", start.choose_game, name="choose-game"),
+    path("lists/new/<str:handle>/", start.new_list, name="new"),
+    path("lists/add-to/<str:handle>/", start.add_to_list, name="add-to"),
+    path("lists/<uuid:list_id>/", include(_one_list)),
+    path("shared/<slug:token>/", include(_for_readers("shared-"))),
+]

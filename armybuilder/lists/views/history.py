@@ -1,0 +1,51 @@
+"""A list's past, and previews of what an update would make of it."""
+
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from armybuilder.lists import writer
+from armybuilder.lists.access import editable_list_or_404, version_or_404
+from armybuilder.lists.differences import compare
+from armybuilder.lists.updates import destinations, moved
+from catalog.rulebooks import rulebook_of
+from catalog.rules.evaluate import evaluate
+from catalog.visitors import HtmxRequest
+
+PAGE_SIZE = 50
+
+
+@require_safe
+def history(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id)
+    page = Paginator(army_list.versions.defer("choices"), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "lists/history.html", {"army_list": army_list, "page": page})
+
+
+@require_safe
+def version(request: HtmxRequest, list_id: UUID, number: int) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id)
+    earlier = version_or_404(army_list, number)
+    comparison = compare(writer.load(earlier).evaluation, writer.load(army_list.newest()).evaluation)
+    return render(
+        request, "lists/version.html", {"army_list": army_list, "version": earlier, "comparison": comparison}
+    )
+
+
+@require_safe
+def update(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id)
+    newest = army_list.newest()
+    offered = destinations(newest.revision, army_list.owner_id)
+    chosen = next(
+        (each for each in offered if str(each.pk) == request.GET.get("to")), offered[0] if offered else None
+    )
+    context = {"army_list": army_list, "offered": offered, "chosen": chosen}
+    if chosen:
+        context["comparison"] = compare(
+            writer.load(newest).evaluation, evaluate(rulebook_of(chosen), moved(newest, chosen))
+        )
+    return render(request, "lists/update.html", context)

@@ -1,0 +1,204 @@
+"""The one module that writes lists. Each edit is one transaction that adds a version."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from armybuilder.lists.models import ArmyList, ListVersion, ShareLink
+from armybuilder.lists.stored import army_to_data
+from catalog.amounts import cost_text, total_text
+from catalog.indexing import fold
+from catalog.models import Revision
+from catalog.rulebooks import rulebook_of
+from catalog.rules import bounds
+from catalog.rules.army import Army
+from catalog.rules.changes import GoneError
+from catalog.rules.costs import total_costs
+from catalog.rules.evaluate import Evaluation, evaluate
+from catalog.rules.nodes import Node, Roster
+from catalog.rules.spelling import respell
+from catalog.rules.tree import build
+
+MOST_LISTS = 2000
+UNTITLED = "Untitled list"
+GONE = "That is no longer in the list, so nothing was changed. This is the list as it stands."
+MOVED_ON = "The list was changed somewhere else first, so nothing was done. This is the list as it stands."
+
+
+class RefusedError(Exception):
+    """An edit that cannot be applied, with the reason in a player's words."""
+
+
+class Present:
+    """The newest version of a list, laid over its rulebook for an edit to read."""
+
+    def __init__(self, army_list: ArmyList, version: ListVersion, roster: Roster | None = None) -> None:
+        self.army_list, self.version = army_list, version
+        self.roster = roster or build(rulebook_of(version.revision), version.army)
+        self.army, self.rulebook = self.roster.army, self.roster.rulebook
+
+    def node(self, uid: str) -> Node:
+        for node in (*self.roster.all_forces(), *self.roster.all_picks()):
+            if node.uid == uid:
+                return node
+        raise RefusedError(GONE)
+
+    def earlier(self, number: int) -> ListVersion:
+        version = self.army_list.versions.select_related("revision__game").filter(number=number).first()
+        if version is None:
+            raise RefusedError("This list has no such version.")
+        return version
+
+    def expect(self, seen: int | None) -> None:
+        """For an edit that only makes sense on the version that the player was looking at."""
+        if seen is not None and seen != self.version.number:
+            raise RefusedError(MOVED_ON)
+
+
+@dataclass(frozen=True)
+class Change:
+    army: Army
+    summary: str
+    revision: Revision | None = None  # Where the list moves to another.
+    opens: str = ""  # The uid of what the edit made.
+    steps_to: ListVersion | None = None  # The version that an undo or a redo returns to.
+    redo_to: int | None = None
+
+
+Edit = Callable[[Present], Change]
+
+
+@dataclass(frozen=True)
+class Saved:
+    version: ListVersion
+    evaluation: Evaluation
+    is_new: bool = False
+    opens: str = ""
+
+
+def load(version: ListVersion) -> Saved:
+    return Saved(version, evaluate(rulebook_of(version.revision), version.army))
+
+
+def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
+    """Applies the edit to the list as it is now. A repeated request is applied once."""
+    rulebook_of(army_list.revision)  # Compiling a big game is slow, so it happens outside the lock.
+    with transaction.atomic():
+        army_list = _locked(army_list)
+        newest = army_list.newest()
+        if request_key and army_list.versions.filter(request_key=request_key).exists():
+            return load(newest)
+        present = Present(army_list, newest)
+        try:
+            change = edit(present)
+        except GoneError:
+            raise RefusedError(GONE) from None
+        revision = change.revision or newest.revision
+        is_same = revision == newest.revision and army_to_data(change.army) == newest.choices
+        if is_same and not change.steps_to:
+            return load(newest)
+        evaluation = _checked(revision, change.army)
+        summary = change.summary + _cost_change(present, evaluation)
+        version = ListVersion(
+            army_list=army_list,
+            number=newest.number + 1,
+            revision=revision,
+            summary=summary,
+            deed=change.steps_to.deed if change.steps_to else change.summary,
+            undo_to=change.steps_to.undo_to if change.steps_to else newest.number,
+            redo_to=change.redo_to,
+            request_key=request_key,
+        )
+        _save(army_list, version, evaluation)
+    return Saved(version, evaluation, True, change.opens)
+
+
+def _locked(army_list: ArmyList) -> ArmyList:
+    locked = ArmyList.objects.select_for_update().filter(pk=army_list.pk, deleted_at=None).order_by().first()
+    if locked is None:
+        raise RefusedError("This list has been deleted.")
+    return locked
+
+
+def _checked(revision: Revision, army: Army) -> Evaluation:
+    if excess := bounds.excess(army):
+        raise RefusedError(f"Nothing was changed: {excess}.")
+    return evaluate(rulebook_of(revision), army)
+
+
+def _cost_change(before: Present, after: Evaluation) -> str:
+    old = total_costs(before.roster)
+    if old.keys() != after.costs.keys():
+        return ""
+    moved = cost_text(
+        after.rulebook, {key: after.costs[key] - cost for key, cost in old.items()}, change=True
+    )
+    return f", {moved}" if moved else ""
+
+
+def _save(army_list: ArmyList, version: ListVersion, evaluation: Evaluation) -> None:
+    army_list.version = version.number
+    army_list.revision = version.revision
+    army_list.name = evaluation.army.name or UNTITLED
+    army_list.folded_name = fold(army_list.name)
+    total = evaluation.total
+    army_list.total = round(total, 3) if total is not None and abs(total) < 10**18 else None
+    army_list.total_text = total_text(evaluation)
+    army_list.problems = len(evaluation.problems)
+    army_list.unchecked = len(evaluation.unchecked)
+    army_list.updated_at = timezone.now()
+    army_list.save()
+    version.choices = army_to_data(evaluation.army)
+    version.save()
+
+
+@transaction.atomic
+def create(
+    owner_id: int, revision: Revision, army: Army, summary: str, list_id: UUID | None = None
+) -> ArmyList:
+    """With a `list_id` from the form, sending the form twice makes one list."""
+    owned = ArmyList.objects.filter(owner_id=owner_id)
+    if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):
+        if taken.owner_id == owner_id and taken.version == 1 and taken.name == (army.name or UNTITLED):
+            return taken
+        list_id = None
+    if owned.count() >= MOST_LISTS:
+        raise RefusedError(
+            f"You have {MOST_LISTS:,} lists, counting the bin, which is the most. Delete some first."
+        )
+    evaluation = _checked(revision, respell(rulebook_of(revision), army))
+    army_list = ArmyList(id=list_id or uuid4(), owner_id=owner_id)
+    version = ListVersion(army_list=army_list, number=1, revision=revision, summary=summary, deed=summary)
+    _save(army_list, version, evaluation)
+    return army_list
+
+
+def copy(owner_id: int, revision: Revision, army: Army) -> ArmyList:
+    name = army.name or UNTITLED
+    renamed = replace(army, name=f"{name[: bounds.LONGEST_NAME - 7]} (copy)")
+    return create(owner_id, revision, renamed, f"Copied from “{name}”")
+
+
+def move_to_bin(army_list: ArmyList) -> None:
+    ArmyList.objects.filter(pk=army_list.pk).update(deleted_at=timezone.now())
+
+
+def take_from_bin(army_list: ArmyList) -> None:
+    ArmyList.objects.filter(pk=army_list.pk).update(deleted_at=None)
+
+
+def destroy(army_list: ArmyList) -> None:
+    ArmyList.objects.filter(pk=army_list.pk, deleted_at__isnull=False).delete()
+
+
+@transaction.atomic
+def share(army_list: ArmyList, frozen: bool) -> ShareLink:
+    army_list = _locked(army_list)
+    return army_list.links.get_or_create(frozen=army_list.newest() if frozen else None)[0]
+
+
+def revoke(army_list: ArmyList, token: str) -> None:
+    army_list.links.filter(token=token).delete()

@@ -1,0 +1,12 @@
+"""Included twice: under a list's own address, and under a share link's."""
+
+from django.urls import path
+
+from armybuilder.sheets import views
+
+app_name = "sheets"
+urlpatterns = [
+    path("sheet/", views.page, name="sheet"),
+    path("sheet.txt", views.text, {"kind": "txt"}, name="text"),
+    path("sheet.md", views.text, {"kind": "md"}, name="markdown"),
+]

@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from armybuilder import pages
+
+urlpatterns = [
+    path("", pages.home, name="home"),
+    path("healthz", pages.health, name="health"),
+    path("", include("armybuilder.accounts.urls")),
+    path("", include("catalog.editor.urls")),
+    path("", include("catalog.urls")),
+    path("", include("armybuilder.lists.urls")),
+    path("lists/<uuid:list_id>/", include("armybuilder.sheets.urls", "sheets")),
+    path("shared/<slug:token>/", include("armybuilder.sheets.urls", "shared")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,52 @@
+import factory
+
+from armybuilder.accounts.models import Player
+from armybuilder.lists import writer
+from armybuilder.lists.models import ArmyList
+from catalog.models import Game
+from catalog.publishing import publish_pack
+from tests.games import example, packs
+
+
+class PlayerFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = Player
+
+    username = factory.Sequence(lambda number: f"player{number}")
+    email = factory.LazyAttribute(lambda player: f"{player.username}@example.com")
+    password = factory.django.Password("a long password")
+
+
+class GameFactory(factory.django.DjangoModelFactory):
+    """A player's own published game. Its `pack` is a copy of World at War unless one is given."""
+
+    class Meta:
+        model = Game
+
+    owner = factory.SubFactory(PlayerFactory)
+    pack = factory.LazyFunction(
+        lambda: packs()["world-at-war"].model_copy(update={"id": "club-war", "name": "Club War"})
+    )
+
+    @classmethod
+    def _create(cls, model_class, pack, **fields):
+        game = model_class(slug=pack.id, **fields)
+        publish_pack(game, pack)
+        return game
+
+
+class ArmyListFactory(factory.django.DjangoModelFactory):
+    """A saved list. `army` is an Army, or the name of an example."""
+
+    class Meta:
+        model = ArmyList
+
+    owner = factory.SubFactory(PlayerFactory)
+    army = "mixed-troop"
+    revision = None
+
+    @classmethod
+    def _create(cls, model_class, owner, army, revision):
+        army = example(army) if isinstance(army, str) else army
+        revision = revision or Game.objects.get(slug=army.game).current
+        return writer.create(owner.pk, revision, army, "Started the list")

@@ -1,0 +1,19 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Tests never touch the real home folder.
+os.environ["ARMYBUILDER_HOME"] = tempfile.mkdtemp(prefix="armybuilder-tests-")
+atexit.register(shutil.rmtree, os.environ["ARMYBUILDER_HOME"], ignore_errors=True)
+# Playwright keeps an event loop running in the thread that the tests query from.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from armybuilder.settings import *  # noqa: F403
+from armybuilder.settings import DATABASES, HOME
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, as in real use, so that the live server's threads each have a connection.
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "tests.sqlite3"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
