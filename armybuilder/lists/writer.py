@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from armybuilder.lists.models import ArmyList, ListVersion, ShareLink
+from armybuilder.lists.models import BIN_LIFE, ArmyList, ListVersion, ShareLink
 from armybuilder.lists.stored import army_to_data
 from catalog.amounts import cost_text, total_text
 from catalog.indexing import fold
@@ -202,3 +202,12 @@ def share(army_list: ArmyList, frozen: bool) -> ShareLink:
 
 def revoke(army_list: ArmyList, token: str) -> None:
     army_list.links.filter(token=token).delete()
+
+
+def hand_over(old_owner_id: int, new_owner_id: int) -> None:
+    ArmyList.objects.filter(owner_id=old_owner_id).update(owner_id=new_owner_id)
+
+
+def empty_expired_bins() -> int:
+    _, deleted = ArmyList.objects.filter(deleted_at__lt=timezone.now() - BIN_LIFE).delete()
+    return deleted.get(ArmyList._meta.label, 0)
