@@ -1,12 +1,15 @@
 # Needs only Python 3.11 or later. uv is installed into .tools, and the locked dependencies into .venv.
 PYTHON ?= python3
 UV := .tools/bin/uv
+UV_RELEASE := "uv>=0.9,<1"
+PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 RUN := $(UV) run --frozen --quiet
 
 .PHONY: run test lint conformance corpus bench
 
 run: $(UV)
-	$(RUN) --no-dev armybuilder serve $(ARGS)
+	@test -d .venv || echo "Installing the dependencies into .venv"
+	@$(RUN) --no-dev $(if $(DATABASE_URL),--extra postgres) armybuilder serve $(ARGS)
 
 test: $(UV)
 	$(RUN) pytest $(ARGS)
@@ -27,6 +30,17 @@ corpus: $(UV)
 bench: $(UV)
 	@$(RUN) python -m tests.benchmarks $(ARGS)
 
+# Debian's Python comes without ensurepip, which venv needs. There, pip or an installed uv will do.
 $(UV):
-	$(PYTHON) -m venv .tools
-	.tools/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.9,<1"
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "Army Builder needs Python 3.11 or later. Name yours, as in: make run PYTHON=python3.12" >&2; exit 1; }
+	@echo "Installing uv into .tools" >&2
+	@if $(PYTHON) -c 'import ensurepip' 2>/dev/null; then \
+		$(PYTHON) -m venv --clear .tools && .tools/bin/python $(PIP_INSTALL) $(UV_RELEASE); \
+	elif $(PYTHON) -c 'import pip' 2>/dev/null; then \
+		$(PYTHON) $(PIP_INSTALL) --upgrade --target .tools $(UV_RELEASE); \
+	elif command -v uv >/dev/null; then \
+		mkdir -p .tools/bin && ln -sf "$$(command -v uv)" $(UV); \
+	else \
+		echo "This Python has neither venv nor pip. On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; \
+	fi

@@ -1,0 +1,1 @@
+"""What a site needs to stand on the internet: limits, logs, backups and housekeeping."""
