@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from armybuilder.lists.models import ArmyList
+from catalog.battlescribe.suggestion import suggestion
 from catalog.models import Game
 from catalog.visitors import HtmxRequest
 
@@ -18,6 +19,7 @@ def home(request: HtmxRequest) -> HttpResponse:
     games = Game.objects.listed_for(player_id).published()
     context = {
         "games": sorted(games, key=lambda game: game.origin != Game.Origin.BUNDLED),
+        "suggestion": suggestion(),
         "lists": ArmyList.objects.of(player_id).select_related("revision__game")[:RECENT_LISTS],
     }
     return render(request, "home.html", context)

@@ -6,6 +6,7 @@ from armybuilder import pages
 urlpatterns = [
     path("", pages.home, name="home"),
     path("healthz", pages.health, name="health"),
+    path("", include("armybuilder.hosting.urls")),
     path("", include("armybuilder.accounts.urls")),
     path("", include("catalog.editor.urls")),
     path("", include("catalog.urls")),

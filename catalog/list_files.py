@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 from catalog.bad_input import BadInputError
 from catalog.documents import Line, Schema, Text, read_document, write_yaml
 from catalog.rules import bounds
-from catalog.rules.army import Army, Force, Pick, WriteIn, WriteInWeapon
+from catalog.rules.army import Army, Force, Heading, Pick, WriteIn, WriteInWeapon
 from catalog.rules.figures import for_json, plain
 from catalog.rules.write_ins import WRITE_IN
 from catalog.text_files import check_size
@@ -87,18 +87,25 @@ class PickFields(Schema):
         )
 
 
+class HeadingFields(Schema):
+    name: Name = ""
+    note: Note = ""
+
+
 class ForceFields(Schema):
     faction: Key
     type: OptionalKey = ""
     name: Name = ""
     note: Note = ""
+    headings: Annotated[dict[Key, HeadingFields], Field(max_length=bounds.MOST_STATS)] = {}
     picks: list[PickFields] = []
     forces: "list[ForceFields]" = []
 
     def as_force(self) -> Force:
         picks = tuple(pick.as_pick() for pick in self.picks)
         forces = tuple(force.as_force() for force in self.forces)
-        return Force(self.faction, self.type, picks, forces, self.name, self.note)
+        headings = {key: Heading(each.name, each.note) for key, each in self.headings.items()}
+        return Force(self.faction, self.type, picks, forces, self.name, self.note, headings)
 
 
 class ScenarioFields(Schema):
@@ -193,6 +200,7 @@ def _force_data(force: Force) -> dict[str, Any]:
         type=force.type,
         name=force.name,
         note=force.note,
+        headings={key: _filled(name=each.name, note=each.note) for key, each in force.headings.items()},
         picks=[_pick_data(pick) for pick in force.picks],
         forces=[_force_data(inner) for inner in force.forces],
     )

@@ -6,6 +6,8 @@ from collections import OrderedDict
 from django.db.models import F
 
 from catalog.bad_input import BadInputError
+from catalog.battlescribe.dataset import Dataset
+from catalog.battlescribe.game import compile_dataset
 from catalog.models import Game, Revision, RevisionContent
 from catalog.packs.compile import compile_pack
 from catalog.packs.schema import Pack
@@ -24,16 +26,16 @@ class RulebookCache:
         self._held: OrderedDict[str, tuple[Rulebook, int]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, content_hash: str) -> Rulebook | None:
+    def get(self, key: str) -> Rulebook | None:
         with self._lock:
-            if content_hash not in self._held:
+            if key not in self._held:
                 return None
-            self._held.move_to_end(content_hash)
-            return self._held[content_hash][0]
+            self._held.move_to_end(key)
+            return self._held[key][0]
 
-    def put(self, content_hash: str, rulebook: Rulebook, size: int) -> None:
+    def put(self, key: str, rulebook: Rulebook, size: int) -> None:
         with self._lock:
-            self._held[content_hash] = (rulebook, size)
+            self._held[key] = (rulebook, size)
             while len(self._held) > 1 and (
                 len(self._held) > self.most or sum(size for _, size in self._held.values()) > self.most_bytes
             ):
@@ -44,13 +46,19 @@ _cache = RulebookCache()
 
 
 def rulebook_of(revision: Revision) -> Rulebook:
-    rulebook = _cache.get(revision.content_hash)
+    # The same community data may be installed under two ids.
+    key = f"{revision.game_id}/{revision.content_hash}"
+    rulebook = _cache.get(key)
     if rulebook is None:
         data = _content(revision)
-        rulebook, size = compile_pack(Pack.model_validate_json(data)), len(data)
+        if revision.format == Revision.Format.BATTLESCRIBE:
+            dataset = Dataset.thawed(data)
+            rulebook, size = compile_dataset(dataset, revision.game.slug), dataset.size
+        else:
+            rulebook, size = compile_pack(Pack.model_validate_json(data)), len(data)
         # The stored hash names it, whatever a later release would make of the same bytes.
         rulebook.revision = revision.content_hash
-        _cache.put(revision.content_hash, rulebook, size)
+        _cache.put(key, rulebook, size)
     return rulebook
 
 
@@ -79,4 +87,15 @@ def find_revision(game_id: str, content_hash: str, player_id: int | None) -> Rev
     if game is None or game.current is None:
         known = ", ".join(games.values_list("slug", flat=True)[:12])
         raise BadInputError(f"the game “{game_id[:80]}” is not installed; these are: {known}", place="game")
+    return game.current
+
+
+def find_system(system_id: str, name: str, player_id: int | None) -> Revision:
+    """The newest revision of the BattleScribe game that a roster is for."""
+    games = Game.objects.listed_for(player_id).published().filter(origin=Game.Origin.BATTLESCRIBE)
+    game = games.filter(system_id=system_id[:200]).order_by(F("owner").asc(nulls_last=True), "-pk").first()
+    if game is None or game.current is None:
+        raise BadInputError(
+            f"this roster is for “{name}”, which is not installed; import that game's data first"
+        )
     return game.current

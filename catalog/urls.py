@@ -1,9 +1,10 @@
 from django.urls import path
 
-from catalog.views import browse, reference
+from catalog.views import browse, reference, uploads
 
 app_name = "catalog"
 urlpatterns = [
+    path("import/", uploads.upload, name="import"),
     path("search/", browse.search, name="search"),
     path("games/<str:handle>/", browse.game, name="game"),
     path("games/<str:handle>/units/<path:key>/", browse.unit, name="unit"),

@@ -1,18 +1,21 @@
 """Opens a list from a file, and finds the game that it is for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from catalog.bad_input import BadInputError
+from catalog.battlescribe.archives import is_xml, is_zip
+from catalog.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
 from catalog.list_files import read_list_file
 from catalog.models import Revision
-from catalog.rulebooks import find_revision, rulebook_of
+from catalog.rulebooks import find_revision, find_system, rulebook_of
 from catalog.rules.army import Army
 from catalog.rules.evaluate import Evaluation, evaluate
 from catalog.rules.findings import Code, Finding, Level
 from catalog.rules.rulebook import Rulebook
 from catalog.rules.spelling import respell
 
-LARGEST_UPLOAD = 20 * 2**20
+LARGEST_UPLOAD = LARGEST_ROSTER
 
 
 @dataclass(frozen=True)
@@ -27,19 +30,32 @@ class OpenedList:
 
 
 def open_list(
-    data: bytes, file: str, player_id: int | None = None, given: Rulebook | None = None
+    data: bytes, file: str, player_id: int | None = None, given: Sequence[Rulebook] = ()
 ) -> OpenedList:
-    """`given` is used in place of the installed game of the same id."""
+    """Opens a list file or a BattleScribe roster. A game in `given` is used in place of the installed one."""
     try:
-        listed = read_list_file(data)
-        revision = None
-        if given and given.id == listed.army.game:
-            rulebook = given
-        else:
-            revision = find_revision(listed.army.game, listed.revision, player_id)
-            rulebook = rulebook_of(revision)
+        opener = _open_roster if is_zip(data) or is_xml(data) else _open_list_file
+        return opener(data, player_id, given)
     except BadInputError as error:
         raise error.in_file(file) from None
+
+
+def _open_roster(data: bytes, player_id: int | None, given: Sequence[Rulebook]) -> OpenedList:
+    roster, revision = read_roster(data), None
+    rulebook = next((each for each in given if each.system_id and each.system_id == roster.system_id), None)
+    if rulebook is None:
+        revision = find_system(roster.system_id, roster.system_name, player_id)
+        rulebook = rulebook_of(revision)
+    army = roster.army(rulebook)
+    return OpenedList(army, rulebook, revision, tuple(roster.total_notes(evaluate(rulebook, army))))
+
+
+def _open_list_file(data: bytes, player_id: int | None, given: Sequence[Rulebook]) -> OpenedList:
+    listed, revision = read_list_file(data), None
+    rulebook = next((each for each in given if listed.army.game in (each.id, each.system_id)), None)
+    if rulebook is None:
+        revision = find_revision(listed.army.game, listed.revision, player_id)
+        rulebook = rulebook_of(revision)
     notes = []
     if listed.revision and listed.revision != rulebook.revision:
         message = (

@@ -11,6 +11,7 @@ def _for_readers(prefix: str) -> list[URLPattern]:
         path("copy/", shelf.copy, name=f"{prefix}copy"),
         path("list.yaml", sharing.export, {"kind": "yaml"}, name=f"{prefix}yaml"),
         path("list.json", sharing.export, {"kind": "json"}, name=f"{prefix}json"),
+        path("list.rosz", sharing.export, {"kind": "rosz"}, name=f"{prefix}rosz"),
     ]
 
 

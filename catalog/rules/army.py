@@ -53,6 +53,14 @@ class Pick:
 
 
 @dataclass(frozen=True, slots=True)
+class Heading:
+    """A player's own name and note for one of a force's categories."""
+
+    name: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Force:
     faction: str
     type: str = ""
@@ -60,6 +68,7 @@ class Force:
     forces: "tuple[Force, ...]" = ()
     name: str = ""
     note: str = ""
+    headings: Mapping[str, Heading] = field(default_factory=dict)
     uid: str = field(default_factory=new_uid, compare=False)
 
     def walk(self) -> "Iterator[Force | Pick]":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from catalog.rules import primitives as p
 from catalog.rules.costs import Costs
 from catalog.rules.effects import active, has_place, hides_itself, is_hidden, name_of
-from catalog.rules.entries import Entry, Kind
+from catalog.rules.entries import Entry
 from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding, Level
 from catalog.rules.limits import Standing, broken_limits, category_slots
@@ -183,23 +183,25 @@ def _house_limits(roster: Roster) -> Iterator[Finding]:
 
 
 def _unsupported(roster: Roster) -> Iterator[Finding]:
-    if not roster.rulebook.has_unsupported:
-        return
     for force in roster.all_forces():
+        for slot in category_slots(force):
+            if slot.entry.unsupported:
+                yield _cannot_follow(slot.entry, slot.entry.unsupported, force)
         for holder in (force, *force.descendants()):
-            bearing: list[Entry] = [holder.entry, *(group.entry for group in holder.slot.groups)]
+            if used := holder.entry.unsupported + holder.entry.info.unsupported:
+                yield _cannot_follow(holder.entry, used, holder)
             # A minimum that we cannot follow may ask for something that is not picked.
-            bearing += [slot.entry for slot in holder.menu.doubtful]
-            if holder is force:
-                bearing += [slot.entry for slot in category_slots(force)]
-            for entry in bearing:
-                if entry.unsupported:
-                    what = "The rules" if entry.kind is not Kind.GROUP else "The choices"
-                    message = (
-                        f"{what} for {entry.name} use something that this builder cannot follow "
-                        f"({', '.join(entry.unsupported)}). Check its cost, limits and stats by hand."
-                    )
-                    yield Finding(Level.UNCHECKED, Code.UNSUPPORTED, message, entry.key, picks=(holder.uid,))
+            for slot in (*holder.slot.groups, *holder.menu.doubtful):
+                if slot.entry.unsupported:
+                    yield _cannot_follow(slot.entry, slot.entry.unsupported, holder)
+
+
+def _cannot_follow(entry: Entry, used: tuple[str, ...], place: Node) -> Finding:
+    message = (
+        f"The data for {entry.name} uses something that this builder cannot follow "
+        f"({', '.join(dict.fromkeys(used))}). Check its cost, limits and stats by hand."
+    )
+    return Finding(Level.UNCHECKED, Code.UNSUPPORTED, message, entry.key, picks=(place.uid,))
 
 
 def _loops(roster: Roster) -> Iterator[Finding]:

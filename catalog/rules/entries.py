@@ -160,7 +160,7 @@ class Menu:
                 continue
             if entry.may_be_required:
                 self.required.append(slot)
-            if entry.unsupported and (slot.is_group or any(not limit.is_max for limit in entry.limits)):
+            if entry.unsupported and any(not limit.is_max for limit in entry.limits):
                 self.doubtful.append(slot)
             if slot.is_group:
                 slot.members = self._place(entry.children, (*groups, slot))

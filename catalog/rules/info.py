@@ -114,6 +114,7 @@ class Info:
     background: str = ""
     readings: tuple[Reading, ...] = ()
     unknown: tuple[str, ...] = ()  # What the source leaves out, such as "profile".
+    unsupported: tuple[str, ...] = ()  # What its data uses that the engine cannot follow.
     tally: Tally | None = None
     secret_prompt: str = ""  # What belongs in the pick's secret note.
 

@@ -69,6 +69,7 @@ class Codex:
     limited: Mapping[str, Slot] = field(default_factory=dict)
     load_rules: Callable[[], Sequence[Rule]] = tuple  # Those that hold for the whole force.
     load_glossary: Callable[[], Sequence[Rule | Profile]] = tuple
+    load_publications: Callable[[], Sequence[Source]] = tuple
 
     @cached_property
     def rules(self) -> Sequence[Rule]:
@@ -141,7 +142,6 @@ class Rulebook:
     first_cost_is_main: bool = False
     revision: str = ""
     has_years: bool = False
-    has_unsupported: bool = False
     force_word: str = "force"
     type_word: str = "category"
     scenarios: tuple[Scenario, ...] = ()

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -11,6 +11,7 @@ from armybuilder.downloads import download
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404, viewed_or_404
 from armybuilder.qr import qr_svg
+from catalog.battlescribe.roster_writer import write_rosz
 from catalog.list_files import write_list_file, write_list_json
 from catalog.text_files import one_line
 from catalog.visitors import HtmxRequest
@@ -48,6 +49,10 @@ def export(
 ) -> HttpResponse:
     evaluation = viewed_or_404(request, list_id, token).evaluation
     army, revision = evaluation.army, evaluation.rulebook.revision
+    if kind == "rosz":
+        if not evaluation.rulebook.system_id:
+            raise Http404
+        return download(write_rosz(evaluation), "application/zip", army.name, kind)
     if kind == "json":
         return download(write_list_json(army, revision), "application/json", army.name, kind)
     return download(write_list_file(army, revision), "application/yaml; charset=utf-8", army.name, kind)

@@ -1,0 +1,1 @@
+"""BattleScribe's data and rosters, to and from ours."""

@@ -1,0 +1,152 @@
+"""Selection entries, groups, links, categories and force entries, as the engine's entries."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from catalog.battlescribe.dataset import DataFile, Dataset
+from catalog.battlescribe.logic import Logic
+from catalog.battlescribe.markup import Element, either, is_true, number
+from catalog.battlescribe.profiles import InfoReader, name_of
+from catalog.rules import primitives as p
+from catalog.rules.entries import Entry, Kind
+from catalog.rules.primitives import Effect, Limit, by_field
+from catalog.rules.rulebook import ForceType
+
+Placed = tuple[DataFile, Element]
+
+_CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
+_KINDS = {"unit": Kind.UNIT, "model": Kind.MODEL}
+
+
+@dataclass(slots=True)
+class _Layer:
+    """What one element says for itself. An entry is its own layer under those of the links that reach it."""
+
+    costs: dict[str, Decimal] = field(default_factory=dict)
+    categories: list[str] = field(default_factory=list)
+    primary: str = ""
+    limits: list[Limit] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    unsupported: list[str] = field(default_factory=list)
+
+
+class EntryReader:
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.infos = InfoReader(dataset)
+        self._layers: dict[Element, _Layer] = {}
+        self._entries: dict[Element, Entry | None] = {}
+
+    def entries(self, file: DataFile, elements: Iterable[Element]) -> list[Entry]:
+        """A link to nothing offers nothing. The import's report counts those."""
+        found = []
+        for element in elements:
+            if element not in self._entries:
+                self._entries[element] = self._entry(file, element)
+            if entry := self._entries[element]:
+                found.append(entry)
+        return found
+
+    def _entry(self, file: DataFile, element: Element) -> Entry | None:
+        chain = [(file, element)]
+        while chain[0][1].tag == "entryLink":
+            target = self.dataset.find(chain[0][0], "entry", chain[0][1].get("targetId", ""))
+            if target is None or target in chain:
+                return None
+            chain.insert(0, target)
+        own = chain[0][1]
+        is_group = own.tag == "selectionEntryGroup"
+        entry = self._merged(chain, Kind.GROUP if is_group else _KINDS.get(own.get("type", ""), Kind.UPGRADE))
+        entry.link = element.get("id", "") if len(chain) > 1 else ""
+        entry.collective = any(is_true(each, "collective") for _, each in chain)
+        entry.default = own.get("defaultSelectionEntryId", "")
+        entry.load_children = lambda: [
+            child
+            for holder_file, holder in chain
+            for section in holder.iterchildren(*_CHOICES)
+            for child in self.entries(holder_file, section)
+        ]
+        return entry
+
+    def _merged(self, chain: list[Placed], kind: Kind) -> Entry:
+        file, own = chain[0]
+        entry_id = own.get("id", "")
+        layers = [self._layer(element, entry_id) for _, element in chain]
+        sources = (self.infos.source(*placed) for placed in chain)
+        return Entry(
+            id=entry_id,
+            key=entry_id,
+            name=name_of(own),
+            kind=kind,
+            hidden=any(is_true(element, "hidden") for _, element in chain),
+            # A link's cost replaces its target's, for each cost type that the link names.
+            costs={key: cost for layer in layers for key, cost in layer.costs.items()},
+            categories=tuple(dict.fromkeys(key for layer in layers for key in layer.categories)),
+            primary=next((layer.primary for layer in reversed(layers) if layer.primary), ""),
+            limits=tuple(limit for layer in layers for limit in layer.limits),
+            effects=by_field(effect for layer in layers for effect in layer.effects),
+            source=next(filter(None, sources), self.infos.source(file, own)),
+            unsupported=tuple(dict.fromkeys(what for layer in layers for what in layer.unsupported)),
+            load_info=lambda: self.infos.info(*chain),
+        )
+
+    def _layer(self, element: Element, target: str) -> _Layer:
+        if element in self._layers:
+            return self._layers[element]
+        layer, logic = _Layer(), Logic()
+        logic.follows(element)
+        # Before categories could be linked, an entry named its one category.
+        if (category := element.get("categoryEntryId")) and category != "(No Category)":
+            layer.categories, layer.primary = [category], category
+        for section in element:
+            tag = section.tag
+            if tag == "constraints":
+                layer.limits += logic.limits(section, target)
+            elif tag == "costs":
+                amounts = (
+                    (either(cost, "typeId", "costTypeId"), number(cost.get("value"))) for cost in section
+                )
+                layer.costs |= {key: Decimal(amount) for key, amount in amounts if amount is not None}
+            elif tag in ("modifiers", "modifierGroups"):
+                layer.effects += logic.effects(section)
+            elif tag == "categoryLinks" and element.tag != "forceEntry":
+                for link in section:
+                    layer.categories.append(link.get("targetId", ""))
+                    layer.primary = link.get("targetId", "") if is_true(link, "primary") else layer.primary
+        layer.unsupported = logic.unsupported
+        self._layers[element] = layer
+        return layer
+
+    def category(self, file: DataFile, element: Element) -> Entry:
+        """From a category entry, or from a force's link to one."""
+        if element.tag != "categoryLink":
+            return self._merged([(file, element)], Kind.CATEGORY)
+        key = element.get("targetId", "")
+        if target := self.dataset.find(file, "category", key):
+            return self._merged([target, (file, element)], Kind.CATEGORY)
+        self._layer(element, key)
+        entry = self._merged([(file, element)], Kind.CATEGORY)
+        entry.id = entry.key = key
+        return entry
+
+    def force_type(self, file: DataFile, element: Element) -> ForceType:
+        entry = self._merged([(file, element)], Kind.FORCE)
+        entry.limits = tuple(map(_on_a_force, entry.limits))
+        sections = element.iterchildren("categoryLinks", "categoryEntries")
+        categories = tuple(self.category(file, each) for section in sections for each in section)
+        inner = tuple(
+            self.force_type(file, each)
+            for section in element.iterchildren("forceEntries")
+            for each in section
+        )
+        return ForceType(entry, categories, inner, closed=bool(categories))
+
+
+def _on_a_force(limit: Limit) -> Limit:
+    """A force's limit counts forces of its type, or else everything that is picked in its scope."""
+    query = limit.query
+    if query.field == p.FORCES:
+        return limit._replace(query=query._replace(shared=True))
+    scope = p.FORCE if query.scope in (p.PARENT, p.SELF) else query.scope
+    return limit._replace(query=query._replace(target=p.ANY, scope=scope, shared=True))

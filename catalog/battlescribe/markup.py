@@ -1,0 +1,89 @@
+"""Parses BattleScribe's XML, with entities and the network off."""
+
+import re
+from decimal import Decimal, InvalidOperation
+
+from lxml import etree
+
+from catalog.bad_input import BadInputError
+from catalog.text_files import decode
+
+Element = etree._Element
+
+_NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
+_DECLARATION = re.compile(rb"^\s*<\?xml[^>]*\?>")
+_FORMATS = ("2.00", "2.01", "2.02", "2.03")
+_LARGEST_NUMBER = Decimal(10) ** 9
+
+
+def tidy(data: bytes, file: str) -> bytes:
+    """The same XML whatever saved it: UTF-8, plain line ends, and no declaration or namespace."""
+    try:
+        text = data.replace(b"\r\n", b"\n") if data.isascii() and b"\0" not in data else decode(data).encode()
+    except BadInputError as error:
+        raise error.in_file(file) from None
+    if b"<!DOCTYPE" in text or b"<!ENTITY" in text:
+        raise BadInputError(
+            "it declares a document type or entities, which BattleScribe files never do", file
+        )
+    return _NAMESPACE.sub(b"", _DECLARATION.sub(b"", text, count=1), count=1)
+
+
+def parse(data: bytes, file: str) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_blank_text=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise _unreadable(error, file) from None
+
+
+def root_of(data: bytes, file: str) -> Element:
+    """The first element with its attributes, without parsing the rest."""
+    parser = etree.XMLPullParser(events=("start",), resolve_entities=False, no_network=True)
+    try:
+        for start in range(0, len(data), 1024):
+            parser.feed(data[start : start + 1024])
+            for _, element in parser.read_events():
+                assert isinstance(element, Element)
+                return element
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise _unreadable(error, file) from None
+    raise BadInputError("the file is empty", file)
+
+
+def _unreadable(error: etree.XMLSyntaxError, file: str) -> BadInputError:
+    cause = re.sub(r",? line \d+.*", "", error.msg or "it is empty")
+    return BadInputError(f"the XML is cut short or damaged ({cause})", file, f"line {error.lineno or 1}")
+
+
+def check_format(root: Element, file: str) -> None:
+    version = root.get("battleScribeVersion", "2.03").strip()
+    if not version.startswith(_FORMATS):
+        raise BadInputError(
+            f"BattleScribe format {version[:20]} is not supported; formats 2.00 to 2.03 are. "
+            "BattleScribe's data editor can save it in a newer one",
+            file,
+        )
+
+
+def is_true(element: Element, attribute: str, default: bool = False) -> bool:
+    value = element.get(attribute)
+    return default if value is None else value in ("true", "1")
+
+
+def either(element: Element, attribute: str, before_2_02: str) -> str:
+    return element.get(attribute) or element.get(before_2_02) or ""
+
+
+def number(text: str | None) -> int | Decimal | None:
+    """Whole numbers are ints, which compare far faster. None is not a usable number."""
+    try:
+        value = Decimal(text or "")
+    except InvalidOperation:
+        return None
+    if not value.is_finite() or abs(value) > _LARGEST_NUMBER:
+        return None
+    return int(value) if value == value.to_integral_value() else round(value, 9)

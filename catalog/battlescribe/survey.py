@@ -1,0 +1,102 @@
+"""Looks a whole dataset over before it is imported: what cannot be loaded, and what is not understood."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from catalog.bad_input import BadInputError
+from catalog.battlescribe.dataset import DataFile, Dataset
+from catalog.battlescribe.markup import Element
+from catalog.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
+
+# Links let a small file stand for a huge tree. Real data stays far below both.
+_DEEPEST = 40
+_MOST_CHOICES = 50_000
+
+_CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
+_INFO = ("infoGroups", "infoLinks")
+_LINKS = {"entryLink": "entry", "infoLink": "info", "categoryLink": "category"}
+
+
+@dataclass
+class Survey:
+    unsupported: Counter[str] = field(default_factory=Counter)
+    cosmetic: Counter[str] = field(default_factory=Counter)
+    broken_links: Counter[str] = field(default_factory=Counter)  # By file.
+    missing_catalogues: list[str] = field(default_factory=list)
+
+
+def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
+    found, walker = Survey(), _Walker(dataset)
+    for file in dataset.files:
+        progress(f"Reading {file.file_name}")
+        for element in file.root.iter(*CHECKED_ELEMENTS):
+            for what, matters in extensions(element):
+                (found.unsupported if matters else found.cosmetic)[what] += 1
+            kind = _LINKS.get(str(element.tag))
+            if kind and not dataset.find(file, kind, element.get("targetId", "")):
+                found.broken_links[file.file_name] += 1
+        for link in file.listed("catalogueLinks"):
+            if link.get("targetId") not in dataset.catalogues:
+                found.missing_catalogues.append(
+                    f"{link.get('name') or link.get('targetId')}, for {file.name}"
+                )
+        walker.check(file)
+    return found
+
+
+def check_links(dataset: Dataset) -> None:
+    walker = _Walker(dataset)
+    for file in dataset.files:
+        walker.check(file)
+
+
+class _Walker:
+    """Follows every link once, to refuse those that never end."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.measured: dict[Element, tuple[int, int]] = {}
+        self.path: list[Element] = []
+
+    def check(self, file: DataFile) -> None:
+        for section in (
+            *_CHOICES,
+            "sharedSelectionEntries",
+            "sharedSelectionEntryGroups",
+            "sharedInfoGroups",
+        ):
+            for element in file.listed(section):
+                self._measure(file, element)
+
+    def _measure(self, file: DataFile, element: Element) -> tuple[int, int]:
+        """How deep the element goes, and how many choices one menu gets from it."""
+        if element in self.measured:
+            return self.measured[element]
+        place = f"line {element.sourceline}"
+        if element in self.path:
+            names = [
+                each.get("name", "")
+                for each in self.path[self.path.index(element) :]
+                if "Link" not in str(each.tag)
+            ]
+            cycle = " → ".join([*names, *names[:1]][:8]) or element.get("name", "")
+            raise BadInputError(f"its links go round in a cycle: {cycle}", file.file_name, place)
+        depth, size = 0, 0
+        if len(self.path) <= _DEEPEST:
+            self.path.append(element)
+            for inner_depth, inner_size in [self._measure(*inner) for inner in self._inside(file, element)]:
+                depth, size = max(depth, inner_depth), size + inner_size
+            self.path.pop()
+        if max(depth, len(self.path)) > _DEEPEST or size > _MOST_CHOICES:
+            cause = f"“{element.get('name', '')}” is nested too deeply, or its links multiply too far"
+            raise BadInputError(cause, file.file_name, place)
+        self.measured[element] = (depth + 1, 1 if element.tag == "selectionEntry" else size + 1)
+        return self.measured[element]
+
+    def _inside(self, file: DataFile, element: Element) -> Iterator[tuple[DataFile, Element]]:
+        kind = _LINKS.get(str(element.tag))
+        if kind and (target := self.dataset.find(file, kind, element.get("targetId", ""))):
+            yield target
+        for section in element.iterchildren(*_CHOICES, *_INFO):
+            yield from ((file, child) for child in section)

@@ -1,0 +1,119 @@
+"""Adds BattleScribe data to the site. All the slow work is done before anything is written."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from catalog.bad_input import BadInputError
+from catalog.battlescribe.archives import File
+from catalog.battlescribe.dataset import Dataset
+from catalog.battlescribe.game import compile_dataset, credit
+from catalog.battlescribe.loading import load_datasets
+from catalog.battlescribe.survey import survey
+from catalog.indexing import index_rows
+from catalog.models import Game, IndexRow, Revision
+from catalog.publishing import freeze, make_current
+
+MOST_IMPORTED_GAMES = 30  # For one player.
+MOST_REVISIONS = 100  # Of one player's game.
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Imported:
+    game: Game
+    revision: Revision
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    dataset: Dataset
+    rows: list[IndexRow]
+    report: dict[str, Any]
+    data: bytes
+
+
+def import_battlescribe(
+    files: Iterable[File],
+    source: str,
+    owner: Callable[[], int] | None = None,
+    game_id: str = "",
+    progress: Progress = lambda step: None,
+) -> list[Imported]:
+    """Imports each game in the files, or none. `owner` is asked last; with none, the games are the site's."""
+    progress(f"Unpacking {source}")
+    datasets, left_out = load_datasets(files, source)
+    if game_id and len(datasets) > 1:
+        raise BadInputError(f"it holds {len(datasets)} games, so one id cannot name them", source)
+    prepared = [_prepare(dataset, left_out, progress) for dataset in datasets]
+    progress("Saving")
+    with transaction.atomic():
+        owner_id = owner() if owner else None
+        return [_save(each, owner_id, game_id, source) for each in prepared]
+
+
+def _prepare(dataset: Dataset, left_out: list[BadInputError], progress: Progress) -> _Prepared:
+    found = survey(dataset, progress)
+    rulebook = compile_dataset(dataset)
+    if not any(faction.codex.force_types for faction in rulebook.playable_factions):
+        raise BadInputError(
+            "the game has no force entries, so no list can be built", dataset.system.file_name
+        )
+    rows = index_rows(rulebook, progress)
+    report = {
+        "factions": [[each.name, len(each.codex.menu.slots)] for each in rulebook.playable_factions],
+        "units": sum(row.kind == IndexRow.Kind.UNIT for row in rows),
+        "files": len(dataset.files),
+        "unsupported": found.unsupported.most_common(),
+        "cosmetic": found.cosmetic.most_common(),
+        "broken_links": found.broken_links.most_common(),
+        "missing_catalogues": found.missing_catalogues,
+        "left_out": [str(error) for error in left_out],
+    }
+    return _Prepared(dataset, rows, report, dataset.frozen())
+
+
+def _save(prepared: _Prepared, owner_id: int | None, game_id: str, source: str) -> Imported:
+    dataset = prepared.dataset
+    game = _game_for(dataset, owner_id, game_id, source)
+    game.name, game.summary = dataset.system.name[:120], credit(dataset)
+    game.save()
+    if owner_id and game.revisions.count() >= MOST_REVISIONS:
+        raise BadInputError(f"{game} has {MOST_REVISIONS} revisions, which is the most", source)
+    revision = freeze(
+        game,
+        Revision.Format.BATTLESCRIBE,
+        dataset.content_hash,
+        prepared.data,
+        prepared.rows,
+        prepared.report,
+    )
+    is_new = game.current_id != revision.pk
+    return Imported(game, make_current(game, revision), is_new)
+
+
+def _game_for(dataset: Dataset, owner_id: int | None, game_id: str, source: str) -> Game:
+    listed = Game.objects.filter(visibility=Game.Visibility.LISTED)
+    theirs = Game.objects.filter(owner_id=owner_id) if owner_id else listed.filter(owner=None)
+    same = theirs.filter(origin=Game.Origin.BATTLESCRIBE, system_id=dataset.system.id[:200])
+    if game := (same.filter(slug=game_id) if game_id else same).first():
+        return game
+    if owner_id and theirs.filter(origin=Game.Origin.BATTLESCRIBE).count() >= MOST_IMPORTED_GAMES:
+        raise BadInputError(f"you have imported {MOST_IMPORTED_GAMES} games, which is the most", source)
+    slug, rivals = game_id or dataset.slug, theirs if owner_id else listed
+    if rivals.filter(slug=slug).exists():
+        if game_id:
+            raise BadInputError(f"another game has the id “{game_id}”", source)
+        slug = f"{slug}-{dataset.content_hash[:6]}"
+    visibility = Game.Visibility.PRIVATE if owner_id else Game.Visibility.LISTED
+    return Game(
+        slug=slug,
+        origin=Game.Origin.BATTLESCRIBE,
+        owner_id=owner_id,
+        visibility=visibility,
+        system_id=dataset.system.id[:200],
+    )
