@@ -12,6 +12,7 @@ from catalog.rules.costs import total_costs
 from catalog.rules.entries import Slot
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.offers import Control, Offer, OfferGroup, Span, category_span, flattened, offers
+from catalog.rules.ordering import natural_order
 from catalog.rules.prices import Pricer
 from catalog.rules.wording import title_of
 
@@ -159,7 +160,7 @@ def shelves(force: ForceNode, text: str = "") -> list[Shelf]:
                 )
             found[key].choices.append(_choice(offer))
     for shelf in found.values():
-        shelf.choices.sort(key=lambda choice: fold(choice.name))
+        shelf.choices.sort(key=lambda choice: natural_order(fold(choice.name)))
     return [
         found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))
     ]

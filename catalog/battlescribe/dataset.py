@@ -35,7 +35,8 @@ class DataFile:
         self.file_name, self.data = name, data
         self.head = head = markup.root_of(data, name)
         self.id = head.get("id", "")
-        self.name = " ".join(head.get("name", "").split()) or name
+        # Authors often give a file's name here, with underscores for its spaces.
+        self.name = " ".join(head.get("name", "").replace("_", " ").split()) or name
         self.is_system = head.tag == "gameSystem"
         self.system_id = self.id if self.is_system else head.get("gameSystemId", "")
         self.revision = head.get("revision", "")

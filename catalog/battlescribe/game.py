@@ -9,6 +9,7 @@ from catalog.battlescribe.dataset import DataFile, Dataset
 from catalog.battlescribe.entries import EntryReader
 from catalog.battlescribe.markup import is_true, number
 from catalog.battlescribe.profiles import name_of, table_of
+from catalog.battlescribe.vocabulary import unsupported
 from catalog.rules.entries import Menu, Slot
 from catalog.rules.info import Info, Profile, Rule, Source, Stat
 from catalog.rules.rulebook import Category, Codex, Columns, CostKind, Faction, Rulebook
@@ -88,6 +89,15 @@ def _codex(reader: EntryReader, file: DataFile) -> Codex:
     force_types = tuple(
         reader.force_type(each, root) for each in imported for root in each.listed("forceEntries")
     )
+    # What a file says outside its entries may bear on any list, so every force carries it.
+    general = [
+        what
+        for each in visible
+        for element in (each.root, *each.listed("costTypes"))
+        for what in unsupported(element)
+    ]
+    for force_type in force_types:
+        force_type.entry.unsupported += tuple(general)
     listed = [(each, element) for each in reversed(visible) for element in each.listed("categoryEntries")]
     names = {
         slot.id: slot.name for outer in force_types for inner in outer.walk() for slot in inner.categories

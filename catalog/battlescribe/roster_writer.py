@@ -19,6 +19,7 @@ from catalog.rules.evaluate import Evaluation
 from catalog.rules.figures import for_json, plain
 from catalog.rules.info import Source
 from catalog.rules.nodes import ForceNode, Node
+from catalog.rules.ordering import natural_order
 from catalog.rules.rulebook import Rulebook
 from catalog.rules.write_ins import BY_THE_PLAYER, WRITE_IN
 
@@ -159,7 +160,10 @@ def _selections(parent: Element, holder: Node) -> None:
         _selections(element, node)
         _costs(element, "costs", "cost", node.roster.rulebook, own_costs(node))
         categories, known = _add(element, "categories"), node.force.faction.codex.categories
-        for place, key in enumerate(key for key in dict.fromkeys(node.categories) if key in known):
+        by_name = sorted(
+            known.keys() & node.categories, key=lambda key: (natural_order(known[key].name), key)
+        )
+        for place, key in enumerate(by_name):
             primary = str(key == node.primary).lower()
             _add(
                 categories,

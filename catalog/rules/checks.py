@@ -110,9 +110,11 @@ def _force(force: ForceNode) -> Iterator[Finding]:
     elif force.type is None:
         yield Finding(Level.PROBLEM, Code.TOO_FEW, f"This {word} needs a type.", picks=here)
     elif hides_itself(force):
-        message = f"{force_type_name(force)} is not open to this list."
-        breach = Breach(p.HIDDEN, force.entry.id, force.uid)
-        yield Finding(Level.PROBLEM, Code.NOT_ELIGIBLE, message, force.slot.key, picks=here, breach=breach)
+        # BattleScribe takes such a force off its menu and never faults a list that has one.
+        message = (
+            f"The game's data does not offer {force_type_name(force)} to this list. Check that it is allowed."
+        )
+        yield Finding(Level.UNCHECKED, Code.UNKNOWN_RULE, message, force.slot.key, picks=here)
 
 
 def _picks(holder: Node) -> Iterator[Finding]:

@@ -59,6 +59,8 @@ def standing(node: Node, limit: Limit) -> Standing | None:
     if of_size:
         query = query._replace(field=query.field.partition("::")[2], deep=True)
     target = query.target if query.shared or node.entry.kind is Kind.CATEGORY else node.slot
+    if scope is node and not isinstance(node, ForceNode):
+        query = query._replace(inclusive=True)
     count = amount(node, scope, query, target)
     if query.percent:
         whole = (

@@ -47,6 +47,7 @@ class Query(NamedTuple):
     percent: bool = False
     shared: bool = True
     also: tuple[str, ...] = ()
+    inclusive: bool = False  # Whether the scope's own pick counts, as it does for a limit on itself.
 
 
 class Test(StrEnum):

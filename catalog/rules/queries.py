@@ -125,7 +125,7 @@ def matches(node: Node, scope: Node, query: Query, target: Hashable) -> Sequence
         picks = _matches_in_forces(node, scope, query, target)
     else:
         picks = scope.matching(target, query.deep)
-        if query.scope != p.PARENT and target in (scope.slot, scope.entry.id, scope.entry.link):
+        if query.inclusive:
             picks = [scope, *picks]
     if not query.shared and isinstance(target, str):
         # Unshared, an entry's id does not reach its copies behind links.

@@ -1,0 +1,61 @@
+"""Writes BattleScribe XML from plain data that has the XML's names as keys."""
+
+from lxml import etree
+
+from catalog.battlescribe.archives import File
+from catalog.battlescribe.game import compile_dataset
+from catalog.battlescribe.loading import load_datasets
+from catalog.battlescribe.survey import check_links
+
+_IMPORTED = ("selectionEntry", "selectionEntryGroup", "entryLink")
+_DEFAULTS = {
+    "selectionEntry": {"type": "upgrade"},
+    "entryLink": {"type": "selectionEntry"},
+    "catalogueLink": {"importRootEntries": True},
+    "constraint": {"shared": False, "field": "selections", "scope": "parent"},
+    "condition": {"shared": False},
+    "repeat": {"shared": False, "repeats": 1},
+}
+
+
+def element(tag, fields):
+    made = etree.Element(tag)
+    for name, value in {
+        **_DEFAULTS.get(tag, {}),
+        **({"import": True} if tag in _IMPORTED else {}),
+        **fields,
+    }.items():
+        if isinstance(value, list):
+            single = name.removeprefix("shared").replace("ies", "y").removesuffix("s")
+            etree.SubElement(made, name).extend(
+                element(single[0].lower() + single[1:], each) for each in value
+            )
+        elif name == "description":
+            etree.SubElement(made, name).text = str(value)
+        elif (tag, name) == ("characteristic", "value"):
+            made.text = str(value)
+        else:
+            made.set(name, str(value).lower() if isinstance(value, bool) else str(value))
+    return made
+
+
+def files(system, *catalogues):
+    system = {"id": "system", "name": "Test Game", "battleScribeVersion": "2.03", **system}
+    made = [File("game.gst", etree.tostring(element("gameSystem", system), pretty_print=True))]
+    for place, catalogue in enumerate(catalogues, 1):
+        fields = {
+            "id": f"faction-{place}",
+            "name": f"Faction {place}",
+            **catalogue,
+            "gameSystemId": system["id"],
+        }
+        made.append(
+            File(f"faction-{place}.cat", etree.tostring(element("catalogue", fields), pretty_print=True))
+        )
+    return made
+
+
+def rulebook(system, *catalogues):
+    (dataset,), _ = load_datasets(files(system, *catalogues), "the test's data")
+    check_links(dataset)
+    return compile_dataset(dataset)

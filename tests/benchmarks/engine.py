@@ -1,0 +1,57 @@
+"""The engine against lxml's parse of the same files."""
+
+import gc
+from dataclasses import replace
+
+from lxml import etree
+
+from catalog.battlescribe.archives import File, Unpacker
+from catalog.battlescribe.game import compile_dataset
+from catalog.battlescribe.loading import load_datasets
+from catalog.battlescribe.roster_reader import read_roster
+from catalog.rules.changes import fresh_copy
+from catalog.rules.evaluate import evaluate
+from tests.benchmarks.timing import medians, ms
+from tests.corpus.data import bench, bench_names
+from tests.shared import CORPUS
+
+
+def run():
+    for name in bench_names():
+        ratios(name)
+    for name in bench_names():
+        growth(name)
+
+
+def ratios(name):
+    files = list(Unpacker().unpack([File(name, (CORPUS / "bench" / f"{name}.zip").read_bytes())]))
+    roster = (CORPUS / "bench" / f"{name}.ros").read_bytes()
+    rulebook, army = bench(name)
+
+    def parse():
+        trees = [etree.fromstring(file.data) for file in files]
+        del trees
+
+    def open_cold():
+        cold = compile_dataset(load_datasets(files, name)[0][0])
+        evaluate(cold, read_roster(roster).army(cold))
+        del cold
+        gc.collect()  # A rulebook has cycles, so its trees are freed here, and not in a later timing.
+
+    gc.collect()
+    gc.freeze()  # What the process already holds is no part of any timing.
+    parsed, evaluated = medians(41, parse, lambda: evaluate(rulebook, army))
+    parsed_again, opened = medians(15, parse, open_cold)
+    gc.unfreeze()
+    print(f"{name} evaluate/parse={evaluated / parsed:.2f} open/parse={opened / parsed_again:.1f}")
+    print(f"  parse {ms(parsed)}, evaluate {ms(evaluated)}, open {ms(opened)}")
+
+
+def growth(name):
+    rulebook, army = bench(name)
+    forces = (
+        replace(force, picks=tuple(fresh_copy(pick) for pick in force.picks * 10)) for force in army.forces
+    )
+    longer = replace(army, forces=tuple(forces))
+    once, tenfold = medians(21, lambda: evaluate(rulebook, army), lambda: evaluate(rulebook, longer))
+    print(f"{name}: a list ten times as long costs {tenfold / once:.1f} times as much")

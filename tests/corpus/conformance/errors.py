@@ -1,0 +1,52 @@
+"""Says of each finding what a case says of an error: whose it is, and which rule it comes from."""
+
+from catalog.rules import primitives as p
+from catalog.rules.findings import Code
+from catalog.rules.nodes import ForceNode
+
+
+def errors_of(findings, evaluation, setup):
+    authors = list(_constraints(setup))
+    return [
+        {"on": _owner(finding, evaluation), "from": _rule(finding, authors), "message": finding.message}
+        for finding in findings
+    ]
+
+
+def _constraints(data):
+    """Each constraint's id, with the element that it is written on."""
+    if isinstance(data, dict):
+        yield from ((constraint["id"], data) for constraint in data.get("constraints", ()))
+        data = list(data.values())
+    for inner in data if isinstance(data, list) else ():
+        yield from _constraints(inner)
+
+
+def _rule(finding, authors):
+    breach = finding.breach
+    if breach is None:
+        return finding.code.value
+    if breach.rule == "cost-limit":
+        return f"costLimits/{breach.subject}"
+    written_on = (each for rule, each in authors if rule == breach.rule)
+    author = next(
+        (each for each in written_on if breach.subject in (each.get("id"), each.get("targetId"))), {}
+    )
+    return f"{author.get('id', breach.subject)}/{breach.rule}"
+
+
+def _owner(finding, evaluation):
+    """BattleScribe hangs a limit's error on the surplus selection, or else on what holds the count."""
+    breach = finding.breach
+    if breach is None or breach.rule == "cost-limit" or breach.field == p.FORCES:
+        return "roster"
+    picks = [evaluation.nodes[uid] for uid in finding.picks]
+    holder = evaluation.nodes.get(breach.holder)
+    if any(pick.entry.id == breach.subject for pick in picks) and finding.code is not Code.TOO_FEW:
+        return f"selection {breach.subject}"
+    if holder is None:
+        return "roster"
+    if not isinstance(holder, ForceNode):
+        return f"selection {holder.entry.id}"
+    slot = holder.menu.find(finding.entry)
+    return f"category {slot.entry.primary}" if slot and slot.entry.primary else f"force {holder.entry.id}"
