@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from textwrap import shorten
 
 from armybuilder.lists.cards import category_of, problems_by_uid, tags_of
+from armybuilder.sheets.choices import USUAL, Choices
+from armybuilder.sheets.counters import Track, tracks_of
+from armybuilder.sheets.tables import SheetTable, sheet_tables
 from catalog.amounts import cost_text, total_text
+from catalog.rules.changes import without_secrets
 from catalog.rules.costs import total_costs
 from catalog.rules.details import Details, details, final_rule
 from catalog.rules.effects import name_of
-from catalog.rules.evaluate import Evaluation
+from catalog.rules.evaluate import Evaluation, evaluate
 from catalog.rules.findings import Finding, Verdict
-from catalog.rules.info import Profile, Reading, Rule, Tally
+from catalog.rules.info import Reading, Rule
 from catalog.rules.itemise import Part, itemise
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.rulebook import Role, Scenario
 from catalog.rules.wording import force_type_name, title_of
-from catalog.tables import StatTable, readings_in, rules_in, stat_tables
+from catalog.tables import readings_in, rules_in
 
 NOTICE = "Unofficial. The games belong to their publishers."
+_LONGEST_MAKEUP = 110
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,6 @@ class Models:
     texts: list[str]
     notes: list[str]
     secret_notes: list[str]
-    tallies: list[Tally]  # For one model.
 
 
 @dataclass(frozen=True)
@@ -47,11 +52,27 @@ class Block:
     cost: str
     own: Models
     models: list[Models]
-    tables: list[StatTable]
+    tables: list[SheetTable]
     rules: list[Rule]  # Those that it has by name.
     rules_used: list[Rule]  # With those of its traits, and all that they refer to.
     readings: list[Reading]
     problems: list[str]
+    makeup: str  # One line, for the summary.
+    tracks: list[Track]
+    untracked: int  # The models past the most that are given tick boxes.
+
+    @property
+    def defined_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules_used if rule.text]
+
+    @property
+    def rules_to_look_up(self) -> list[Rule]:
+        """A trait that has no text is left to its table."""
+        return [rule for rule in self.rules_used if rule.text or rule in self.rules]
+
+    @property
+    def undefined_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules_used if not rule.text]
 
 
 @dataclass(frozen=True)
@@ -62,8 +83,12 @@ class SheetForce:
     note: str
     units: list[Block]
     orders: list[Block]
-    tables: list[StatTable]
+    tables: list[SheetTable]
     rules: list[Rule]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.units, *self.orders]
 
 
 @dataclass(frozen=True)
@@ -85,7 +110,25 @@ class Sheet:
     rules: list[Rule]
     undefined_rules: list[Rule]
     readings: list[Reading]
+    choices: Choices
+    link: str  # Where anyone can read the list, if it is shared.
     notice: str = NOTICE
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.units, *self.orders]
+
+    @property
+    def every_rule(self) -> list[Rule]:
+        """All that a tap can open, including the variants that `rules` lists once."""
+        holders: list[Block | SheetForce] = [*self.blocks, *self.forces]
+        tables = [table for holder in holders for table in holder.tables]
+        named = [rule for block in self.blocks for rule in block.rules_used]
+        return rules_in(tables, [*named, *(rule for force in self.forces for rule in force.rules)])
+
+    @property
+    def has_secrets(self) -> bool:
+        return any(models.secret_notes for block in self.blocks for models in (block.own, *block.models))
 
     @property
     def units(self) -> list[Block]:
@@ -96,15 +139,16 @@ class Sheet:
         return [order for force in self.forces for order in force.orders]
 
 
-def make_sheet(evaluation: Evaluation) -> Sheet:
+def make_sheet(evaluation: Evaluation, choices: Choices = USUAL, link: str = "") -> Sheet:
+    if choices.opponent:
+        evaluation = _without_secrets(evaluation)
     army, rulebook = evaluation.army, evaluation.rulebook
     problems = problems_by_uid(evaluation)
     forces = [_force(force, problems) for force in evaluation.roster.all_forces()]
-    blocks = [block for force in forces for block in (*force.units, *force.orders)]
-    used = [rule for block in blocks for rule in block.rules_used] + [
-        r for force in forces for r in force.rules
-    ]
-    rules = sorted(rules_in([], used), key=lambda rule: rule.name.casefold())
+    blocks = [block for force in forces for block in force.blocks]
+    used = [rule for block in blocks for rule in block.rules_used]
+    used += [rule for force in forces for rule in rules_in(force.tables, force.rules)]
+    rules = _each_once(used)
     scenario = rulebook.scenario(army.scenario)
     return Sheet(
         title=army.name or "Untitled list",
@@ -124,7 +168,23 @@ def make_sheet(evaluation: Evaluation) -> Sheet:
         rules=[rule for rule in rules if rule.text],
         undefined_rules=[rule for rule in rules if not rule.text],
         readings=readings_in([], rules, (reading for block in blocks for reading in block.readings)),
+        choices=choices,
+        link=link,
     )
+
+
+def _without_secrets(evaluation: Evaluation) -> Evaluation:
+    """Secrets go before anything is worked out, so that no format can let one slip."""
+    bare = evaluate(evaluation.rulebook, without_secrets(evaluation.army))
+    # Notes on the list's file come from outside the engine.
+    return bare.with_notes(*(note for note in evaluation.notes if note not in bare.notes))
+
+
+def _each_once(rules: list[Rule]) -> list[Rule]:
+    """By name. Community data repeats a rule with other spacing, and names one that it defines elsewhere."""
+    found = {(rule.name.casefold(), "".join((rule.text or "").split())): rule for rule in reversed(rules)}
+    defined = {name for name, text in found if text}
+    return [found[name, text] for name, text in sorted(found) if text or name not in defined]
 
 
 def _facts(evaluation: Evaluation, forces: list[SheetForce]) -> Iterator[tuple[str, str]]:
@@ -159,19 +219,20 @@ def _force(force: ForceNode, problems: dict[str, list[str]]) -> SheetForce:
         note=force.choice.note,
         units=[_block(node, problems) for node in force.contents() if not node.entry.is_order],
         orders=[_block(node, problems) for node in force.contents() if node.entry.is_order],
-        tables=stat_tables(("", profile) for profile in final.profiles),
-        rules=[*final.rules, *general],
+        tables=sheet_tables(("", profile) for profile in final.profiles),
+        rules=_each_once([*final.rules, *general]),
     )
 
 
 def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
     parts = itemise(unit)
     finals = {node: details(node) for part in parts for node in part.nodes}
-    tables = stat_tables(
+    tables = sheet_tables(
         (name_of(node), profile) for node, final in finals.items() for profile in final.profiles
     )
-    rules = list({(rule.name, rule.text): rule for final in finals.values() for rule in final.rules}.values())
-    used = rules_in(tables, rules)
+    rules = [rule for final in finals.values() for rule in final.rules]
+    used = _each_once(rules_in(tables, rules))
+    tracks, untracked = tracks_of(parts, finals)
     own, *models = (_models(part, [finals[node] for node in part.nodes], part.node is unit) for part in parts)
     category = category_of(unit)
     cost = cost_text(
@@ -186,18 +247,29 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
         own=own,
         models=models,
         tables=tables,
-        rules=rules,
+        rules=_each_once(rules),
         rules_used=used,
         readings=readings_in(
             tables, used, (reading for node in finals for reading in node.entry.info.readings)
         ),
         problems=problems.get(unit.uid, []),
+        makeup=_makeup(parts),
+        tracks=tracks,
+        untracked=untracked,
     )
+
+
+def _makeup(parts: list[Part]) -> str:
+    own, *models = parts
+    counts: dict[str, int] = {}
+    for part in models:
+        counts[part.name] = counts.get(part.name, 0) + part.count
+    titles = [f"{count} × {name}" if count > 1 else name for name, count in counts.items()]
+    return shorten(", ".join(filter(None, [*titles, own.upgrade_names])), _LONGEST_MAKEUP, placeholder=" …")
 
 
 def _models(part: Part, finals: list[Details], is_unit: bool) -> Models:
     node, rulebook = part.node, part.node.roster.rulebook
-    profiles = [profile for final in finals for profile in final.profiles]
     picks = [each.pick for each in part.nodes if each.pick]
     # A catalog unit's own text says how to build it, which is no use at the table.
     is_guidance = is_unit and not node.entry.is_order and not (node.pick and node.pick.write_in)
@@ -224,19 +296,4 @@ def _models(part: Part, finals: list[Details], is_unit: bool) -> Models:
         texts=list(filter(None, texts)),
         notes=[pick.note for pick in picks if pick.note],
         secret_notes=[pick.secret_note for pick in picks if pick.secret_note],
-        tallies=[
-            *_tallies(profiles),
-            *(each.entry.info.tally for each in part.nodes if each.entry.info.tally),
-        ],
     )
-
-
-def _tallies(profiles: list[Profile]) -> Iterator[Tally]:
-    for profile in profiles:
-        for stat in profile.stats:
-            if stat.tracked and stat.value and stat.value.isdecimal():
-                yield Tally(stat.name, int(stat.value))
-        for trait in profile.traits:
-            if trait.rule and trait.rule.tracked:
-                label = profile.name if profile.table.for_weapons else trait.text
-                yield Tally(label, int(trait.value) if trait.value.isdecimal() else 1)

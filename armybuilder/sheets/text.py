@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from armybuilder.sheets.counters import Counter
 from armybuilder.sheets.sheet import Block, Models, Sheet
+from armybuilder.sheets.tables import SheetTable
 from catalog.rules.findings import Finding
-from catalog.rules.info import Stat
-from catalog.tables import StatTable, cell_text
+from catalog.rules.info import NOT_IN_SOURCE, Rule, Stat
+from catalog.tables import cell_text
 
 
 class PlainText:
@@ -24,19 +26,21 @@ class PlainText:
 
     def table(self, rows: list[list[str]]) -> str:
         rows = [[" ".join(cell.split()) for cell in row] for row in rows]
-        widths = [min(max(map(len, column)), 40) for column in zip(*rows, strict=True)]
+        widths = [min(max(map(len, column)), 48) for column in zip(*rows, strict=True)]
         return "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 class Markdown(PlainText):
     def escape(self, text: str) -> str:
+        # An indented line would be code.
+        text = "\n".join(map(str.strip, text.splitlines()))
         text = re.sub(r"[\\`*_\[\]<>|#~&$]", r"\\\g<0>", text)
         # These mean something only at the start of a line.
-        text = re.sub(r"(?m)^[ \t]*(\d*)([-+=]|(?<=\d)[.)](?=\s|$))", r"\1\\\2", text)
-        return re.sub(r"\s*\n\s*", "  \n", text)
+        text = re.sub(r"(?m)^(\d*)([-+=]|(?<=\d)[.)](?=\s|$))", r"\1\\\2", text)
+        return re.sub(r"\n+", "  \n", text.strip())
 
     def heading(self, level: int, text: str) -> str:
-        return f"{'#' * level} {self.escape(text)}"
+        return f"{'#' * level} {self.escape(' '.join(text.split()))}"
 
     def table(self, rows: list[list[str]]) -> str:
         head, *body = ([self.escape(" ".join(cell.split())) for cell in row] for row in rows)
@@ -53,43 +57,70 @@ def as_markdown(sheet: Sheet) -> str:
 
 def _outline(sheet: Sheet, out: PlainText) -> Iterator[str]:
     yield out.heading(1, sheet.title)
-    facts = [("Game", sheet.game), *sheet.facts, ("Total", sheet.total), ("Verdict", sheet.verdict_text)]
-    yield out.items(
-        [f"{label}: {value}" for label, value in (*facts, ("Data revision", sheet.revision)) if value]
-    )
+    facts = [
+        ("Game", sheet.game),
+        *sheet.facts,
+        ("Total", sheet.total),
+        ("Verdict", sheet.verdict_text),
+        ("Data revision", sheet.revision),
+        ("Shared at", sheet.link),
+    ]
+    yield out.items([f"{label}: {value}" for label, value in facts if value])
+    if sheet.choices.opponent:
+        yield out.paragraph("Opponent's copy")
+    yield from _cards(sheet, out) if sheet.choices.cards else _roster(sheet, out)
+    yield out.paragraph(sheet.notice)
+
+
+def _roster(sheet: Sheet, out: PlainText) -> Iterator[str]:
+    with_rules = sheet.choices.rules
     if sheet.note:
         yield out.paragraph(sheet.note)
     yield out.heading(2, "Summary")
     for force in sheet.forces:
         yield out.paragraph(_priced(f"{force.title}, {force.faction}", force.cost))
-        yield out.items(
-            [_priced(block.title, block.cost) for block in (*force.units, *force.orders)] or ["No units"]
-        )
+        yield out.items([_priced(block.title, block.cost) for block in force.blocks] or ["No units"])
     yield from _findings(out, "Problems", sheet.problems)
     yield from _findings(out, "To check by hand", sheet.unchecked)
     yield from _findings(out, "Notes", sheet.notes)
     for force in sheet.forces:
         yield out.heading(2, f"{force.title}, {force.faction}")
         yield from map(out.paragraph, filter(None, [force.note]))
-        yield from (out.table(_rows(table)) for table in force.tables)
+        yield from _tables(out, force.tables, force.rules, with_rules)
         for unit in force.units:
-            yield from _block(out, unit)
+            yield from _block(out, 3, unit, with_rules)
     if sheet.orders:
         yield out.heading(2, "Special orders")
         for order in sheet.orders:
-            yield from _block(out, order)
+            yield from _block(out, 3, order, with_rules)
     yield from _scenario(out, sheet)
     if sheet.rules or sheet.undefined_rules:
         yield out.heading(2, "Rules")
-        yield from (out.paragraph(f"{rule.name}: {rule.text}") for rule in sheet.rules)
-    if sheet.undefined_rules:
-        yield out.paragraph(
-            f"See the rulebook for: {', '.join(rule.name for rule in sheet.undefined_rules)}."
-        )
+        yield from _rules(out, sheet.rules, sheet.undefined_rules, with_rules)
     if sheet.readings:
         yield out.heading(2, "Readings")
         yield out.items([f"{each.source_has}. We use: {each.we_use}. {each.why}" for each in sheet.readings])
-    yield out.paragraph(sheet.notice)
+
+
+def _cards(sheet: Sheet, out: PlainText) -> Iterator[str]:
+    """Each unit and order stands alone, with the rules that it uses."""
+    for block in sheet.blocks:
+        yield from _block(out, 2, block, sheet.choices.rules)
+        if sheet.choices.rules:
+            yield from _rules(out, block.defined_rules, block.undefined_rules, with_text=True)
+
+
+def _rules(out: PlainText, defined: list[Rule], undefined: list[Rule], with_text: bool) -> Iterator[str]:
+    if with_text:
+        yield from (out.paragraph(f"{rule.name}: {rule.text}") for rule in defined)
+    elif defined:
+        yield out.paragraph(f"In use: {_names(defined)}.")
+    if undefined:
+        yield out.paragraph(f"See the rulebook for: {_names(undefined)}.")
+
+
+def _names(rules: list[Rule]) -> str:
+    return ", ".join(dict.fromkeys(rule.name for rule in rules))
 
 
 def _priced(title: str, cost: str) -> str:
@@ -102,8 +133,8 @@ def _findings(out: PlainText, title: str, findings: list[Finding]) -> Iterator[s
         yield out.items([finding.message for finding in findings])
 
 
-def _block(out: PlainText, block: Block) -> Iterator[str]:
-    yield out.heading(3, _priced(block.title, block.cost))
+def _block(out: PlainText, level: int, block: Block, with_rules: bool) -> Iterator[str]:
+    yield out.heading(level, _priced(block.title, block.cost))
     own = [block.tags, *_about(block.own), *(f"Problem: {problem}" for problem in block.problems)]
     if block.models and block.own.cost:
         own.insert(1, f"Cost before its models: {block.own.cost}")
@@ -117,11 +148,31 @@ def _block(out: PlainText, block: Block) -> Iterator[str]:
         yield out.items(
             ["\n".join([title, *_about(each)]) for title, each in zip(titles, block.models, strict=True)]
         )
-    for table in block.tables:
-        yield out.table(_rows(table))
+    yield from _tables(out, block.tables, block.rules, with_rules)
+    if block.tracks:
+        yield out.paragraph("To tick off:")
+        lines = [(track.title, "; ".join(map(_counter, track.counters))) for track in block.tracks]
+        more = [f"{block.untracked} more have no boxes here."] if block.untracked else []
+        yield out.items([f"{title}: {line}" if title else line for title, line in lines] + more)
+
+
+def _counter(counter: Counter) -> str:
+    boxes = "☐" * len(counter.drawn_boxes) or f"... of {counter.boxes}"
+    return f"{counter.label} {boxes}" + (f" ({' or '.join(counter.choices)})" if counter.choices else "")
+
+
+def _tables(out: PlainText, tables: list[SheetTable], rules: list[Rule], with_rules: bool) -> Iterator[str]:
+    for table in tables:
+        if not table.is_glossary:
+            yield out.table(_rows(table))
+        elif with_rules:
+            yield out.paragraph(f"{table.name}:")
+            yield out.items([f"{row.name}: {_cell(row.stats[0])}" for row in table.rows])
+        else:
+            yield out.paragraph(f"{table.name}: {', '.join(row.name for row in table.rows)}")
         yield from map(out.paragraph, filter(None, [table.note]))
-    if block.rules:
-        yield out.paragraph(f"Rules: {', '.join(rule.name for rule in block.rules)}")
+    if rules:
+        yield out.paragraph(f"Rules: {_names(rules)}")
 
 
 def _about(models: Models) -> Iterator[str]:
@@ -134,14 +185,12 @@ def _about(models: Models) -> Iterator[str]:
     yield from (f"Secret note: {note}" for note in models.secret_notes)
 
 
-def _rows(table: StatTable) -> list[list[str]]:
+def _rows(table: SheetTable) -> list[list[str]]:
     rows = [[table.name, *table.columns, *["Traits"] * table.has_traits]]
     for row in table.rows:
         marks = [row.note, "reading" if row.readings else ""]
         name = f"{row.name} ({'; '.join(filter(None, marks))})" if any(marks) else row.name
-        traits = (
-            cell_text(row.stats[0]) if row.is_unknown and row.stats else ", ".join(t.text for t in row.traits)
-        )
+        traits = NOT_IN_SOURCE if row.is_unknown else ", ".join(trait.text for trait in row.traits)
         rows.append([name, *map(_cell, row.stats), *[traits] * table.has_traits])
     return rows
 

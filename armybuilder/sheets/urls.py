@@ -9,4 +9,5 @@ urlpatterns = [
     path("sheet/", views.page, name="sheet"),
     path("sheet.txt", views.text, {"kind": "txt"}, name="text"),
     path("sheet.md", views.text, {"kind": "md"}, name="markdown"),
+    path("table/", views.table, name="table"),
 ]

@@ -1,12 +1,19 @@
+"""A list's sheets, for its owner or for the holder of a link."""
+
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from armybuilder.downloads import download
-from armybuilder.lists.access import viewed_or_404
-from armybuilder.sheets.sheet import make_sheet
+from armybuilder.lists.access import Viewed, viewed_or_404
+from armybuilder.qr import qr_svg
+from armybuilder.sheets.choices import Choices
+from armybuilder.sheets.remembering import choices_of, query, remember
+from armybuilder.sheets.sheet import Sheet, make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
 from catalog.visitors import HtmxRequest
 
@@ -14,13 +21,54 @@ from catalog.visitors import HtmxRequest
 @require_safe
 def page(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> HttpResponse:
     viewed = viewed_or_404(request, list_id, token)
-    return render(request, "sheets/page.html", {"viewed": viewed, "sheet": make_sheet(viewed.evaluation)})
+    sheet = _sheet(request, viewed)
+    context = _context(request, viewed, sheet) | {
+        "qr": qr_svg(sheet.link) if sheet.link else "",
+        "table_query": query(request.GET, layout="", paper="", rules="", ink=""),
+        "other_copy": query(request.GET, copy="" if sheet.choices.opponent else "opponent"),
+    }
+    return remember(request, render(request, "sheets/page.html", context))
 
 
 @require_safe
 def text(
     request: HtmxRequest, kind: str, list_id: UUID | None = None, token: str | None = None
 ) -> HttpResponse:
-    sheet = make_sheet(viewed_or_404(request, list_id, token).evaluation)
+    sheet = _sheet(request, viewed_or_404(request, list_id, token))
     content = as_markdown(sheet) if kind == "md" else as_text(sheet)
-    return download(content, "text/plain; charset=utf-8", sheet.title, kind, inline=True)
+    return download(content, "text/plain; charset=utf-8", _file_title(sheet), kind, inline=True)
+
+
+@require_safe
+def table(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> HttpResponse:
+    viewed = viewed_or_404(request, list_id, token)
+    sheet = make_sheet(viewed.evaluation, Choices(opponent=choices_of(request).opponent))
+    return render(request, "sheets/table.html", _context(request, viewed, sheet))
+
+
+def _sheet(request: HtmxRequest, viewed: Viewed) -> Sheet:
+    link = viewed.public_link()
+    address = request.build_absolute_uri(link.get_absolute_url()) if link else ""
+    return make_sheet(viewed.evaluation, choices_of(request), address)
+
+
+def _context(request: HtmxRequest, viewed: Viewed, sheet: Sheet) -> dict[str, object]:
+    # Every link on a page starts from `home`, so that a shared page cannot give away the private address.
+    home = (
+        reverse("shared:sheet", args=[viewed.link.token]).removesuffix("sheet/")
+        if viewed.link
+        else viewed.army_list.get_absolute_url()
+    )
+    return {
+        "viewed": viewed,
+        "sheet": sheet,
+        "list_home": home,
+        "query": query(request.GET),
+        "symbols": static("img/symbols.svg"),
+    }
+
+
+def _file_title(sheet: Sheet) -> str:
+    """Tells the copies apart, so that the one with the secrets is not sent by mistake."""
+    marks = ["opponent"] * sheet.choices.opponent + ["cards"] * sheet.choices.cards
+    return " ".join([sheet.title[:40] if marks else sheet.title, *marks])

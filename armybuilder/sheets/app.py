@@ -1,0 +1,70 @@
+"""What a browser needs in order to install the site, and to open a list with no signal."""
+
+import hashlib
+import json
+from functools import cache
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from armybuilder.sheets.assets import STATIC
+
+# What the offline page, the sheet and the table view load.
+_KEPT_FILES = (
+    *("css/base.css", "css/site.css", "css/tables.css", "css/sheet.css", "css/sheet-page.css"),
+    *("css/table-view.css", "fonts/Oswald-Medium.ttf", "img/icon.svg", "img/symbols.svg"),
+    *("js/site.js", "js/app.js", "js/app-offline.js", "js/sheet.js", "js/table-view.js"),
+)
+_HTMX = "django_htmx/htmx.min.js"
+
+
+@require_safe
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static(f"img/app-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": use}
+        for size in (192, 512)
+        for use in ("any", "maskable")
+    ]
+    fields = {
+        "id": "/",
+        "name": "Army Builder",
+        "short_name": "Army Builder",
+        "description": "Army lists for tabletop wargames, with a table view that needs no signal.",
+        "start_url": reverse("lists:mine"),
+        "scope": "/",
+        "display": "standalone",
+        "background_color": "#f2ecdc",
+        "theme_color": "#343c1b",
+        "icons": icons,
+    }
+    return JsonResponse(fields, content_type="application/manifest+json")
+
+
+@require_safe
+def worker(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_worker_script(), "text/javascript; charset=utf-8")
+
+
+@require_safe
+def offline(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_offline_page())
+
+
+def _offline_page() -> str:
+    # Made without the request, because the copy outlives a sign-out and so must be the same for everyone.
+    return render_to_string("sheets/offline.html")
+
+
+@cache
+def _worker_script() -> str:
+    """A browser replaces its worker when the script changes, so the script names the files' version."""
+    contents = [_offline_page().encode(), *((STATIC / name).read_bytes() for name in _KEPT_FILES)]
+    site = {
+        "version": hashlib.sha256(b"".join(contents)).hexdigest()[:12],
+        "offline": reverse("app:offline"),
+        "files": [static(name) for name in (*_KEPT_FILES, _HTMX)],
+    }
+    return f"const SITE = {json.dumps(site)};\n{(STATIC / 'js' / 'worker.js').read_text('utf-8')}"
