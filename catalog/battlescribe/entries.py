@@ -70,10 +70,10 @@ class EntryReader:
         return entry
 
     def _merged(self, chain: list[Placed], kind: Kind) -> Entry:
-        file, own = chain[0]
+        own = chain[0][1]
         entry_id = own.get("id", "")
         layers = [self._layer(element, entry_id) for _, element in chain]
-        sources = (self.infos.source(*placed) for placed in chain)
+        sources = [self.infos.source(*placed) for placed in chain]
         return Entry(
             id=entry_id,
             key=entry_id,
@@ -86,7 +86,7 @@ class EntryReader:
             primary=next((layer.primary for layer in reversed(layers) if layer.primary), ""),
             limits=tuple(limit for layer in layers for limit in layer.limits),
             effects=by_field(effect for layer in layers for effect in layer.effects),
-            source=next(filter(None, sources), self.infos.source(file, own)),
+            source=next(filter(None, sources), sources[0]),
             unsupported=tuple(dict.fromkeys(what for layer in layers for what in layer.unsupported)),
             load_info=lambda: self.infos.info(*chain),
         )
@@ -94,7 +94,7 @@ class EntryReader:
     def _layer(self, element: Element, target: str) -> _Layer:
         if element in self._layers:
             return self._layers[element]
-        layer, logic = _Layer(), Logic()
+        layer, logic = _Layer(), Logic(self.infos.conditions)
         logic.follows(element)
         # Before categories could be linked, an entry named its one category.
         if (category := element.get("categoryEntryId")) and category != "(No Category)":

@@ -22,11 +22,16 @@ _TESTS = {test.value: test for test in Test}
 _NEVER = Joined(Join.ANY, ())
 
 
+# Real data repeats one condition on hundreds of entries, so each is read once, by its attributes.
+Conditions = dict[tuple[tuple[str, str], ...], Condition]
+
+
 class Logic:
     """Reads one entry's logic. What it cannot follow is left out whole, and named in `unsupported`."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: Conditions) -> None:
         self.unsupported: list[str] = []
+        self.known = known
 
     def follows(self, element: Element) -> bool:
         found = unsupported(element)
@@ -64,12 +69,20 @@ class Logic:
                 for inner in element.iterchildren("modifiers", "modifierGroups"):
                     yield from self.effects(inner, terms, repeats + own_repeats)
 
+    def _condition(self, element: Element) -> Condition | None:
+        key = tuple(element.items())
+        if (key not in self.known or len(element)) and not self.follows(element):
+            return None
+        if key not in self.known:
+            self.known[key] = _comparison(element)
+        return self.known[key]
+
     def _terms(self, element: Element) -> tuple[list[Condition], tuple[Repeat, ...]]:
         conditions: list[Condition] = []
         repeats = []
         for section in element:
             if section.tag == "conditions":
-                conditions += [_comparison(each) for each in section if self.follows(each)]
+                conditions += filter(None, map(self._condition, section))
             elif section.tag == "conditionGroups":
                 groups = [(each.get("type"), self._terms(each)[0]) for each in section if self.follows(each)]
                 conditions += [Joined(Join(join or ""), tuple(parts)) for join, parts in groups if parts]

@@ -1,6 +1,7 @@
 """Parses BattleScribe's XML, with entities and the network off."""
 
 import re
+from codecs import BOM_UTF8
 from decimal import Decimal, InvalidOperation
 
 from lxml import etree
@@ -14,12 +15,17 @@ _NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
 _DECLARATION = re.compile(rb"^\s*<\?xml[^>]*\?>")
 _FORMATS = ("2.00", "2.01", "2.02", "2.03")
 _LARGEST_NUMBER = Decimal(10) ** 9
+_COMMON_NUMBERS: dict[str | None, int] = {
+    f"{whole}{end}": whole for whole in range(-1, 21) for end in ("", ".0")
+}
 
 
 def tidy(data: bytes, file: str) -> bytes:
     """The same XML whatever saved it: UTF-8, plain line ends, and no declaration or namespace."""
     try:
-        text = data.replace(b"\r\n", b"\n") if data.isascii() and b"\0" not in data else decode(data).encode()
+        text = (
+            data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") if _is_utf8(data) else decode(data).encode()
+        )
     except BadInputError as error:
         raise error.in_file(file) from None
     if b"<!DOCTYPE" in text or b"<!ENTITY" in text:
@@ -27,6 +33,13 @@ def tidy(data: bytes, file: str) -> bytes:
             "it declares a document type or entities, which BattleScribe files never do", file
         )
     return _NAMESPACE.sub(b"", _DECLARATION.sub(b"", text, count=1), count=1)
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return b"\0" not in data and (data.isascii() or bool(data.decode()))
+    except UnicodeDecodeError:
+        return False
 
 
 def parse(data: bytes, file: str) -> Element:
@@ -80,6 +93,8 @@ def either(element: Element, attribute: str, before_2_02: str) -> str:
 
 def number(text: str | None) -> int | Decimal | None:
     """Whole numbers are ints, which compare far faster. None is not a usable number."""
+    if text in _COMMON_NUMBERS:
+        return _COMMON_NUMBERS[text]
     try:
         value = Decimal(text or "")
     except InvalidOperation:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from catalog.battlescribe.dataset import DataFile, Dataset
-from catalog.battlescribe.logic import Logic
+from catalog.battlescribe.logic import Conditions, Logic
 from catalog.battlescribe.markup import Element, either, is_true
 from catalog.rules.info import NO_SOURCE, Info, Profile, Rule, Source, Stat, Table
 from catalog.rules.primitives import Effect, by_field
@@ -15,6 +15,7 @@ _SECTIONS = ("profiles", "rules", "infoGroups", "infoLinks")
 class InfoReader:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
+        self.conditions: Conditions = {}
         self._read: dict[Element, tuple[Profile | Rule | Info, list[str]]] = {}
 
     def source(self, file: DataFile, element: Element) -> Source:
@@ -48,7 +49,7 @@ class InfoReader:
         """A profile, rule or group, with what it uses that we cannot follow. None for a link to nothing."""
         if element in self._read:
             return self._read[element]
-        logic = Logic()
+        logic = Logic(self.conditions)
         logic.follows(element)
         effects = [
             effect

@@ -115,10 +115,9 @@ class Slot:
         self.key = self.prefix + entry.key
         # The slot itself is a tag, for limits that count one link and not every link to its entry.
         tags: list[Hashable] = [self, entry.id]
-        if entry.link:
-            tags.append(entry.link)
+        # Real rosters show that a condition on a link to a group never holds, so only entries answer to theirs.
         if entry.kind is not Kind.GROUP:
-            tags += (ANY, entry.kind.value)
+            tags += (ANY, entry.kind.value, entry.link) if entry.link else (ANY, entry.kind.value)
         self.tags: tuple[Hashable, ...] = (*tags, *outer.tags) if outer else tuple(tags)
         self.categories: tuple[str, ...] = entry.categories + (outer.categories if outer else ())
         self.category_effects: tuple[Effect, ...] = entry.effects.get(CATEGORY, ()) + (

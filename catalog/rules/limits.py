@@ -55,10 +55,13 @@ def standing(node: Node, limit: Limit) -> Standing | None:
     scope = scope_of(node, query.scope)
     if scope is None:
         return None
+    target = query.target if query.shared or node.entry.kind is Kind.CATEGORY else node.slot
+    if query.counts_siblings and scope is not node.roster:  # The short cut for nearly every limit.
+        count: Number = sum([pick.count for pick in scope.matching(target)])
+        return Standing(node, limit, scope, query, target, count, bound)
     of_size = query.field.startswith((p.LIMIT_OF, p.SIZE_OF))
     if of_size:
         query = query._replace(field=query.field.partition("::")[2], deep=True)
-    target = query.target if query.shared or node.entry.kind is Kind.CATEGORY else node.slot
     if scope is node and not isinstance(node, ForceNode):
         query = query._replace(inclusive=True)
     count = amount(node, scope, query, target)

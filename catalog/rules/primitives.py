@@ -49,6 +49,11 @@ class Query(NamedTuple):
     also: tuple[str, ...] = ()
     inclusive: bool = False  # Whether the scope's own pick counts, as it does for a limit on itself.
 
+    @property
+    def counts_siblings(self) -> bool:
+        is_plain = not (self.deep or self.child_forces or self.percent or self.also)
+        return is_plain and self.scope == PARENT and self.field == PICKS
+
 
 class Test(StrEnum):
     LESS_THAN = "lessThan"
