@@ -13,5 +13,6 @@ urlpatterns = [
     path("", include("armybuilder.lists.urls")),
     path("lists/<uuid:list_id>/", include("armybuilder.sheets.urls", "sheets")),
     path("shared/<slug:token>/", include("armybuilder.sheets.urls", "shared")),
+    path("", include("armybuilder.sheets.app_urls")),
     path("admin/", admin.site.urls),
 ]
