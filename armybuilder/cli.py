@@ -30,8 +30,8 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     serve = command("serve", "Run the site.")
-    serve.add_argument("--host", default="127.0.0.1")
-    serve.add_argument("--port", type=int, default=8000)
+    serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
+    serve.add_argument("--port", type=int, default=8000, help="8000 unless given; 0 picks a free one")
 
     check = command("check", "Price and validate list files or BattleScribe rosters.", reads_data=True)
     check.add_argument("--json", action="store_true", help="one JSON object a line")
@@ -59,6 +59,17 @@ def _parser() -> argparse.ArgumentParser:
     imports.add_argument(
         "--from", dest="copy_of", metavar="ID", help="the game that a new one starts as a copy of"
     )
+
+    backup = command("backup", "Save every account, list and game to one file. The site may be running.")
+    backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+    backup.add_argument("file", metavar="FILE")
+
+    restore = command("restore", "Load a backup, made on SQLite or on PostgreSQL.")
+    restore.add_argument("--overwrite", action="store_true", help="replace the data that the site has")
+    restore.add_argument("file", metavar="FILE")
+
+    tidy = command("tidy", "Clear out expired bins, abandoned guests and data that nothing uses.")
+    tidy.add_argument("--dry-run", action="store_true", help="only say what would go")
 
     command("manage", "Run one of Django's commands, such as createsuperuser.")
     return parser

@@ -7,10 +7,11 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 
-def home_folder() -> Path:
+def home_folder(create: bool = True) -> Path:
     named = os.environ.get("ARMYBUILDER_HOME")
     folder = Path(named).expanduser() if named else user_data_path("armybuilder", appauthor=False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if create:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder.resolve()
 
 

@@ -1,11 +1,20 @@
 import atexit
 import os
+import secrets
 import shutil
 import tempfile
 
 # Tests never touch the real home folder.
 os.environ["ARMYBUILDER_HOME"] = tempfile.mkdtemp(prefix="armybuilder-tests-")
 atexit.register(shutil.rmtree, os.environ["ARMYBUILDER_HOME"], ignore_errors=True)
+# Of the machine's own settings, only DATABASE_URL counts.
+for name in ("DEBUG", "HOSTS", "URL", "PROXIES", "RATE_FACTOR"):
+    os.environ.pop(f"ARMYBUILDER_{name}", None)
+os.environ.pop("EMAIL_URL", None)
+if os.environ.get("DATABASE_URL"):
+    os.environ["ARMYBUILDER_SECRET_KEY"] = secrets.token_urlsafe(50)
+# A test that starts a server need not read a line for each request.
+os.environ["ARMYBUILDER_LOG_LEVEL"] = "WARNING"
 # Playwright keeps an event loop running in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

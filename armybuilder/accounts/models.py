@@ -1,3 +1,6 @@
+import secrets
+
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
@@ -13,3 +16,8 @@ class Player(AbstractUser):
     @property
     def is_guest(self) -> bool:
         return self.guest_key is not None
+
+
+def new_guest_fields(prefix: str = "guest:") -> dict[str, str]:
+    """No account can take this name, because a username has no colon."""
+    return {"username": prefix + secrets.token_hex(12), "password": make_password(None)}

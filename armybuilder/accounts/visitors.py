@@ -8,12 +8,11 @@ from datetime import timedelta
 from functools import cached_property
 
 from django.conf import settings
-from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
-from armybuilder.accounts.models import Player
+from armybuilder.accounts.models import Player, new_guest_fields
 from catalog.visitors import HtmxRequest
 
 COOKIE = "armybuilder_guest"
@@ -34,15 +33,20 @@ class CookieVisitor:
     def guest_key(self) -> str:
         return hashlib.sha256(self.token.encode()).hexdigest()
 
+    @property
+    def guest(self) -> Player | None:
+        return None if self.is_new else Player.objects.filter(guest_key=self.guest_key).first()
+
     @cached_property
     def player(self) -> Player | None:
         user = self.request.user
-        if user.is_authenticated:
-            return user
-        guest = None if self.is_new else Player.objects.filter(guest_key=self.guest_key).first()
-        if guest and timezone.now() - guest.last_seen > timedelta(days=1):
-            Player.objects.filter(pk=guest.pk).update(last_seen=timezone.now())
-        return guest
+        player = user if user.is_authenticated else self.guest
+        # Once a day, and never in an edit, which has its queries counted.
+        if player and self.request.method == "GET" and timezone.now() - player.last_seen > timedelta(days=1):
+            Player.objects.filter(pk=player.pk).update(last_seen=timezone.now())
+            if not player.is_guest:
+                self.request.session.modified = True  # Saving a session renews it.
+        return player
 
     @property
     def player_id(self) -> int | None:
@@ -50,8 +54,9 @@ class CookieVisitor:
 
     def claim(self) -> int:
         if self.player is None:
-            defaults = {"username": f"guest:{secrets.token_hex(12)}", "password": make_password(None)}
-            self.player, _ = Player.objects.get_or_create(guest_key=self.guest_key, defaults=defaults)
+            self.player, _ = Player.objects.get_or_create(
+                guest_key=self.guest_key, defaults=new_guest_fields()
+            )
         return self.player.pk
 
 

@@ -1,33 +1,55 @@
-import logging
-import os
+import signal
+import socket
+import sys
 from argparse import Namespace
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from waitress.server import create_server
 
+from armybuilder.hosting import environment
+from armybuilder.hosting.handler import Site
+from armybuilder.hosting.screening import LARGEST_UPLOADS
 from catalog.bad_input import BadInputError
 
-_EVERY_ADDRESS = ("0.0.0.0", "::")
+# Each with the address that reaches it from the same machine.
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 
 def run(options: Namespace) -> int:
-    host = options.host
-    if "ARMYBUILDER_HOSTS" not in os.environ:
-        # A laptop at a club is reached by whatever address the network gave it.
-        settings.ALLOWED_HOSTS = ["*"] if host in _EVERY_ADDRESS else [*settings.ALLOWED_HOSTS, host]
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    try:
-        server = create_server(
-            get_wsgi_application(), host=host, port=options.port, threads=8, ident="armybuilder"
-        )
-    except (OSError, ValueError, OverflowError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInputError(
-            f"cannot listen here ({cause}); try another --port", f"{host}:{options.port}"
-        ) from None
-    shown = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    port = getattr(server, "effective_port", options.port)
+    host = options.host.strip("[]")
+    shown = _EVERY_ADDRESS.get(host) or (f"[{host}]" if ":" in host else host)
+    is_named = environment.text("ARMYBUILDER_HOSTS") or settings.PUBLIC_URL
+    # A laptop at a club is reached by whatever address the network gave it.
+    settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not is_named else shown)
+    listener = _listen(host, options.port)
+    server = create_server(
+        Site(),
+        sockets=[listener],
+        ident="armybuilder",
+        threads=environment.whole_number("ARMYBUILDER_THREADS", 8, least=1),
+        # A phone holds several connections open, and a club has many phones.
+        connection_limit=500,
+        asyncore_use_poll=True,
+        # Up to this, the site's own page explains the limit. Past it, the body is not even read.
+        max_request_body_size=2 * max(LARGEST_UPLOADS.values()),
+        # The site reads these itself, and only as far as ARMYBUILDER_PROXIES allows.
+        clear_untrusted_proxy_headers=False,
+    )
+    connection.close()  # Each thread has its own.
+    # Waitress lets the requests in hand finish when it is interrupted this way.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    port = listener.getsockname()[1]
     print(f"Army Builder is running at http://{shown}:{port}/ (Ctrl+C stops it)", flush=True)
     server.run()
     return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError, OverflowError) as error:
+        cause = (getattr(error, "strerror", None) or str(error)).partition(" (while")[0]
+        raise BadInputError(
+            f"cannot listen here ({cause}); try another --port or --host", f"{host}:{port}"
+        ) from None

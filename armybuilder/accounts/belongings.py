@@ -1,0 +1,68 @@
+"""Moves and removes what a player owns."""
+
+import secrets
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
+
+from armybuilder.accounts.models import Player, new_guest_fields
+from armybuilder.accounts.visitors import CookieVisitor
+from armybuilder.lists import writer
+from armybuilder.lists.models import ListVersion
+from catalog.drafts import clear_draft
+from catalog.models import Game
+
+KEEPER = "deleted:"  # Starts the name of the stand-in who owns what a deleted player's games left behind.
+
+
+def in_words(player: Player | None) -> str:
+    """Such as “2 lists and 1 game”, counting the bin. Empty for a player who has nothing."""
+    if player is None:
+        return ""
+    counts = {"list": player.lists.count(), "game": player.games.count()}
+    return " and ".join(f"{count:,} {noun}{pluralize(count)}" for noun, count in counts.items() if count)
+
+
+def bring_along(request: HttpRequest, user: Player, **_: Any) -> None:
+    """The guest's row stays, so that a list being saved from another tab just now still has an owner."""
+    guest = CookieVisitor(request).guest
+    if guest is None or not (brought := in_words(guest)):
+        return
+    with transaction.atomic():
+        writer.hand_over(guest.pk, user.pk)
+        guest.games.update(owner=user)
+    messages.success(request, f"Your account now has the {brought} from this browser.", fail_silently=True)
+
+
+def games_in_use(player: Player) -> list[Game]:
+    """Their games that other people's lists are built on, or were in a version that undo can reach."""
+    others = ListVersion.objects.exclude(army_list__owner=player).filter(revision__game__owner=player)
+    return list(player.games.filter(pk__in=others.values("revision__game")))
+
+
+@transaction.atomic
+def remove(player: Player) -> None:
+    """Deletes the player and all that is theirs, but for the revisions that other people's lists need."""
+    kept = games_in_use(player)
+    doomed = list(player.games.exclude(pk__in=[game.pk for game in kept]))
+    keeper = _new_keeper() if kept else None
+    player.delete()
+    for game in doomed:
+        clear_draft(game)
+        game.delete()
+    for game in kept:
+        clear_draft(game)
+        unused = game.revisions.filter(list_versions=None)
+        (unused.exclude(pk=game.current_id) if game.current_id else unused).delete()
+        game.owner = keeper
+        if game.visibility == Game.Visibility.LISTED:
+            game.visibility = Game.Visibility.LINK
+        game.save(update_fields=["owner", "visibility"])
+
+
+def _new_keeper() -> Player:
+    """A guest whose cookie nobody has. With no owner at all, a game would pass for the site's own."""
+    return Player.objects.create(guest_key=secrets.token_hex(32), **new_guest_fields(KEEPER))

@@ -1,0 +1,32 @@
+"""What every response tells the browser."""
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.utils.deprecation import MiddlewareMixin
+
+# Browsers obey this in place of X-Frame-Options, so the site may frame its own pages.
+FRAMING = "frame-ancestors 'self'"
+POLICY = f"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; {FRAMING}"
+UNLISTED = ("/lists/", "/shared/", "/accounts/", "/editor/")
+
+
+class PolicyMiddleware(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_debug_page = settings.DEBUG and response.status_code in (404, 500)
+        # A browser's own PDF viewer has inline styles, as Django's debug pages do.
+        is_pdf = response.get("Content-Type") == "application/pdf"
+        response.setdefault("Content-Security-Policy", FRAMING if is_pdf or is_debug_page else POLICY)
+        if request.path.startswith(UNLISTED):
+            response.setdefault("X-Robots-Tag", "noindex")
+        return response
+
+
+class CompressionMiddleware(GZipMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.streaming:
+            # Compression would hold an import's progress back until the end, and so would nginx's buffer.
+            response.setdefault("X-Accel-Buffering", "no")
+            return response
+        return super().process_response(request, response)

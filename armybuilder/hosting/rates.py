@@ -1,0 +1,91 @@
+"""Limits the rate of costly requests. They are chosen by route, and counted in the database."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+
+from armybuilder.hosting.addresses import client_network
+from armybuilder.hosting.errors import too_many
+from armybuilder.hosting.models import Tally
+from catalog.visitors import HtmxRequest
+
+PERIOD = 600  # Seconds.
+
+
+@dataclass(frozen=True)
+class Rate:
+    what: str
+    per_player: int
+    per_address: int  # A whole club may share one.
+    # Routes by name, with * for anything: those that are costly to POST to, and those that always are.
+    posts: tuple[str, ...] = ()
+    routes: tuple[str, ...] = ()
+
+    def covers(self, method: str, route: str) -> bool:
+        patterns = (*self.routes, *self.posts) if method == "POST" else self.routes
+        return any(fnmatchcase(route, pattern) for pattern in patterns)
+
+
+RATES = (
+    Rate("requests for advice", 1500, 15_000, routes=("lists:advice",)),
+    Rate("searches for a legal list", 150, 1500, routes=("lists:fix",)),
+    Rate("PDFs", 150, 1000, routes=("*:*pdf",)),
+    Rate("downloads", 200, 2000, routes=("lists:*yaml", "lists:*json", "*:*rosz", "editor:*export*")),
+    Rate("downloads of everything", 10, 100, routes=("accounts:download",)),
+    Rate("new lists", 200, 1000, posts=("lists:new", "lists:*copy", "lists:import")),
+    Rate("uploads", 40, 120, posts=("catalog:import*", "editor:*import*", "editor:*upload*")),
+    Rate(
+        "new games and revisions",
+        150,
+        600,
+        posts=("editor:new", "editor:*copy", "editor:publish", "editor:try"),
+    ),
+    Rate("sign-ups", 60, 200, posts=("accounts:sign-up",)),
+    Rate("sign-ins", 300, 300, posts=("accounts:sign-in", "admin:login")),
+    Rate("tries at your password", 15, 200, posts=("accounts:password", "accounts:email", "accounts:delete")),
+    Rate("password resets", 10, 30, posts=("accounts:reset",)),
+)
+
+
+def rate_for(method: str, route: str) -> Rate | None:
+    return next((rate for rate in RATES if rate.covers(method, route)), None)
+
+
+class RateLimitMiddleware(MiddlewareMixin):
+    def process_view(self, request: HtmxRequest, *_: Any) -> HttpResponse | None:
+        assert request.resolver_match is not None
+        rate = rate_for(request.method or "", request.resolver_match.view_name)
+        if rate is None:
+            return None
+        now = timezone.now()
+        ends_at = datetime.fromtimestamp((now.timestamp() // PERIOD + 1) * PERIOD, UTC)
+        # The player comes first, so that one who is refused uses up nothing of their club's allowance.
+        allowances = [(f"address {client_network(request)}", rate.per_address)]
+        if player_id := request.visitor.player_id:
+            allowances.insert(0, (f"player {player_id}", rate.per_player))
+        for who, most in allowances:
+            if not take(f"{rate.what} by {who}", most * settings.RATE_FACTOR, ends_at):
+                return too_many(request, rate.what, (ends_at - now).total_seconds())
+        return None
+
+
+def take(name: str, most: int, ends_at: datetime) -> bool:
+    """Counts one more, unless there are `most` already. Safe across processes."""
+    key = salted_hmac("tally", name, algorithm="sha256").hexdigest()  # No address is stored.
+    below_limit = Tally.objects.filter(key=key, ends_at=ends_at, count__lt=most)
+    if below_limit.update(count=F("count") + 1):
+        return True
+    _, is_first = Tally.objects.get_or_create(key=key, ends_at=ends_at)
+    if is_first:
+        Tally.objects.filter(ends_at__lt=ends_at).delete()
+        return True
+    # Either the limit is reached, or another process made the row a moment ago.
+    return bool(below_limit.update(count=F("count") + 1))

@@ -1,0 +1,63 @@
+"""Clears out what nobody can reach any more."""
+
+from datetime import timedelta
+
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db.models import Q
+from django.utils import timezone
+
+from armybuilder.accounts import belongings
+from armybuilder.accounts.models import Player
+from armybuilder.accounts.visitors import COOKIE_LIFE
+from armybuilder.hosting.models import Tally
+from armybuilder.lists import writer
+from catalog.models import Game, Revision
+
+GRACE = timedelta(days=30)
+
+
+def tidy() -> dict[str, int]:
+    """How many of each kind went. The order matters, since each step can free something for the next."""
+    now = timezone.now()
+    Tally.objects.filter(ends_at__lt=now).delete()
+    AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
+    return {
+        "Lists from expired bins": writer.empty_expired_bins(),
+        "Abandoned guests": _remove_abandoned_guests(),
+        "Games of deleted players": _remove_leftover_games(),
+        "Unused revisions": _remove_unused_revisions(),
+        "Expired sessions": Session.objects.filter(expire_date__lt=now).delete()[0],
+    }
+
+
+def _remove_abandoned_guests() -> int:
+    """Those whose cookie has expired, and those who left nothing behind."""
+    long_ago = timezone.now() - GRACE
+    gone = Q(last_seen__lt=long_ago - COOKIE_LIFE) | Q(last_seen__lt=long_ago, lists=None, games=None)
+    real_guests = Player.objects.exclude(guest_key=None).exclude(username__startswith=belongings.KEEPER)
+    guests = list(real_guests.filter(gone).distinct())
+    for guest in guests:
+        belongings.remove(guest)
+    return len(guests)
+
+
+def _remove_leftover_games() -> int:
+    removed = 0
+    for keeper in Player.objects.filter(username__startswith=belongings.KEEPER):
+        if unused := keeper.games.count() - len(belongings.games_in_use(keeper)):
+            belongings.remove(keeper)
+            removed += unused
+    return removed
+
+
+def _remove_unused_revisions() -> int:
+    """Drafts that were only tried, and superseded BattleScribe data. A published pack is small, and stays."""
+    long_ago = timezone.now() - GRACE
+    unused = Revision.objects.filter(
+        Q(published_at=None) | Q(format=Revision.Format.BATTLESCRIBE, published_at__lt=long_ago),
+        created_at__lt=long_ago,
+        list_versions=None,
+    ).exclude(pk__in=Game.objects.filter(current__isnull=False).values("current"))
+    return unused.delete()[1].get(Revision._meta.label, 0)

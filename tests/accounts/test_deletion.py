@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import pytest
+
+from armybuilder.accounts.models import Player
+from armybuilder.hosting.tidying import tidy
+from armybuilder.lists import writer
+from armybuilder.lists.models import ArmyList
+from catalog.models import Game
+from catalog.publishing import freeze_draft
+from tests.accounts.conftest import PASSWORD, signed_in
+from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
+from tests.games import example
+from tests.hosting.rows import row_counts
+
+
+def list_on(game, owner, revision=None):
+    army = replace(example("mixed-troop"), game=game.slug)
+    return ArmyListFactory(owner=owner, army=army, revision=revision or game.current)
+
+
+def test_deleting_an_account_leaves_no_row_of_it(site):
+    before = row_counts()
+    member = signed_in(PlayerFactory())
+    army_list = list_on(GameFactory(owner=member.player), member.player)
+    link = writer.share(army_list, frozen=True)
+    writer.move_to_bin(ArmyListFactory(owner=member.player))
+
+    response = member.post("/accounts/delete/", {"password": PASSWORD})
+    assert response["Clear-Site-Data"] == '"cache", "storage"'
+    assert row_counts() | {"hosting_tally": 0} == before
+    assert member.get(link.get_absolute_url()).status_code == 404
+
+
+@pytest.mark.parametrize("form", [{}, {"password": "wrong"}])
+def test_deleting_an_account_needs_its_password(member, form):
+    ArmyListFactory(owner=member.player)
+    assert "Clear-Site-Data" not in member.post("/accounts/delete/", form)
+    assert member.player.lists.count() == 1
+
+
+def test_a_guest_can_delete_everything_of_theirs_alone(guest, stranger):
+    ArmyListFactory(owner=guest.player)
+    others = ArmyListFactory(owner=stranger.player)
+    assert "1 list, with all history" in guest.get("/accounts/delete/").text
+    guest.post("/accounts/delete/")
+    assert list(ArmyList.objects.all()) == [others]
+
+
+@pytest.mark.parametrize("visibility", Game.Visibility.values)
+def test_a_game_outlives_its_maker_for_as_long_as_another_players_list_needs_it(member, guest, visibility):
+    game = GameFactory(owner=member.player, visibility=visibility)
+    game.units.update(name="Never published")
+    list_on(game, member.player, freeze_draft(game))
+    theirs = list_on(game, guest.player)
+    assert "Other people have built lists on Club War" in member.get("/accounts/delete/").text
+
+    member.post("/accounts/delete/", {"password": PASSWORD})
+    assert not Player.objects.filter(username="Marta").exists()
+    assert (game.units.count(), game.revisions.count()) == (0, 1)
+    assert game not in Game.objects.listed_for(None)
+    assert tidy()["Games of deleted players"] == 0
+    url = theirs.get_absolute_url()
+    assert guest.post(f"{url}edit/settings", {"name": "Still mine"}).status_code == 302
+    assert "Still mine" in guest.get(f"{url}sheet/").text
+
+    writer.move_to_bin(theirs)
+    writer.destroy(theirs)
+    assert tidy()["Games of deleted players"] == 1
+    assert list(Player.objects.all()) == [guest.player]
+    assert not Game.objects.filter(pk=game.pk).exists()
+
+
+def test_deleting_a_player_in_the_admin_takes_their_games_too(member):
+    list_on(GameFactory(owner=member.player), member.player)
+    admin = signed_in(PlayerFactory(is_staff=True, is_superuser=True))
+    admin.post(f"/admin/accounts/player/{member.player.pk}/delete/", {"post": "yes"})
+    assert list(Player.objects.all()) == [admin.player]
+    assert not Game.objects.filter(origin=Game.Origin.PLAYER).exists()

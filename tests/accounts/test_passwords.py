@@ -1,0 +1,54 @@
+import re
+
+from django.test import Client
+
+from tests.accounts.conftest import PASSWORD, signed_in
+from tests.accounts.test_signing import fail_ten_times, is_signed_in, sign_in, sign_up
+
+NEW = {"new_password1": "another long one", "new_password2": "another long one"}
+
+
+def test_changing_the_password_needs_the_old_one_and_signs_other_devices_out(member):
+    tablet = signed_in(member.player)
+    assert "incorrectly" in member.post("/accounts/password/", {"old_password": "wrong", **NEW}).text
+    member.post("/accounts/password/", {"old_password": PASSWORD, **NEW})
+    assert member.get("/accounts/").status_code == 200
+    assert tablet.get("/accounts/").status_code == 302
+    assert sign_in(Client(), password="another long one").status_code == 302
+
+
+def test_a_reset_link_works_once_and_lifts_a_lockout(client, member, sends_email, mailoutbox):
+    fail_ten_times()
+    client.post("/accounts/reset/", {"email": "MARTA@example.com"}, HTTP_HOST="localhost")
+    [mail] = mailoutbox
+    assert mail.to == ["marta@example.com"]
+    assert "Your username is Marta." in mail.body
+    [path] = re.findall(r"https://lists\.example\.org(/\S+)", mail.body)
+
+    client.post(client.get(path).url, NEW)
+    assert is_signed_in(client)
+    assert sign_in(Client(), password="another long one").status_code == 302
+    assert "used already" in Client().get(path).text
+
+
+def test_a_reset_does_not_tell_whether_an_address_has_an_account(client, member, sends_email, mailoutbox):
+    assert "a link is on its way" in client.post("/accounts/reset/", {"email": "no@example.com"}).text
+    assert mailoutbox == []
+
+
+def test_a_site_without_smtp_asks_for_no_email_and_says_whom_to_ask(client, member, mailoutbox):
+    assert 'name="email"' not in client.get("/accounts/sign-up/").text
+    assert "sends no email" in client.post("/accounts/reset/", {"email": "marta@example.com"}).text
+    assert mailoutbox == []
+
+
+def test_an_email_is_optional_and_changing_it_needs_the_password(client, site, sends_email):
+    assert sign_up(client).status_code == 302
+    assert "Add an email" in client.get("/accounts/").text
+    assert (
+        "not your password"
+        in client.post("/accounts/email/", {"email": "p@example.com", "password": "x"}).text
+    )
+    assert "p@example.com" not in client.get("/accounts/").text
+    client.post("/accounts/email/", {"email": "p@example.com", "password": PASSWORD})
+    assert "p@example.com" in client.get("/accounts/").text
