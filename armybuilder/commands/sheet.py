@@ -1,15 +1,20 @@
+import sys
 from argparse import Namespace
 
 from armybuilder.commands.files import read_data, read_list, write_result
 from armybuilder.sheets.choices import Choices
 from armybuilder.sheets.html import as_html
-from armybuilder.sheets.sheet import make_sheet
+from armybuilder.sheets.pdf import make_pdf
+from armybuilder.sheets.sheet import Sheet, make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
+from catalog.bad_input import BadInputError
 
 RENDERERS = {"text": as_text, "markdown": as_markdown, "html": as_html}
 
 
 def run(options: Namespace) -> int:
+    if options.format == "pdf" and options.output is None and sys.stdout.isatty():
+        raise BadInputError("a PDF cannot be shown in a terminal; name a file for it with -o")
     choices = Choices(
         paper=options.paper,
         rules=not options.no_rules,
@@ -18,5 +23,16 @@ def run(options: Namespace) -> int:
         opponent=options.opponent,
     )
     sheet = make_sheet(read_list(options.list, read_data(options.data)).evaluate(), choices)
-    write_result(RENDERERS[options.format](sheet), options.output)
+    content = _pdf(sheet, options.list) if options.format == "pdf" else RENDERERS[options.format](sheet)
+    write_result(content, options.output)
     return 0
+
+
+def _pdf(sheet: Sheet, file: str) -> bytes:
+    try:
+        made = make_pdf(sheet)
+    except BadInputError as error:
+        raise error.in_file(file) from None
+    if made.warning:
+        print(f"{file}: {made.warning}", file=sys.stderr)
+    return made.content

@@ -1,9 +1,10 @@
-"""Choices in an address, and in the cookie that remembers them."""
+"""Choices in a form, in an address, and in the cookie that remembers them."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import urlencode
 
 from armybuilder.sheets.choices import PAPERS, Choices
@@ -12,55 +13,68 @@ COOKIE = "armybuilder_sheet"
 _COOKIE_LIFE = timedelta(days=400)
 # These suit a player's printer. Cards and the opponent's copy are asked for each time.
 _REMEMBERED = ("paper", "rules", "ink")
+# The first answer is the usual one.
+_QUESTIONS = {
+    "layout": ("Layout", {"roster": "Roster", "cards": "Cards"}),
+    "paper": ("Paper", PAPERS),
+    "rules": ("Rules", {"on": "Full text", "off": "Names only"}),
+    "ink": ("Ink", {"full": "Colour", "saving": "Ink-saving"}),
+    "copy": ("Copy", {"mine": "Mine", "opponent": "Opponent's"}),
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    label: str
+    answers: dict[str, str]
+    chosen: str
+
+
+def _answers(request: HttpRequest) -> dict[str, str]:
+    """The address has the last word, then the cookie. A value that means nothing is passed over."""
+    pairs = (pair.partition("-") for pair in request.COOKIES.get(COOKIE, "").split("."))
+    remembered = {name: value for name, _, value in pairs if name in _REMEMBERED}
+    found = {}
+    for name, (_, answers) in _QUESTIONS.items():
+        offered = (request.GET.get(name, "").lower(), remembered.get(name, ""), *answers)
+        found[name] = next(value for value in offered if value in answers)
+    # A mistyped address is settled on the side of keeping the secret.
+    return found | ({"copy": "opponent"} if request.GET.get("copy", "mine") != "mine" else {})
 
 
 def choices_of(request: HttpRequest) -> Choices:
-    """The address has the last word, then the cookie. A value that means nothing is passed over."""
-    remembered = _from_cookie(request)
-
-    def chosen(name: str, *values: str) -> str:
-        """The first of `values` is the default."""
-        given = (request.GET.get(name, "").lower(), remembered.get(name))
-        return next((value for value in given if value in values), None) or values[0]
-
+    answers = _answers(request)
     return Choices(
-        paper=chosen("paper", *PAPERS),
-        rules=chosen("rules", "on", "off") == "on",
-        ink_saving=chosen("ink", "full", "saving") == "saving",
-        cards=chosen("layout", "roster", "cards") == "cards",
-        # Any doubt is settled on the side of keeping the secret.
-        opponent=request.GET.get("copy", "mine") != "mine",
+        paper=answers["paper"],
+        rules=answers["rules"] == "on",
+        ink_saving=answers["ink"] == "saving",
+        cards=answers["layout"] == "cards",
+        opponent=answers["copy"] == "opponent",
     )
 
 
-def _from_cookie(request: HttpRequest) -> dict[str, str]:
-    pairs = (pair.partition("-") for pair in request.COOKIES.get(COOKIE, "").split("."))
-    return {name: value for name, _, value in pairs if name in _REMEMBERED}
+def questions(request: HttpRequest, with_copy: bool) -> list[Question]:
+    return [
+        Question(name, *_QUESTIONS[name], chosen)
+        for name, chosen in _answers(request).items()
+        if with_copy or name != "copy"
+    ]
 
 
-def as_fields(choices: Choices) -> dict[str, str]:
-    return {
-        "layout": "cards" if choices.cards else "roster",
-        "paper": choices.paper,
-        "rules": "on" if choices.rules else "off",
-        "ink": "saving" if choices.ink_saving else "full",
-        "copy": "opponent" if choices.opponent else "mine",
-    }
-
-
-def query(given: QueryDict, **changes: str) -> str:
-    """What an address says about the sheet, such as "?copy=opponent", to carry into a link."""
-    fields = {name: given.get(name, "") for name in ("version", *as_fields(Choices()))} | changes
+def query(request: HttpRequest, *names: str, **changes: str) -> str:
+    """What the address says about the sheet, or only about `names`, to carry into a link."""
+    fields = {name: request.GET.get(name, "") for name in names or ("version", *_QUESTIONS)} | changes
     kept = urlencode({name: value for name, value in fields.items() if value})
     return f"?{kept}" if kept else ""
 
 
 def remember(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     if any(name in request.GET for name in _REMEMBERED):
-        fields = as_fields(choices_of(request))
+        answers = _answers(request)
         response.set_cookie(
             COOKIE,
-            ".".join(f"{name}-{fields[name]}" for name in _REMEMBERED),
+            ".".join(f"{name}-{answers[name]}" for name in _REMEMBERED),
             _COOKIE_LIFE,
             secure=settings.SESSION_COOKIE_SECURE,
             httponly=True,

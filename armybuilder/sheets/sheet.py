@@ -57,9 +57,15 @@ class Block:
     rules_used: list[Rule]  # With those of its traits, and all that they refer to.
     readings: list[Reading]
     problems: list[str]
+    keywords: list[str]
     makeup: str  # One line, for the summary.
     tracks: list[Track]
     untracked: int  # The models past the most that are given tick boxes.
+
+    @property
+    def own_cost(self) -> str:
+        """What the unit costs apart from its models, where they have costs too."""
+        return self.own.cost if any(models.cost for models in self.models) else ""
 
     @property
     def defined_rules(self) -> list[Rule]:
@@ -253,10 +259,18 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
             tables, used, (reading for node in finals for reading in node.entry.info.readings)
         ),
         problems=problems.get(unit.uid, []),
+        keywords=_keywords(unit),
         makeup=_makeup(parts),
         tracks=tracks,
         untracked=untracked,
     )
+
+
+def _keywords(unit: Node) -> list[str]:
+    """The categories that its tags leave out. Community games' rules refer to these."""
+    known = unit.force.faction.codex.categories
+    others = (known[key] for key in unit.categories if key in known and key != unit.primary)
+    return list(dict.fromkeys(category.name for category in others if not category.role))
 
 
 def _makeup(parts: list[Part]) -> str:

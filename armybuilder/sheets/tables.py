@@ -46,9 +46,11 @@ class SheetTable(StatTable):
 
 
 def sheet_tables(held: Iterable[tuple[str, Profile]]) -> list[SheetTable]:
-    """Stats, then weapons, then abilities."""
+    """Stats, then weapons, then abilities. Kinds of weapon come in one order for every unit."""
     tables = [_without_blank_columns(table) for table in stat_tables(held)]
-    return sorted(tables, key=lambda table: (table.is_glossary, table.for_weapons))
+    return sorted(
+        tables, key=lambda table: (table.is_glossary, table.for_weapons, table.name * table.for_weapons)
+    )
 
 
 def _without_blank_columns(table: StatTable) -> SheetTable:

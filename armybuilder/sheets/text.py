@@ -136,8 +136,8 @@ def _findings(out: PlainText, title: str, findings: list[Finding]) -> Iterator[s
 def _block(out: PlainText, level: int, block: Block, with_rules: bool) -> Iterator[str]:
     yield out.heading(level, _priced(block.title, block.cost))
     own = [block.tags, *_about(block.own), *(f"Problem: {problem}" for problem in block.problems)]
-    if block.models and block.own.cost:
-        own.insert(1, f"Cost before its models: {block.own.cost}")
+    if block.own_cost:
+        own.insert(1, f"The unit itself: {block.own_cost}")
     if any(own):
         yield out.paragraph("\n".join(filter(None, own)))
     if block.models:
@@ -149,6 +149,8 @@ def _block(out: PlainText, level: int, block: Block, with_rules: bool) -> Iterat
             ["\n".join([title, *_about(each)]) for title, each in zip(titles, block.models, strict=True)]
         )
     yield from _tables(out, block.tables, block.rules, with_rules)
+    if block.keywords:
+        yield out.paragraph(f"Keywords: {', '.join(block.keywords)}")
     if block.tracks:
         yield out.paragraph("To tick off:")
         lines = [(track.title, "; ".join(map(_counter, track.counters))) for track in block.tracks]

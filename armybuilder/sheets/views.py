@@ -1,5 +1,7 @@
 """A list's sheets, for its owner or for the holder of a link."""
 
+from base64 import b64encode
+from http import HTTPStatus
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -11,11 +13,15 @@ from django.views.decorators.http import require_safe
 from armybuilder.downloads import download
 from armybuilder.lists.access import Viewed, viewed_or_404
 from armybuilder.qr import qr_svg
-from armybuilder.sheets.choices import Choices
-from armybuilder.sheets.remembering import choices_of, query, remember
+from armybuilder.sheets.choices import PAPERS, Choices
+from armybuilder.sheets.pdf import make_pdf, pictures_of
+from armybuilder.sheets.pdf.size import TooLongError
+from armybuilder.sheets.remembering import choices_of, query, questions, remember
 from armybuilder.sheets.sheet import Sheet, make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
 from catalog.visitors import HtmxRequest
+
+PREVIEWED_PAGES = 3
 
 
 @require_safe
@@ -24,8 +30,8 @@ def page(request: HtmxRequest, list_id: UUID | None = None, token: str | None = 
     sheet = _sheet(request, viewed)
     context = _context(request, viewed, sheet) | {
         "qr": qr_svg(sheet.link) if sheet.link else "",
-        "table_query": query(request.GET, layout="", paper="", rules="", ink=""),
-        "other_copy": query(request.GET, copy="" if sheet.choices.opponent else "opponent"),
+        "with_rules": query(request, rules="on"),
+        "other_copy": query(request, copy="" if sheet.choices.opponent else "opponent"),
     }
     return remember(request, render(request, "sheets/page.html", context))
 
@@ -36,7 +42,36 @@ def text(
 ) -> HttpResponse:
     sheet = _sheet(request, viewed_or_404(request, list_id, token))
     content = as_markdown(sheet) if kind == "md" else as_text(sheet)
-    return download(content, "text/plain; charset=utf-8", _file_title(sheet), kind, inline=True)
+    file = download(content, "text/plain; charset=utf-8", _file_title(sheet), kind, inline=True)
+    return remember(request, file)
+
+
+@require_safe
+def pdf(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> HttpResponse:
+    viewed = viewed_or_404(request, list_id, token)
+    sheet = _sheet(request, viewed)
+    try:
+        content = make_pdf(sheet).content
+    except TooLongError as refusal:
+        context = _context(request, viewed, sheet) | {"refusal": refusal.cause}
+        return render(request, "sheets/too_long.html", context, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+    return remember(request, download(content, "application/pdf", _file_title(sheet), "pdf"))
+
+
+@require_safe
+def options(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> HttpResponse:
+    viewed = viewed_or_404(request, list_id, token)
+    sheet = _sheet(request, viewed)
+    context = _context(request, viewed, sheet) | {
+        "questions": questions(request, with_copy=not viewed.is_shared),
+        "paper": PAPERS[sheet.choices.paper],
+    }
+    try:
+        context["pdf"] = made = make_pdf(sheet)
+        context["pictures"] = [b64encode(each).decode() for each in pictures_of(made, PREVIEWED_PAGES)]
+    except TooLongError as refusal:
+        context["refusal"] = refusal.cause
+    return remember(request, render(request, "sheets/options.html", context))
 
 
 @require_safe
@@ -63,7 +98,8 @@ def _context(request: HtmxRequest, viewed: Viewed, sheet: Sheet) -> dict[str, ob
         "viewed": viewed,
         "sheet": sheet,
         "list_home": home,
-        "query": query(request.GET),
+        "query": query(request),
+        "bare_query": query(request, "version", "copy"),
         "symbols": static("img/symbols.svg"),
     }
 

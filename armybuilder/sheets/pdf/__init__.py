@@ -1,0 +1,66 @@
+"""The Sheet as a PDF, set by Typst. Text reaches Typst only as JSON data, so none of it can be markup."""
+
+import json
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import typst
+
+from armybuilder.sheets.pdf.data import sheet_data
+from armybuilder.sheets.pdf.fitting import Data
+from armybuilder.sheets.pdf.fonts import fonts
+from armybuilder.sheets.sheet import Sheet
+
+_TEMPLATES = Path(__file__).parent
+_PICTURE_PPI = 110
+# Typst uses every core for one document, so a second at the same time would only add memory.
+_press = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Pdf:
+    content: bytes
+    pages: int
+    warning: str = ""  # The PDF says this too.
+
+
+def make_pdf(sheet: Sheet) -> Pdf:
+    """Raises TooLongError for a list that would tie the server up."""
+    data = sheet_data(sheet)
+    with _press:
+        if not sheet.choices.cards:
+            return _set(_compiler(_TEMPLATES / "roster.typ", data), data)
+        # Typst runs text on from page to page, and not from cell to cell. So each card is first set
+        # as a small page, and those pages are then laid out on the paper.
+        cards = _set(_compiler(_TEMPLATES / "cards.typ", data), data)
+        layout = {key: data[key] for key in ("name", "paper", "notice", "warning")} | {"count": cards.pages}
+        with tempfile.TemporaryDirectory() as folder:
+            return _set(_compiler_over(cards, "imposition.typ", layout, Path(folder)), data)
+
+
+def pictures_of(pdf: Pdf, most: int) -> list[bytes]:
+    """The first pages as PNG files, because a phone's browser does not show a PDF inside a page."""
+    with _press, tempfile.TemporaryDirectory() as folder:
+        compiler = _compiler_over(pdf, "pictures.typ", {"count": min(pdf.pages, most)}, Path(folder))
+        pages = compiler.compile(format="png", ppi=_PICTURE_PPI)
+    return pages if isinstance(pages, list) else [cast(bytes, pages)]
+
+
+def _set(compiler: typst.Compiler, data: Data) -> Pdf:
+    content = cast(bytes, compiler.compile(pdf_tags=False))
+    return Pdf(content, int(compiler.query("<page-count>", field="value", one=True)), data["warning"])
+
+
+def _compiler(template: Path, data: Data) -> typst.Compiler:
+    inputs = {"sheet": json.dumps(data)}
+    return typst.Compiler(template, font_paths=fonts(), ignore_system_fonts=True, sys_inputs=inputs)
+
+
+def _compiler_over(pdf: Pdf, template: str, data: Data, folder: Path) -> typst.Compiler:
+    """For a template that takes another PDF's pages as its pictures."""
+    (folder / "pages.pdf").write_bytes(pdf.content)
+    (folder / template).write_bytes((_TEMPLATES / template).read_bytes())
+    return _compiler(folder / template, data)

@@ -1,0 +1,183 @@
+"""The Sheet as the plain data that the Typst templates read."""
+
+import io
+import re
+from typing import Any
+
+import segno
+
+from armybuilder.sheets.assets import symbol_sprite
+from armybuilder.sheets.pdf.fitting import Data, breakable, tight
+from armybuilder.sheets.pdf.fonts import can_print
+from armybuilder.sheets.pdf.heights import surely_fits_a_page
+from armybuilder.sheets.pdf.size import check_size, texts_in
+from armybuilder.sheets.pdf.tables import tables_data
+from armybuilder.sheets.sheet import Block, Models, Sheet, SheetForce
+from catalog.rules.info import Rule
+
+MISSING_LETTERS = "Some characters are not in the PDF's fonts, and print as boxes. The web page prints them."
+# The width of a table, in ems of its type, as `roster.typ` and `cards.typ` set it.
+_ROSTER_ROOM, _CARD_ROOM = 56.0, 30.5
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def sheet_data(sheet: Sheet) -> Data:
+    data = _cards(sheet) if sheet.choices.cards else _roster(sheet)
+    data |= {"title": sheet.title, "game": sheet.game, "notice": sheet.notice, "revision": sheet.revision}
+    check_size(data)
+    warning = "" if can_print("".join(texts_in(data))) else MISSING_LETTERS
+    return {
+        **_fitted(data),
+        "name": _CONTROLS.sub(" ", sheet.title),
+        "warning": warning,
+        "paper": "us-letter" if sheet.choices.paper == "letter" else "a4",
+        "ink_saving": sheet.choices.ink_saving,
+        "opponent": sheet.choices.opponent,
+        "symbols": {name: _symbol(name) for name in {block.symbol for block in sheet.blocks}},
+        "link": sheet.link,
+        "qr": _qr(sheet.link) if sheet.link else "",
+    }
+
+
+def _fitted(data: Any) -> Any:
+    if isinstance(data, str):
+        return breakable(_CONTROLS.sub(" ", data.replace("\r\n", "\n")).strip())
+    if isinstance(data, dict):
+        return {key: item if key == "symbol" else _fitted(item) for key, item in data.items()}
+    return list(map(_fitted, data)) if isinstance(data, list) else data
+
+
+def _symbol(name: str) -> str:
+    sprite = symbol_sprite()
+    known = name if name in re.findall(r'id="([\w-]+)"', sprite) else "unit"
+    frame = '<svg xmlns="http://www.w3.org/2000/svg" width="36" height="24" color="INK">'
+    return f'{frame}{sprite}<use href="#{known}"/></svg>'
+
+
+def _qr(link: str) -> str:
+    file = io.BytesIO()
+    segno.make_qr(link, error="m").save(file, kind="svg", border=0)
+    return file.getvalue().decode()
+
+
+def _roster(sheet: Sheet) -> Data:
+    with_rules = sheet.choices.rules
+    return {
+        "total": sheet.total,
+        "verdict": sheet.verdict.value,
+        "verdict_text": sheet.verdict_text,
+        "facts": [[*fact] for fact in (*sheet.facts, ("Data revision", sheet.revision))],
+        "note": sheet.note,
+        "problems": [finding.message for finding in sheet.problems],
+        "unchecked": [finding.message for finding in sheet.unchecked],
+        "notes": [finding.message for finding in sheet.notes],
+        "forces": [_force(force, with_rules) for force in sheet.forces],
+        "scenario": _scenario(sheet),
+        "rules": _rules(sheet.rules, sheet.undefined_rules, with_rules),
+        "readings": [[each.source_has, each.we_use, each.why] for each in sheet.readings],
+    }
+
+
+def _cards(sheet: Sheet) -> Data:
+    with_rules = sheet.choices.rules
+    return {
+        "cards": [
+            _block(block, _CARD_ROOM, with_rules)
+            | {"rule_texts": _rules(block.defined_rules, block.undefined_rules, True) if with_rules else None}
+            for block in sheet.blocks
+        ]
+    }
+
+
+def _force(force: SheetForce, with_rules: bool) -> Data:
+    return {
+        "title": f"{force.title}, {force.faction}",
+        "cost": force.cost,
+        "note": force.note,
+        "tables": tables_data(force.tables, _ROSTER_ROOM, with_rules),
+        "rules": _names(force.rules),
+        "units": [_roster_block(block, with_rules) for block in force.units],
+        "orders": [_roster_block(block, with_rules) for block in force.orders],
+    }
+
+
+def _scenario(sheet: Sheet) -> Data | None:
+    if not (scenario := sheet.scenario):
+        return None
+    terms = [
+        [scenario.kind, scenario.text],
+        *([f"{role.name}{' (this list)' * (role == sheet.role)}", role.text] for role in scenario.roles),
+        ["Objective", scenario.objective],
+        ["Scenario rules", ", ".join(scenario.rules)],
+    ]
+    return {"name": scenario.name, "terms": [term for term in terms if term[1]]}
+
+
+def _rules(defined: list[Rule], undefined: list[Rule], with_text: bool) -> Data:
+    texts = [
+        {
+            "name": rule.name,
+            "text": tight(rule.text),
+            "source": str(rule.source),
+            "reading": bool(rule.readings),
+        }
+        for rule in defined
+    ]
+    return {
+        "texts": texts if with_text else [],
+        "named": "" if with_text else _names(defined),
+        "undefined": _names(undefined),
+    }
+
+
+def _names(rules: list[Rule]) -> str:
+    return ", ".join(dict.fromkeys(rule.name for rule in rules))
+
+
+def _roster_block(block: Block, with_rules: bool) -> Data:
+    data = _block(block, _ROSTER_ROOM, with_rules)
+    return data | {"is_short": surely_fits_a_page(data, _ROSTER_ROOM)}
+
+
+def _block(block: Block, room: float, with_rules: bool) -> Data:
+    return {
+        "title": block.title,
+        "tags": block.tags,
+        "symbol": block.symbol,
+        "cost": block.cost,
+        "makeup": block.makeup,
+        "problems": block.problems,
+        "own_cost": block.own_cost,
+        "keywords": ", ".join(block.keywords),
+        "own": _models(block.own),
+        "models": list(map(_models, block.models)),
+        "tables": tables_data(block.tables, room, with_rules),
+        "rules": _names(block.rules),
+        "tracks": [
+            {
+                "title": track.title,
+                "counters": [
+                    {"label": c.label, "most": c.boxes, "boxes": len(c.drawn_boxes), "choices": [*c.choices]}
+                    for c in track.counters
+                ],
+            }
+            for track in block.tracks
+        ],
+        "untracked": block.untracked,
+    }
+
+
+def _models(models: Models) -> Data:
+    lines = [
+        ["With", ", ".join(models.upgrades)],
+        ["Weapons", ", ".join(models.weapons)],
+        *(["", text] for text in models.texts),
+        *(["Note", note] for note in models.notes),
+    ]
+    return {
+        "title": models.title,
+        "role": models.role,
+        "cost": models.cost,
+        "lines": [line for line in lines if line[1]],
+        "secrets": models.secret_notes,
+    }

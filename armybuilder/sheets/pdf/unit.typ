@@ -1,0 +1,153 @@
+// A unit or a special order, as the roster and the cards both show it.
+#import "style.typ": *
+
+// A grid whose text lines up with the paragraphs around it.
+#let flush(..arguments) = pad(x: -3pt, grid(..arguments))
+
+#let cell(value) = {
+  if type(value) == str { value } else if value.kind == "unknown" { unknown(value.text) } else if value.kind == "changed" {
+    underline(offset: 1.5pt, bold(value.text)) + " " + aside(value.mark)
+  } else { value.text + " " + reading }
+}
+
+#let stat-table(data) = {
+  let span = data.widths.len()
+  let cells = for row in data.rows {
+    let name = {
+      text(weight: "semibold", row.name)
+      if row.reading { " " + reading }
+      if row.note != "" { " " + aside(row.note) }
+    }
+    if not row.unknown { (name, ..row.cells.map(cell)) } else if span > 1 {
+      (name, grid.cell(colspan: span - 1, align: left, unknown("not in source")))
+    } else { (name + " " + unknown("not in source"),) }
+    for (head, value) in row.below {
+      (grid.cell(colspan: span, inset: (top: 0.1em, bottom: 0.36em, left: 1.2em, right: 3pt), aside(head + ":") + " " + cell(value)),)
+    }
+    (grid.hline(stroke: hairline),)
+  }
+  let columns = data.widths.map(width => width * 1fr)
+  columns.last() += data.spare * 1fr
+  flush(
+    columns: columns,
+    align: (left, ..data.prose.map(is-prose => if is-prose { left } else { center })),
+    inset: ((x: 3pt, y: 0.36em),) * (span - 1) + ((left: 3pt, right: 3pt + data.spare * 1em, y: 0.36em),),
+    fill: (_, y) => if y == 0 { tint },
+    grid.header(..(data.name, ..data.heads).map(display.with(size: 7.5pt)), grid.hline(stroke: 0.6pt + ink)),
+    ..cells,
+  )
+}
+
+#let tables(holder, size) = {
+  set text(size: size)
+  for data in holder.tables {
+    if data.kind == "grid" { stat-table(data) } else if data.kind == "note" { par(aside(data.text)) } else if data.kind == "names" {
+      term(data.name, data.names)
+    } else {
+      block(sticky: true, width: 100%, above: 0.9em, below: 0.45em, inset: (bottom: 2.5pt), stroke: (bottom: hairline), caption(data.name))
+      for (name, value) in data.terms { term(name, cell(value)) }
+    }
+  }
+  if holder.tables != () { v(0.9em, weak: true) }
+  if holder.at("keywords", default: "") != "" { term("Keywords", holder.keywords) }
+  if holder.rules != "" { term("Rules", holder.rules) }
+}
+
+#let about(models) = {
+  for (name, words) in models.lines {
+    par(if name == "" { words } else { text(weight: "semibold", fill: muted, name + ":") + " " + words })
+  }
+  for secret in models.secrets {
+    block(width: 100%, inset: 4pt, stroke: (paint: muted, thickness: 0.5pt, dash: "dashed"), term("Secret note", secret))
+  }
+}
+
+#let model-list(unit, narrow) = {
+  set par(spacing: 0.48em)
+  let base = (title: "The unit itself", role: "", cost: unit.own_cost, lines: (), secrets: ())
+  let every = if unit.own_cost == "" { unit.models } else { (base, ..unit.models) }
+  let longest = calc.max(..every.map(models => models.cost.len()))
+  let figures = if longest > 16 { 8em } else { auto }
+  let rows = every.map(models => {
+    let title = bold(models.title) + if models.role != "" { " " + aside(models.role) }
+    if narrow { (par(title) + about(models), bold(models.cost)) } else { (title, about(models), bold(models.cost)) }
+  })
+  flush(
+    columns: if narrow { (1fr, figures) } else { (26%, 1fr, figures) },
+    align: if narrow { (left, right) } else { (left, left, right) },
+    inset: (x: 3pt, y: 0.4em),
+    ..rows.intersperse(grid.hline(stroke: hairline)).flatten(),
+  )
+}
+
+#let tick = box(width: 8pt, height: 8pt, baseline: 1.2pt, stroke: 0.6pt + ink)
+#let ring = box(width: 8pt, height: 8pt, baseline: 1.2pt, radius: 4pt, stroke: 0.6pt + ink)
+#let blank(width) = box(width: width, height: 8pt, stroke: (bottom: (paint: muted, thickness: 0.5pt, dash: "dotted")))
+
+#let tally(counter) = {
+  let marks = if counter.boxes == 0 { blank(2.4em) + " of " + str(counter.most) } else {
+    ((tick,) * counter.boxes).join(h(1.8pt))
+  }
+  box(counter.label + " " + h(1.5pt) + box(marks))
+  for choice in counter.choices { h(0.7em, weak: false) + box(ring + " " + choice) }
+  if counter.choices != () { h(0.7em) + blank(1fr) + linebreak() } else { h(0.9em, weak: true) + " " }
+}
+
+#let tracks(unit, narrow) = {
+  set par(leading: 0.6em)
+  let rows = for track in unit.tracks {
+    let marks = track.counters.map(tally).join()
+    if track.title == "" { (grid.cell(colspan: 2, marks),) } else { (bold(track.title), marks) }
+  }
+  flush(
+    columns: (if narrow { 20% } else { 26% }, 1fr),
+    inset: (_, y) => (x: 3pt, top: if y == 0 { 5pt } else { 2.5pt }, bottom: 2.5pt),
+    grid.hline(stroke: 0.6pt + ink), ..rows,
+  )
+  if unit.untracked > 0 { par(aside(str(unit.untracked) + " more have no boxes here.")) }
+}
+
+#let unit-body(unit, size, narrow: false) = {
+  for problem in unit.problems {
+    block(stroke: (left: 2pt + signal), inset: (left: 5pt, y: 1pt), bold(fill: signal, "Problem:") + " " + problem)
+  }
+  about(unit.own)
+  if unit.models != () { model-list(unit, narrow) }
+  tables(unit, size)
+  if unit.tracks != () { tracks(unit, narrow) }
+}
+
+#let symbols = sheet.symbols.pairs().map(((name, svg)) => (name, bytes(svg.replace("INK", on-band.to-hex())))).to-dict()
+
+// `more` follows the title, and says "continued" where the heading repeats.
+#let unit-band(unit, more: none, narrow: false) = block(
+  width: 100%, below: 0pt, inset: (x: 6pt, y: 5pt),
+  fill: if not lean { olive }, stroke: if lean { (bottom: 1.2pt + black) },
+  {
+    set text(fill: on-band)
+    // A very long name is set smaller, so that the heading leaves room for the unit.
+    let title = display(size: if unit.title.len() > 70 { 8pt } else { 11.5pt }, unit.title)
+    let tags = if unit.tags != "" { (if narrow { linebreak() } else { h(0.8em) + " " }) + text(size: 8.5pt, unit.tags) }
+    grid(
+      columns: (18pt, 1fr, if unit.cost.len() > 18 { 30% } else { auto }),
+      column-gutter: 6pt,
+      align: (horizon, horizon + left, horizon + right),
+      image(symbols.at(unit.symbol), format: "svg", width: 18pt), title + more + tags, display(size: 11.5pt, unit.cost),
+    )
+  },
+)
+
+// A unit that may run over several pages, with its heading on each. `start` is its label.
+#let running(unit, start, body, narrow: false) = {
+  let more = context if here().page() > locate(start).page() { text(size: 8.5pt, style: "italic", " (continued)") }
+  grid(
+    columns: 100%,
+    grid.header(unit-band(unit, more: more, narrow: narrow)),
+    grid.cell(inset: (x: if narrow { 3pt } else { 7pt }, y: 6pt), [#metadata(none)#start] + body),
+  )
+}
+
+#let rule-names(rules) = {
+  if rules.named != "" { term("In use", rules.named + ".") }
+  if rules.undefined != "" { term("See the rulebook for", rules.undefined + ".") }
+}
