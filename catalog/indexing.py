@@ -75,7 +75,7 @@ def _units(force: ForceNode) -> Iterator[IndexRow]:
 
 def _starting_cost(slot: Slot, force: ForceNode) -> Decimal | None:
     cost = force.roster.rulebook.main_cost
-    node = starter(slot, force)
+    node = starter(slot, force, complete=True)
     if cost is None or any(each.entry.cost_unknown for each in (node, *node.descendants())):
         return None
     return round(total_costs(node)[cost.id], 3)

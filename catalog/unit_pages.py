@@ -67,7 +67,7 @@ class UnitPage:
 
 def unit_page(rulebook: Rulebook, faction: Faction, slot: Slot) -> UnitPage:
     entry, known = slot.entry, faction.codex.categories
-    node = starter(slot, empty_force(rulebook, faction))
+    node = starter(slot, empty_force(rulebook, faction), complete=True)
     is_priced = not any(each.entry.cost_unknown for each in (node, *node.descendants()))
     page = UnitPage(
         key=slot.key,

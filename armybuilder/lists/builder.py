@@ -15,10 +15,12 @@ from armybuilder.lists.options import OptionTree, Shelf, shelves
 from armybuilder.lists.updates import has_update
 from armybuilder.lists.writer import UNTITLED, Present, Saved
 from catalog.amounts import cost_text, total_text
+from catalog.rules.advice.fits import points_left
 from catalog.rules.costs import total_costs
 from catalog.rules.details import details
 from catalog.rules.effects import name_of
 from catalog.rules.findings import Level
+from catalog.rules.gates import is_gate
 from catalog.rules.itemise import itemise
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.wording import title_of
@@ -27,6 +29,7 @@ from catalog.text_files import one_line
 
 NEW_FORCE = "new-force"
 WRITE_IN = "write-in"
+WHAT_FITS = "what-fits"
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,12 @@ class View:
         return f"?{encoded}" if encoded else ""
 
 
+def first_view(force: ForceNode) -> View:
+    """How a new force opens: at the pick that decides its units, if it has one."""
+    gate = next((node for node in force.children if is_gate(node.slot, force)), None)
+    return View(open=gate.uid, force=force.uid, show="detail") if gate else View(force=force.uid)
+
+
 class Builder:
     def __init__(self, army_list: ArmyList, saved: Saved, view: View) -> None:
         self.army_list, self.version, self.evaluation = army_list, saved.version, saved.evaluation
@@ -70,18 +79,20 @@ class Builder:
         node = nodes.get(view.open)
         if node and not isinstance(node, ForceNode):
             view = replace(view, open=node.unit.uid)
-        elif node is None and view.open not in ("", NEW_FORCE, WRITE_IN):
+        elif node is None and view.open not in ("", NEW_FORCE, WRITE_IN, WHAT_FITS):
             view = replace(view, open="", show="" if view.show == "detail" else view.show)
         if not isinstance(nodes.get(view.force), ForceNode):
             view = replace(view, force=self.forces[0].uid if self.forces else "")
-        if view.open != NEW_FORCE or not isinstance(nodes.get(view.holder), ForceNode):
+        holder = nodes.get(view.holder)
+        if not (
+            holder if view.open == WHAT_FITS else view.open == NEW_FORCE and isinstance(holder, ForceNode)
+        ):
             view = replace(view, holder="", faction=view.faction if view.open == NEW_FORCE else "")
         return replace(view, open="") if view.open == WRITE_IN and not self.forces else view
 
     @cached_property
     def status(self) -> dict[str, Any]:
-        cost, limits = self.rulebook.main_cost, self.evaluation.roster.limits
-        left = limits[cost.id] - self.evaluation.costs[cost.id] if cost and cost.id in limits else None
+        left = points_left(self.evaluation)
         return {
             "total": total_text(self.evaluation),
             "left": None if left is None else abs(left),
@@ -131,6 +142,8 @@ class Builder:
                 "title": f"Add a {self.rulebook.force_word}",
                 "form": form,
             }
+        if self.view.open == WHAT_FITS:
+            return {"template": "lists/panels/what_fits.html", "title": "What fits?"}
         if self.view.open == WRITE_IN:
             form_for_unit = self._write_in_form(self.view.force)
             return {
@@ -179,6 +192,7 @@ class Builder:
         return {
             "template": "lists/panels/unit.html",
             "title": title_of(unit),
+            "is_gate": is_gate(unit.slot, unit.force),
             "tags": cards.tags_of(unit),
             "cost": ""
             if unit.is_given

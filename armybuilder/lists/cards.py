@@ -10,6 +10,7 @@ from catalog.rules.effects import name_of
 from catalog.rules.evaluate import Evaluation
 from catalog.rules.figures import plain
 from catalog.rules.findings import Code, Finding, Level
+from catalog.rules.gates import is_gate
 from catalog.rules.itemise import Part, itemise
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.offers import Span, category_span
@@ -50,6 +51,7 @@ class UnitCard:
     problems: list[str]
     is_given: bool
     is_order: bool
+    is_gate: bool
 
 
 @dataclass
@@ -183,6 +185,7 @@ def _unit_card(node: Node, problems: dict[str, list[str]]) -> UnitCard:
         problems=problems.get(node.uid, []),
         is_given=node.is_given,
         is_order=node.entry.is_order,
+        is_gate=is_gate(node.slot, node.force),
     )
 
 

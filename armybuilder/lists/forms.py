@@ -37,7 +37,7 @@ class NewListForm(forms.Form):
         if cost := rulebook.main_cost:
             label = f"{cost.name[:1].upper()}{cost.name[1:]} limit"
             self.fields["limit"] = AmountField(
-                label=label, initial=cost.default_limit, help_text="Leave it empty for no limit."
+                label=label, initial=cost.default_limit or None, help_text="Leave it empty for no limit."
             )
         if rulebook.has_years:
             self.fields["year"] = YearField(

@@ -10,6 +10,7 @@ from catalog.amounts import cost_text
 from catalog.indexing import fold
 from catalog.rules.costs import total_costs
 from catalog.rules.entries import Slot
+from catalog.rules.gates import is_gate
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.offers import Control, Offer, OfferGroup, Span, category_span, flattened, offers
 from catalog.rules.ordering import natural_order
@@ -19,6 +20,7 @@ from catalog.rules.wording import title_of
 # A longer run of choices starts folded, unless it needs attention.
 _LONG_GROUP = 8
 _MANY_COPIES = 4
+_LONG_PANEL = 30
 
 
 @dataclass
@@ -73,6 +75,8 @@ def _choice(offer: Offer, radio_name: str = "") -> Choice:
         price = cost_text(rulebook, total_costs(offer.picked[0]))
     else:
         price = cost_text(rulebook, offer.price, change=True)
+        if holder is holder.force and offer.lowest_price and offer.lowest_price != offer.price:
+            price = f"from {cost_text(rulebook, offer.lowest_price, with_zero=True)}"
     years = entry.years
     return Choice(
         id=_element_id(holder, offer.slot),
@@ -152,6 +156,8 @@ def shelves(force: ForceNode, text: str = "") -> list[Shelf]:
     for offer in flattened(offers(force)):
         category = category_of(offer.node)
         key, name = (category.id, category.name) if category else ("", "Other")
+        if heading := force.choice.headings.get(key):
+            name = heading.name or name
         if all(word in fold(f"{offer.name} {name}") for word in words):
             if key not in found:
                 shelf_id = f"shelf-{hashlib.blake2s(key.encode(), digest_size=4).hexdigest()}"
@@ -159,7 +165,10 @@ def shelves(force: ForceNode, text: str = "") -> list[Shelf]:
                     shelf_id, name, category.symbol if category else "", category_span(force, key)
                 )
             found[key].choices.append(_choice(offer))
+            found[key].is_gate |= not offer.picked and is_gate(offer.slot, force)
+    is_long = not words and sum(len(shelf.choices) for shelf in found.values()) > _LONG_PANEL
     for shelf in found.values():
+        shelf.is_open = not is_long or shelf.is_gate or shelf.span.is_open
         shelf.choices.sort(key=lambda choice: natural_order(fold(choice.name)))
     return [
         found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))

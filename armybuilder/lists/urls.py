@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from armybuilder.lists.views import builder, history, sharing, shelf, start
+from armybuilder.lists.views import advice, builder, history, sharing, shelf, start
 
 app_name = "lists"
 
@@ -19,6 +19,8 @@ _one_list = [
     path("", builder.builder, name="builder"),
     path("edit/<slug:action>", builder.edit, name="edit"),
     path("add/", builder.add_panel, name="add-panel"),
+    path("advice/", advice.advice, name="advice"),
+    path("fix/", advice.preview, name="fix"),
     path("rename/", shelf.rename, name="rename"),
     path("delete/", shelf.delete, name="delete"),
     path("undelete/", shelf.undelete, name="undelete"),

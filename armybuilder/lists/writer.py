@@ -40,6 +40,9 @@ class Present:
         self.roster = roster or build(rulebook_of(version.revision), version.army)
         self.army, self.rulebook = self.roster.army, self.roster.rulebook
 
+    def evaluation(self) -> Evaluation:
+        return evaluate(self.rulebook, self.army)
+
     def node(self, uid: str) -> Node:
         for node in (*self.roster.all_forces(), *self.roster.all_picks()):
             if node.uid == uid:
@@ -89,7 +92,7 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
     with transaction.atomic():
         army_list = _locked(army_list)
         newest = army_list.newest()
-        if request_key and army_list.versions.filter(request_key=request_key).exists():
+        if _is_repeat(army_list, request_key):
             return load(newest)
         present = Present(army_list, newest)
         try:
@@ -114,6 +117,24 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
         )
         _save(army_list, version, evaluation)
     return Saved(version, evaluation, True, change.opens)
+
+
+def apply_slow(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
+    """For an edit that searches, which is done before the lock so that other writers never wait on it."""
+    before = Present(army_list, army_list.newest())
+    if _is_repeat(army_list, request_key):
+        return load(before.version)
+    change = edit(before)
+
+    def same_change(present: Present) -> Change:
+        present.expect(before.version.number)
+        return change
+
+    return apply(army_list, same_change, request_key)
+
+
+def _is_repeat(army_list: ArmyList, request_key: str) -> bool:
+    return bool(request_key) and army_list.versions.filter(request_key=request_key).exists()
 
 
 def _locked(army_list: ArmyList) -> ArmyList:

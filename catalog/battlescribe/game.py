@@ -17,15 +17,15 @@ from catalog.rules.rulebook import Category, Codex, Columns, CostKind, Faction, 
 # The format has no troop types, so a category's map symbol goes by the military words in its name.
 _SYMBOLS = {
     "command": r"\bhq\b|headquarter|officer|command|leader|lieutenant|captain|hero",
-    "walker": r"walker|mech",
+    "artillery": r"^artillery|mortar|howitzer",
+    "walker": r"^walker|mech",
     "transport": r"transport|\btows?\b",
     "recon": r"recon|armou?red car|scout|fast",
     "armour": r"tank|armou?r|vehicle",
-    "artillery": r"artillery|mortar|howitzer",
     "air": r"\bair|flyer",
+    "support": r"support|\bguns?\b|team",
     "infantry": r"infantry|troop|squad|rifle",
     "specialist": r"specialist|engineer|elite|medic|sniper|observer",
-    "support": r"support|\bguns?\b|team",
 }
 _SYMBOL_WORDS = [(symbol, re.compile(words)) for symbol, words in _SYMBOLS.items()]
 

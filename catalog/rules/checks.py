@@ -61,7 +61,14 @@ def _breach(found: Standing) -> Finding:
         picks=tuple(pick.uid for pick in concerned if pick.uid),
         house_key=limit.house_key,
         breach=Breach(
-            limit.id, node.entry.id, scope.uid, targets, found.query.field, found.actual, found.bound
+            limit.id,
+            node.entry.id,
+            scope.uid,
+            targets,
+            found.query.field,
+            found.actual,
+            found.bound,
+            found.query.deep,
         ),
     )
 

@@ -47,3 +47,9 @@ def total_costs(node: Node) -> Costs:
         cost.id: sum([own_cost(part, cost.id) for part in parts], _ZERO)
         for cost in node.roster.rulebook.costs
     }
+
+
+def main_cost(node: Node) -> Decimal:
+    """The total in the cost that players mean by a list's size. Nothing, in a game that has none."""
+    cost = node.roster.rulebook.main_cost
+    return total_costs(node)[cost.id] if cost else _ZERO

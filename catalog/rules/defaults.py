@@ -4,39 +4,50 @@ import math
 
 from catalog.rules import primitives as p
 from catalog.rules.army import Pick
+from catalog.rules.costs import main_cost
 from catalog.rules.effects import is_hidden, name_of
 from catalog.rules.entries import Slot
+from catalog.rules.findings import Level
 from catalog.rules.limits import imagine, standing
 from catalog.rules.nodes import ForceNode, Node
 
 # One default can call for another, as when a squad's size sets its number of rifles.
 _MOST_PASSES = 3
 _MOST_COPIES = 200
+_MOST_PICKS = 600
 _DEEPEST = 12
 
 
-def starter(slot: Slot, holder: Node, count: int = 1, depth: int = 0) -> Node:
-    """The entry as it would be if added to `holder`, defaults and all. The holder is not changed."""
+def starter(slot: Slot, holder: Node, count: int = 1, depth: int = 0, complete: bool = False) -> Node:
+    """The entry as it would be if added to `holder`, defaults and all. The holder is not changed.
+
+    With `complete`, a required choice that has no default takes its cheapest member.
+    """
     node = imagine(slot, holder, count)
     if node.menu.required and depth < _DEEPEST:
-        fill(node, depth)
+        fill(node, depth, complete)
     return node
 
 
-def fill(holder: Node, depth: int = 0) -> None:
+def fill(holder: Node, depth: int = 0, complete: bool = False) -> None:
     """Adds what the holder's minimums ask for, where the data says what that is."""
     # Entries go before groups, since an entry's own minimum may also meet its group's.
     required = sorted(holder.menu.required, key=lambda slot: (slot.is_group, -len(slot.groups)))
     for _ in range(_MOST_PASSES):
         before = sum(child.count for child in holder.children)
         for slot in required:
-            chosen = _default_of(slot, holder) if slot.is_group else slot
-            if (
-                chosen is not None
-                and (missing := shortfall(slot, holder))
-                and not is_hidden(imagine(chosen, holder))
-            ):
-                _add(holder, chosen, missing, depth)
+            missing = shortfall(slot, holder)
+            chosen = (_default_of(slot, holder) if slot.is_group else slot) if missing else None
+            if chosen and not is_hidden(imagine(chosen, holder)):
+                _add(
+                    holder,
+                    chosen,
+                    min(missing, room_for(chosen, holder)) if slot.is_group else missing,
+                    depth,
+                    complete,
+                )
+            if complete and missing and slot.is_group:
+                _add_cheapest(slot, holder, depth)
         settled = before == sum(child.count for child in holder.children)
         if settled or not any(slot.entry.effects for slot in required):
             return
@@ -71,14 +82,59 @@ def _default_of(group: Slot, holder: Node) -> Slot | None:
     return shown[0] if len(shown) == 1 else None
 
 
-def _add(holder: Node, slot: Slot, count: int, depth: int) -> None:
+def room_for(slot: Slot, holder: Node) -> int:
+    """How many more of an entry its own maximums and its groups' allow in this holder."""
+    room = _MOST_COPIES
+    for node in (imagine(each, holder) for each in (slot, *slot.groups)):
+        for limit in node.entry.limits:
+            is_count = limit.query.field == p.PICKS and not limit.query.percent
+            if (
+                limit.is_max
+                and limit.level is Level.PROBLEM
+                and is_count
+                and (found := standing(node, limit))
+            ):
+                room = min(room, math.floor(found.bound - found.actual))
+    return room
+
+
+def _add_cheapest(group: Slot, holder: Node, depth: int) -> None:
+    if not shortfall(group, holder):
+        return
+    shown = (member for member in group.entries() if not is_hidden(imagine(member, holder)))
+    for member in sorted(shown, key=lambda member: main_cost(starter(member, holder, 1, depth + 1, True))):
+        _add(holder, member, min(shortfall(group, holder), room_for(member, holder)), depth, True)
+
+
+def has_open_choices(node: Node) -> bool:
+    return any(
+        slot.is_group and shortfall(slot, each) and not is_hidden(imagine(slot, each))
+        for each in (node, *node.descendants())
+        for slot in each.menu.required
+    )
+
+
+def _add(holder: Node, slot: Slot, count: int, depth: int, complete: bool) -> None:
+    if count <= 0:
+        return
     if slot.entry.stacks and not isinstance(holder, ForceNode):
         count += _held(holder, slot)
         holder.children = [child for child in holder.children if child.slot is not slot]
-        holder.children.append(starter(slot, holder, count, depth + 1))
+        holder.children.append(starter(slot, holder, count, depth + 1, complete))
     else:
-        holder.children += [starter(slot, holder, 1, depth + 1) for _ in range(count)]
+        first = starter(slot, holder, 1, depth + 1, complete)
+        # Minimums multiply through their parents, so a few lines of data can ask for millions.
+        size = 1 + sum(1 for _ in first.descendants())
+        room = (_MOST_PICKS - sum(1 for _ in holder.descendants())) // size
+        holder.children += [copy_of(first, holder) for _ in range(min(count, room))]
     holder.forget()
+
+
+def copy_of(node: Node, holder: Node, count: int | None = None) -> Node:
+    copy = Node(node.slot, holder, count or node.count)
+    copy.categories, copy.primary = node.categories, node.primary
+    copy.children = [copy_of(child, copy) for child in node.children]
+    return copy
 
 
 def as_pick(node: Node) -> Pick:

@@ -1,5 +1,6 @@
 """Entries and groups, and the menu of what each one offers."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -8,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from catalog.rules.info import NO_INFO, NO_SOURCE, Info, Source
-from catalog.rules.primitives import ANY, CATEGORY, GIVEN, HIDDEN, Effect, Effects, Limit
+from catalog.rules.primitives import ANY, CATEGORY, GIVEN, HIDDEN, Effect, Effects, Limit, queries_of
 
 
 class Kind(StrEnum):
@@ -115,7 +116,7 @@ class Slot:
         self.key = self.prefix + entry.key
         # The slot itself is a tag, for limits that count one link and not every link to its entry.
         tags: list[Hashable] = [self, entry.id]
-        # Real rosters show that a condition on a link to a group never holds, so only entries answer to theirs.
+        # In real rosters a condition on a link to a group never holds, so only entries answer to links.
         if entry.kind is not Kind.GROUP:
             tags += (ANY, entry.kind.value, entry.link) if entry.link else (ANY, entry.kind.value)
         self.tags: tuple[Hashable, ...] = (*tags, *outer.tags) if outer else tuple(tags)
@@ -167,6 +168,17 @@ class Menu:
                 self.slots[slot.key] = slot
             placed.append(slot)
         return placed
+
+    @cached_property
+    def hiding(self) -> Mapping[str, int]:
+        """For each id, how many of the menu's entries show or hide by it."""
+        return Counter(
+            target
+            for slot in self.slots.values()
+            for target in {
+                query.target for effect in slot.entry.effects.get(HIDDEN, ()) for query in queries_of(effect)
+            }
+        )
 
     def find(self, key: str) -> Slot | None:
         """Finds a key as written, or else the one entry that a looser spelling can mean."""

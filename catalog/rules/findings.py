@@ -52,6 +52,7 @@ class Breach:
     field: str = ""
     count: int | Decimal = 1
     bound: int | Decimal = 0
+    deep: bool = False
 
 
 @dataclass(frozen=True, slots=True)

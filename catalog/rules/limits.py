@@ -53,7 +53,8 @@ def standing(node: Node, limit: Limit) -> Standing | None:
         return None
     query = limit.query
     scope = scope_of(node, query.scope)
-    if scope is None:
+    # A limit that is scoped to a force type or an entry holds only inside one.
+    if scope is None or (scope is node.roster and query.scope not in p.NAMED_SCOPES):
         return None
     target = query.target if query.shared or node.entry.kind is Kind.CATEGORY else node.slot
     if query.counts_siblings and scope is not node.roster:  # The short cut for nearly every limit.

@@ -7,13 +7,13 @@ from functools import cached_property
 
 from catalog.rules import choices
 from catalog.rules import primitives as p
-from catalog.rules.costs import Costs
-from catalog.rules.defaults import shortfall, starter
+from catalog.rules.costs import Costs, total_costs
+from catalog.rules.defaults import copy_of, has_open_choices, shortfall, starter
 from catalog.rules.effects import hides_itself, is_hidden, name_of
 from catalog.rules.entries import Slot
 from catalog.rules.figures import plain
 from catalog.rules.findings import Level
-from catalog.rules.limits import category_slots, imagine, standing
+from catalog.rules.limits import imagine, standing
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.prices import Pricer
 from catalog.rules.wording import sentence
@@ -91,30 +91,38 @@ class Offer:
         return Control.STEPPER if self.slot.entry.stacks and len(self.picked) <= 1 else Control.COPIES
 
     @cached_property
+    def starter(self) -> Node:
+        return starter(self.slot, self.holder)
+
+    @cached_property
+    def lowest_price(self) -> Costs | None:
+        """What it comes to with its cheapest choices, where it is added with some still to make."""
+        if not has_open_choices(self.starter):
+            return None
+        extra, plain_costs = (
+            total_costs(starter(self.slot, self.holder, complete=True)),
+            total_costs(self.starter),
+        )
+        return {key: cost + extra[key] - plain_costs[key] for key, cost in self.price.items()}
+
+    @cached_property
     def price(self) -> Costs:
         """What one more would add to the list's total."""
         holder, slot = self.holder, self.slot
         if self.control is Control.RADIO:
             rivals = choices.rivals(holder, slot)
-            return self.pricer.change(starter(slot, holder), rivals, lambda: choices.choose(holder, slot))
+            return self.pricer.change(self.starter, rivals, lambda: choices.choose(holder, slot))
         if self.control is Control.STEPPER and self.picked:
             held = self.picked[0]
-            return self.pricer.change(_one_copy(held, holder), (), lambda: choices.add(holder, slot))
-        return self.pricer.change(starter(slot, holder), (), lambda: choices.add(holder, slot))
+            return self.pricer.change(copy_of(held, holder, 1), (), lambda: choices.add(holder, slot))
+        return self.pricer.change(self.starter, (), lambda: choices.add(holder, slot))
 
     @cached_property
     def reason(self) -> str:
         """Why one more would break a rule. It can still be taken."""
         if self.picked and self.control in (Control.RADIO, Control.CHECK, Control.FIXED):
             return ""
-        limited = [self.node]
-        if self.control is not Control.RADIO:
-            limited += [imagine(group, self.holder) for group in self.slot.groups]
-        if self.node.categories:
-            force = self.holder.force
-            slots = category_slots(force)
-            limited += [Node(slot, force) for slot in slots if slot.entry.id in self.node.categories]
-        return next((reason for node in limited for reason in _no_room(node)), "") or _house_reason(self.node)
+        return _why_no_room(self.node, in_groups=self.control is not Control.RADIO)
 
 
 @dataclass
@@ -191,10 +199,19 @@ def _allows_one(group: Slot, holder: Node) -> bool:
     return choices.most_here(imagine(group, holder)) == 1
 
 
-def _one_copy(node: Node, holder: Node, count: int = 1) -> Node:
-    copy = imagine(node.slot, holder, count)
-    copy.children = [_one_copy(child, copy, child.count) for child in node.children]
-    return copy
+def has_room(node: Node) -> bool:
+    return not _why_no_room(node, in_groups=True)
+
+
+def _why_no_room(node: Node, in_groups: bool) -> str:
+    limited = [node]
+    if in_groups and node.parent:
+        limited += [imagine(group, node.parent) for group in node.slot.groups]
+    if node.categories:
+        force = node.force
+        slots = {**force.faction.codex.limited, **(force.type.category_slots if force.type else {})}
+        limited += [Node(slots[key], force) for key in node.categories if key in slots]
+    return next((reason for each in limited for reason in _no_room(each)), "") or _house_reason(node)
 
 
 def _no_room(node: Node) -> Iterator[str]:

@@ -20,10 +20,7 @@ class Pricer:
         self.watched = self._watched_by(roster.all_picks())
 
     def change(self, added: Node, removed: Sequence[Node], changed_army: Callable[[], Army]) -> Costs:
-        new = [added, *added.descendants()]
-        moved = [*new, *(part for node in removed for part in (node, *node.descendants()))]
-        watched = self.watched | self._watched_by(new)
-        if watched and any(not watched.isdisjoint((*node.slot.tags, *node.categories)) for node in moved):
+        if self.is_watched(added, removed):
             after = total_costs(build(self.roster.rulebook, changed_army()))
             return {cost: after[cost] - total for cost, total in self.totals.items()}
         lost = [total_costs(node) for node in removed]
@@ -31,6 +28,15 @@ class Pricer:
             cost: gained - sum((costs[cost] for costs in lost), Decimal(0))
             for cost, gained in total_costs(added).items()
         }
+
+    def is_watched(self, added: Node, removed: Sequence[Node]) -> bool:
+        """Whether some cost depends on what would come or go."""
+        new = [added, *added.descendants()]
+        moved = [*new, *(part for node in removed for part in (node, *node.descendants()))]
+        watched = self.watched | self._watched_by(new)
+        return bool(watched) and any(
+            not watched.isdisjoint((*each.slot.tags, *each.categories)) for each in moved
+        )
 
     def _watched_by(self, nodes: Iterable[Node]) -> set[Hashable]:
         """The tags that these nodes' costs depend on."""

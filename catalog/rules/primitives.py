@@ -24,6 +24,7 @@ FORCE = "force"
 ROSTER = "roster"
 FACTION = "primary-catalogue"
 PRIMARY_CATEGORY = "primary-category"
+NAMED_SCOPES = frozenset((SELF, PARENT, ANCESTOR, FORCE, ROSTER, FACTION, PRIMARY_CATEGORY))
 
 ANY = "any"
 

@@ -16,7 +16,6 @@ _COMPARE: dict[Test, Callable[[Number, Number], bool]] = {
     Test.AT_LEAST: operator.ge,
     Test.AT_MOST: operator.le,
 }
-_NAMED_SCOPES = {p.SELF, p.PARENT, p.ANCESTOR, p.FORCE, p.ROSTER, p.FACTION, p.PRIMARY_CATEGORY}
 
 
 def holds(node: Node, condition: Condition) -> bool:
@@ -138,7 +137,7 @@ def _matches_in_forces(
 ) -> Sequence[Node]:
     deep = query.deep
     if isinstance(scope, Roster):
-        if query.scope not in _NAMED_SCOPES:
+        if query.scope not in p.NAMED_SCOPES:
             return _matches_elsewhere(scope, query, target)
         forces = list(scope.all_forces()) if query.child_forces else scope.forces
         if query.scope == p.FACTION:
@@ -148,7 +147,7 @@ def _matches_in_forces(
     picks = [pick for force in forces for pick in force.matching(target, deep)]
     if query.scope == p.PRIMARY_CATEGORY:
         return [pick for pick in picks if pick.unit.primary == node.unit.primary]
-    if query.scope in node.force.faction.codex.categories if node.force else False:
+    if isinstance(scope, ForceNode) and query.scope in scope.faction.codex.categories:
         return [
             pick
             for pick in picks
@@ -190,7 +189,7 @@ def _is_instance(node: Node, query: Query) -> bool:
         return node.force.faction.id == target
     if scope == p.PRIMARY_CATEGORY:
         return node.unit.primary == target
-    if scope in _NAMED_SCOPES:
+    if scope in p.NAMED_SCOPES:
         holder = scope_of(node, scope)
         return holder is not None and holder.answers_to(target)
     return any(each.answers_to(scope) and each.answers_to(target) for each in (node, *node.ancestors()))

@@ -49,7 +49,8 @@ def sentence(found: Standing) -> str:
             return f"{holder} has {count} from “{name}”, and the most allowed is {bound}."
         return f"{holder} needs {bound} from “{name}”, and has {count if found.actual else 'none'}."
     if node is scope and found.query.field == p.PICKS and found.target == p.ANY:
-        name = "picks"
+        end = "most" if limit.is_max else "least"
+        return f"{holder} has {count} picks, and the {end} allowed is {bound}."
     if not limit.is_max:
         return f"{holder} needs {bound} × {name}, and has {count if found.actual else 'none'}."
     if found.bound == 0:

@@ -67,8 +67,8 @@ async function loadAdvice() {
   const { signal } = (adviceRequest = new AbortController());
   try {
     await new Promise((resolve) => setTimeout(resolve, 200));
-    const wanted = new URLSearchParams(places.some((place) => place.id === "what-fits-list") ? { fits: 1 } : {});
-    const response = await fetch(`${main.dataset.url}advice/?${wanted}`, { signal });
+    const wanted = new URLSearchParams(places.some((place) => place.id === "what-fits-list") ? { fits: view.get("holder") ?? "" } : {});
+    const response = await fetch(`${main.dataset.url}advice/?${wanted}`, { signal, headers: { "HX-Request": "true" } });
     if (response.headers.get("List-Version") !== version) return;
     const answer = parse(await response.text());
     for (const place of places) {

@@ -1,6 +1,6 @@
 """Every edit that the builder can send, by the name in its address."""
 
-from armybuilder.lists.edits import history, picks, settings, write_ins
+from armybuilder.lists.edits import advice, history, picks, settings, write_ins
 from armybuilder.lists.edits.base import EditForm
 
 EDITS: dict[str, type[EditForm]] = {
@@ -20,6 +20,9 @@ EDITS: dict[str, type[EditForm]] = {
     "house-limit": settings.HouseLimit,
     "add-force": settings.AddForce,
     "force": settings.ChangeForce,
+    "fix": advice.TakeFix,
+    "make-legal": advice.MakeLegal,
+    "buy": advice.Buy,
     "undo": history.Undo,
     "redo": history.Redo,
     "restore": history.Restore,

@@ -56,6 +56,9 @@ def key_field() -> forms.CharField:
 
 
 class EditForm(forms.Form):
+    do_not_call_in_templates = True
+    is_slow = False
+
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
 

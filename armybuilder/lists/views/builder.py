@@ -14,11 +14,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404
-from armybuilder.lists.builder import Builder, View
+from armybuilder.lists.builder import Builder, View, first_view
 from armybuilder.lists.edits import EDITS
 from armybuilder.lists.edits.base import InvalidEditError
 from armybuilder.lists.edits.write_ins import WriteInForm
 from armybuilder.lists.models import ArmyList
+from catalog.rules.nodes import ForceNode
 from catalog.visitors import HtmxRequest
 
 
@@ -50,12 +51,13 @@ def edit(request: HtmxRequest, list_id: UUID, action: str) -> HttpResponse:
         {name.removeprefix("view-"): value for name, value in sent.items() if name.startswith("view-")}
     )
     try:
-        saved = writer.apply(army_list, EDITS[action](sent), _request_key(action, sent))
+        apply = writer.apply_slow if EDITS[action].is_slow else writer.apply
+        saved = apply(army_list, EDITS[action](sent), _request_key(action, sent))
     except writer.RefusedError as refusal:
         return render_refusal(request, editable_list_or_404(request, list_id), view, refusal)
+    if isinstance(made := saved.evaluation.nodes.get(saved.opens), ForceNode):
+        saved, view = replace(saved, opens=""), first_view(made)
     page = Builder(army_list, saved, view)
-    if action == "add-force":
-        page = Builder(army_list, replace(saved, opens=""), View(force=saved.opens))
     if request.htmx:
         return render_builder(request, page, saved.version.summary if saved.is_new else "")
     if saved.is_new:

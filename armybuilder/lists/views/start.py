@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from armybuilder.lists import writer
+from armybuilder.lists.builder import first_view
 from armybuilder.lists.edits.picks import Add
 from armybuilder.lists.forms import NewListForm
 from armybuilder.lists.models import ArmyList
@@ -69,11 +70,11 @@ def new_list(request: HtmxRequest, handle: str) -> HttpResponse:
 
 
 def _add_first_unit(army_list: ArmyList, key: str) -> str:
-    force = army_list.newest().army.forces[0]
+    force = writer.load(army_list.newest()).evaluation.roster.forces[0]
     try:
         saved = writer.apply(army_list, Add({"holder": force.uid, "entry": key}), "first-unit")
     except writer.RefusedError:
-        return ""  # No unit was asked for, or this faction lacks it. The list itself is made.
+        return first_view(force).query  # No unit was asked for, or this faction lacks it.
     return f"?open={saved.opens}"
 
 

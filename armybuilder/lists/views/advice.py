@@ -1,0 +1,77 @@
+"""Advice, which loads apart from an edit so that it never slows one."""
+
+from urllib.parse import quote
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from armybuilder.lists import writer
+from armybuilder.lists.access import editable_list_or_404
+from armybuilder.lists.differences import compare
+from catalog.amounts import cost_text
+from catalog.rules.advice.fits import Fit, points_left, what_fits
+from catalog.rules.advice.fixes import advise
+from catalog.rules.advice.search import make_legal
+from catalog.rules.evaluate import Evaluation
+from catalog.rules.nodes import Node
+from catalog.rules.wording import title_of
+from catalog.visitors import HtmxRequest
+
+
+@require_safe
+def advice(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    """The builder takes the parts that it needs from this. Without scripts, it is a page of its own."""
+    army_list = editable_list_or_404(request, list_id)
+    saved = writer.load(army_list.newest())
+    evaluation, fixes = saved.evaluation, advise(saved.evaluation)
+    context = {
+        "army_list": army_list,
+        "edit": f"{army_list.get_absolute_url()}edit/",
+        "narrowing": "holder" if request.htmx else "fits",
+        "problems": [
+            (
+                problem,
+                [(fix, cost_text(evaluation.rulebook, fix.price, change=True)) for fix in fixes[problem.id]],
+            )
+            for problem in evaluation.problems
+            if problem.id in fixes
+        ],
+        "fits": _fits(evaluation, request.GET["fits"]) if "fits" in request.GET else None,
+    }
+    response = render(request, "lists/advice.html#parts" if request.htmx else "lists/advice.html", context)
+    response["List-Version"] = saved.version.number
+    return response
+
+
+def _fits(evaluation: Evaluation, only: str) -> dict[str, object]:
+    fits = what_fits(evaluation, evaluation.nodes.get(only))
+    has_many_forces = sum(1 for _ in evaluation.roster.all_forces()) > 1
+    groups: dict[str, tuple[str, list[tuple[Fit, str, str]]]] = {}
+    for fit in (*fits.units, *fits.upgrades):
+        holder: Node = fit.holder
+        place: Node
+        if holder is holder.force:
+            place, title, inner = holder, f"Units for {title_of(holder)}" if has_many_forces else "Units", ""
+        else:
+            place = holder.unit
+            title, inner = f"For {title_of(place)}", "" if holder is place else title_of(holder)
+        query = f"holder={holder.uid}&entry={quote(fit.slot.key)}"
+        groups.setdefault(place.uid, (title, []))[1].append((fit, inner, query))
+    return {
+        "left": points_left(evaluation),
+        "groups": groups.values(),
+        "unfinished": [(node.uid, title_of(node)) for node in fits.unfinished],
+        "only": evaluation.nodes.get(only),
+    }
+
+
+@require_safe
+def preview(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id)
+    evaluation = writer.load(army_list.newest()).evaluation
+    mended = make_legal(evaluation)
+    comparison = compare(evaluation, mended.result) if mended else None
+    context = {"army_list": army_list, "evaluation": evaluation, "mended": mended, "comparison": comparison}
+    return render(request, "lists/fix.html", context)

@@ -1,0 +1,155 @@
+"""What a list's remaining points can legally buy."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from catalog.rules import choices
+from catalog.rules import primitives as p
+from catalog.rules.advice.moves import Move, Mover
+from catalog.rules.advice.trials import Trials, made_worse
+from catalog.rules.costs import main_cost
+from catalog.rules.defaults import has_open_choices, starter
+from catalog.rules.effects import name_of
+from catalog.rules.entries import Entry, Slot
+from catalog.rules.evaluate import Evaluation
+from catalog.rules.findings import Level
+from catalog.rules.limits import category_slots
+from catalog.rules.nodes import Node
+from catalog.rules.offers import Control, Offer, flattened, offers
+from catalog.rules.prices import Pricer
+from catalog.rules.primitives import comparisons, queries_of
+
+_BUDGET = 9000
+_PER_OFFER = 4  # What looking at one costs, in picks evaluated.
+
+
+@dataclass(frozen=True)
+class Fit:
+    holder: Node
+    slot: Slot
+    name: str
+    price: Decimal
+    move: Move
+
+
+@dataclass(frozen=True)
+class Fits:
+    units: list[Fit]
+    upgrades: list[Fit]
+    unfinished: list[Node]  # The forces and units for which the budget ran out, so that more may fit.
+
+
+def points_left(evaluation: Evaluation) -> Decimal | None:
+    cost, limits = evaluation.rulebook.main_cost, evaluation.roster.limits
+    return limits[cost.id] - evaluation.costs[cost.id] if cost and cost.id in limits else None
+
+
+def purchase(mover: Mover, holder: Node, slot: Slot) -> Move:
+    """Adds the entry with its cheapest choices made, in place of its rivals."""
+    rivals = [] if holder is holder.force else choices.rivals(holder, slot)
+    return mover.add(holder, starter(slot, holder, complete=True), 1, rivals)
+
+
+def what_fits(evaluation: Evaluation, only: Node | None = None) -> Fits:
+    """With `only`, the whole budget goes on that one unit's upgrades, or that one force's units."""
+    roster, left = evaluation.roster, points_left(evaluation)
+    forces = list(roster.all_forces())
+    found: list[Fit] = []
+    unfinished = []
+    if left is not None and left > 0:
+        shopper = _Shopper(evaluation, left)
+        for place in [only] if only else [*forces, *(unit for force in forces for unit in force.children)]:
+            holders = [place] if place is place.force else [place, *place.descendants()]
+            found += [
+                fit for holder in holders if not shopper.trials.is_spent for fit in shopper.fits(holder)
+            ]
+            if shopper.trials.is_spent and place.menu.top:
+                unfinished.append(place)
+    units = sorted((fit for fit in found if fit.holder is fit.holder.force), key=lambda fit: -fit.price)
+    return Fits(units, [fit for fit in found if fit.holder is not fit.holder.force], unfinished)
+
+
+class _Shopper:
+    """An offer that nothing else in the list can notice is taken at its word. The rest are evaluated."""
+
+    def __init__(self, evaluation: Evaluation, left: Decimal) -> None:
+        self.evaluation, self.left = evaluation, left
+        self.mover, self.pricer = Mover(evaluation.roster), Pricer(evaluation.roster)
+        self.trials, self.watched = Trials(evaluation, _BUDGET), _watched(evaluation)
+
+    def fits(self, holder: Node) -> Iterator[Fit]:
+        for offer in filter(_is_open, flattened(offers(holder, self.pricer))):
+            if self.trials.is_spent:
+                return
+            self.trials.left -= _PER_OFFER
+            new = starter(offer.slot, holder, complete=True)
+            rivals = [] if holder is holder.force else choices.rivals(holder, offer.slot)
+            move = self.mover.add(holder, new, 1, rivals)
+            price = main_cost(new) - sum(map(main_cost, rivals))
+            moves_others = self.pricer.is_watched(new, rivals)
+            if not (0 < price <= self.left or moves_others):
+                continue
+            joins_a_stack = holder is not holder.force and offer.picked and offer.picked[0].children
+            if moves_others or joins_a_stack or rivals or _is_entangled(new, self.watched):
+                result = self.trials.run(move.make())
+                if result is None or made_worse(self.evaluation, result):
+                    continue
+                price = main_cost(result.roster) - main_cost(self.evaluation.roster)
+            if 0 < price <= self.left:
+                yield Fit(holder, offer.slot, name_of(new), price, move)
+
+
+def _is_open(offer: Offer) -> bool:
+    is_taken = offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED)
+    return not (is_taken or offer.reason)
+
+
+def _is_entangled(new: Node, watched: set[Hashable]) -> bool:
+    """Whether anything but the maximums that its offer has checked could object to it."""
+    if has_open_choices(new):
+        return True
+    for node in (new, *new.descendants()):
+        if not watched.isdisjoint((*node.slot.tags, *node.categories)) or (
+            node is not new and node.categories
+        ):
+            return True
+        if any(cost for key, cost in node.entry.costs.items() if key in watched):
+            return True
+        own = (node.slot, *node.slot.groups, *node.menu.required)
+        if any(slot.entry.effects or not all(map(_is_plain, slot.entry.limits)) for slot in own):
+            return True
+    return False
+
+
+def _is_plain(limit: p.Limit) -> bool:
+    return limit.level is not Level.PROBLEM or (limit.query.counts_siblings and limit.when is None)
+
+
+def _watched(evaluation: Evaluation) -> set[Hashable]:
+    """The tags that the list's effects and limits depend on, and the costs that have limits of their own."""
+    roster = evaluation.roster
+    slots = {slot for force in roster.all_forces() for slot in category_slots(force)}
+    for node in (*roster.all_forces(), *roster.all_picks()):
+        slots.update((node.slot, *node.slot.groups, *node.menu.required))
+    main = evaluation.rulebook.main_cost
+    watched: set[Hashable] = {key for key in roster.limits if main is None or key != main.id}
+    return watched.union(*(_tags_watched_by(slot.entry) for slot in slots))
+
+
+def _tags_watched_by(entry: Entry) -> Iterator[Hashable]:
+    effects = (effect for field, each in entry.effects.items() if field != p.NAME for effect in each)
+    queries = [query for effect in effects for query in queries_of(effect)]
+    for limit in entry.limits:
+        if limit.level is Level.PROBLEM:
+            queries += [each.query for each in comparisons(limit.when)]
+            query = limit.query
+            if query.field != p.PICKS or query.percent or query.also or query.target == p.ANY:
+                queries.append(query)
+    for query in queries:
+        if query.field == p.PICKS and not query.percent:
+            yield from (query.target, *query.also)
+        elif query.field not in (p.YEAR, p.FORCES) and not (
+            query.field.startswith(p.LIMIT_OF) and not query.percent
+        ):
+            yield p.ANY

@@ -1,0 +1,237 @@
+"""The moves that might clear a problem, likeliest first. None is trusted until it is evaluated."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+
+from catalog.rules import changes, choices
+from catalog.rules import primitives as p
+from catalog.rules.advice.moves import Move, Mover
+from catalog.rules.army import Army
+from catalog.rules.costs import total_costs
+from catalog.rules.defaults import room_for, starter
+from catalog.rules.effects import is_hidden, name_of
+from catalog.rules.entries import Slot
+from catalog.rules.evaluate import Evaluation
+from catalog.rules.figures import plain
+from catalog.rules.findings import Breach, Code, Finding
+from catalog.rules.limits import category_slots, imagine
+from catalog.rules.nodes import ForceNode, Node
+from catalog.rules.offers import has_room, span_of
+from catalog.rules.primitives import Query, comparisons, queries_of
+
+_MOST_CANDIDATES = 40
+
+
+class Remedies:
+    def __init__(self, evaluation: Evaluation) -> None:
+        self.evaluation, self.roster, self.army = evaluation, evaluation.roster, evaluation.army
+        self.mover = Mover(self.roster)
+
+    def for_problem(self, problem: Finding) -> list[Move]:
+        nodes = [self.evaluation.nodes[uid] for uid in problem.picks if uid in self.evaluation.nodes]
+        breach = problem.breach
+        moves: Iterable[Move]
+        if breach is None:
+            moves = self._for_setting(problem, nodes)
+        elif problem.code is Code.TOO_FEW:
+            moves = self._for_shortage(breach)
+        elif breach.field in ("", p.PICKS, p.FORCES):
+            moves = self._for_surplus(problem, breach, nodes)
+        else:
+            moves = self._for_overspending(breach, nodes)
+        return sorted(
+            {move.label: move for move in moves}.values(), key=lambda move: move.weight + move.doubt
+        )
+
+    # Too many, hidden, out of service or unknown
+
+    def _for_surplus(self, problem: Finding, breach: Breach, nodes: list[Node]) -> Iterator[Move]:
+        surplus = math.ceil(breach.count - breach.bound) if breach.field else 0
+        # Of equals, the last picked goes first.
+        for node in reversed(nodes[-_MOST_CANDIDATES:]):
+            yield self.mover.remove(node, surplus if 0 < surplus < node.count else None)
+            if node.parent and node.parent.count > 1 and breach.holder != node.parent.uid and surplus == 1:
+                yield self.mover.remove_from_one(node)
+        if 1 < surplus <= len(nodes) and all(node.count == 1 for node in nodes):
+            yield self._remove_all(nodes[-surplus:])
+        for node in nodes[-2:]:
+            if not isinstance(node, ForceNode):
+                yield from self._replacements(node, breach)
+                yield from self._enablers(node, breach)
+        if problem.code is Code.IN_SERVICE:
+            yield from self._years(nodes)
+        elif problem.code is Code.NOT_ELIGIBLE and nodes and nodes[0].unit is nodes[0]:
+            yield from self._types(nodes[0].force)
+        elif breach.rule == "house-limit":
+            limits = {**self.army.house_limits, breach.subject: int(breach.count)}
+            yield self.mover.setting(
+                f"Raise the house limit to {breach.count}", lambda: replace(self.army, house_limits=limits)
+            )
+
+    def _remove_all(self, nodes: Sequence[Node]) -> Move:
+        singles = [self.mover.remove(node) for node in nodes]
+
+        def make() -> Army:
+            army = self.army
+            for node in nodes:
+                army = changes.remove(army, node.uid) if army.find(node.uid) else army
+            return army
+
+        names = [move.label.removeprefix("Remove ") for move in singles]
+        label = (
+            f"Remove {' and '.join(names)}"
+            if len(nodes) < 3
+            else f"Remove the last {len(nodes)}: {names[0]} to {names[-1]}"
+        )
+        return Move(label, sum(move.weight for move in singles) - 0.01, make)
+
+    def _replacements(self, node: Node, breach: Breach) -> Iterator[Move]:
+        """Another member of its group, where just removing it would leave a required choice open."""
+        holder = node.parent
+        group = next((each for each in reversed(node.slot.groups) if each.entry.may_be_required), None)
+        if holder and group and not any(target in group.tags for target in breach.targets):
+            others = (slot for slot in group.entries() if slot is not node.slot)
+            for new in self._starters(holder, others)[:3]:
+                yield self.mover.add(holder, new, node.count, [node])
+
+    def _enablers(self, node: Node, breach: Breach) -> Iterator[Move]:
+        """Adding or removing whatever the broken limit, or the hiding, depends on."""
+        groups = (group.entry for group in node.slot.groups)
+        entries = [node.entry, *groups, *(slot.entry for slot in category_slots(node.force))]
+        queries: list[Query] = []
+        for entry in entries:
+            if entry.id == breach.subject or (breach.rule == p.HIDDEN and entry.id in node.slot.tags):
+                queries += [
+                    query for effect in entry.effects.get(breach.rule, ()) for query in queries_of(effect)
+                ]
+                limits = (limit for limit in entry.limits if limit.id == breach.rule)
+                queries += [each.query for limit in limits for each in comparisons(limit.when)]
+        targets = tuple(dict.fromkeys(q.target for q in queries if q.field == p.PICKS and q.target != p.ANY))
+        if not targets:
+            return
+        is_local = all(query.scope not in (p.FORCE, p.ROSTER) for query in queries)
+        top = node.unit if is_local and node.unit is not node else node.force
+        adders = self._additions(top, targets, 1, deep=True)
+        yield from sorted(adders, key=lambda move: move.weight + move.doubt)[:3]
+        causes = [each for target in targets for each in top.matching(target, deep=True) if each is not node]
+        yield from (replace(move, doubt=1) for move in map(self.mover.remove, causes[-2:]))
+
+    def _years(self, nodes: list[Node]) -> Iterator[Move]:
+        now = self.army.year or 0
+        spans = [each.entry.years for node in nodes for each in (node, *node.contents()) if each.entry.years]
+        years = {span.start for span in spans if span.start and span.start > now}
+        years |= {span.until for span in spans if span.until and span.until < now}
+        for year in sorted(years, key=lambda year: abs(year - now)):
+            yield self.mover.setting(f"Set the year to {year}", partial(replace, self.army, year=year))
+
+    def _types(self, force: ForceNode) -> Iterator[Move]:
+        outer = force.parent.type if isinstance(force.parent, ForceNode) else None
+        for each in (outer.inner if outer else force.faction.codex.force_types)[:6]:
+            if each is not force.type and not each.entry.hidden:
+                label = f"Set the {self.roster.rulebook.force_word} type to {each.name}"
+                yield self.mover.setting(label, partial(changes.update, self.army, force.uid, type=each.key))
+
+    def _for_setting(self, problem: Finding, nodes: list[Node]) -> Iterator[Move]:
+        rulebook = self.roster.rulebook
+        if nodes and nodes[0].force.faction is rulebook.common:
+            for faction in rulebook.playable_factions:
+                change = partial(changes.update, self.army, nodes[0].uid, faction=faction.key)
+                yield self.mover.setting(f"Set the faction to {faction.name}", change)
+        elif nodes:
+            yield from self._types(nodes[0].force)
+        elif problem.code is Code.UNKNOWN_ENTRY:
+            yield self.mover.setting("Clear the scenario", lambda: replace(self.army, scenario="", role=""))
+
+    # Too few
+
+    def _for_shortage(self, breach: Breach) -> Iterator[Move]:
+        holder = self.evaluation.nodes.get(breach.holder)
+        missing = math.ceil(breach.bound - breach.count) if breach.field in (p.PICKS, p.FORCES) else 1
+        if breach.field == p.FORCES:
+            yield from self._forces(holder, breach)
+            return
+        for top in [holder] if holder else list(self.roster.all_forces()):
+            yield from self._additions(top, breach.targets, missing, breach.deep)
+        if holder and not isinstance(holder, ForceNode):
+            # The last resort, for a pick that the data gives no way to complete.
+            yield replace(last := self.mover.remove(holder), weight=last.weight + 2)
+
+    def _forces(self, holder: Node | None, breach: Breach) -> Iterator[Move]:
+        for force in [holder.force] if holder else self.roster.all_forces():
+            places = [(each, "") for each in force.faction.codex.force_types if not holder]
+            places += [(each, force.uid) for each in (force.type.inner if force.type else ())]
+            for force_type, outer in places:
+                if force_type.entry.id in breach.targets:
+                    yield self.mover.add_force(force, force_type, outer)
+
+    def _additions(self, top: Node, targets: Sequence[Hashable], missing: int, deep: bool) -> Iterator[Move]:
+        for holder in (top, *top.descendants()) if deep else (top,):
+            slots = (slot for slot in holder.menu.slots.values() if _may_answer(slot, targets))
+            for new in self._starters(holder, slots):
+                if not any(map(new.answers_to, targets)) and not new.slot.category_effects:
+                    continue
+                rivals = [] if holder is holder.force else choices.rivals(holder, new.slot)
+                copies = max(min(missing, room_for(new.slot, holder)), 1)
+                # One that breaks a maximum is tried last: something else may have to make room for it.
+                burden = 0 if rivals or has_room(new) else 2
+                for number in dict.fromkeys((copies, 1)):
+                    move = self.mover.add(holder, new, number, rivals)
+                    # Filling the shortage at once goes before filling part of it.
+                    yield replace(move, doubt=burden + 0.5 * (1 - number / missing))
+
+    def _starters(self, holder: Node, slots: Iterable[Slot]) -> list[Node]:
+        shown = [slot for slot in slots if not is_hidden(imagine(slot, holder))]
+        starters = [starter(slot, holder, complete=True) for slot in shown[: 3 * _MOST_CANDIDATES]]
+        cost = self.roster.rulebook.main_cost
+        return sorted(starters, key=lambda node: (total_costs(node)[cost.id] if cost else 0, name_of(node)))
+
+    # Too costly
+
+    def _for_overspending(self, breach: Breach, nodes: list[Node]) -> Iterator[Move]:
+        excess, cost = breach.count - breach.bound, breach.field
+        tops = nodes or [pick for force in self.roster.all_forces() for pick in force.children]
+        options: list[tuple[Move, float]] = []
+        for node in dict.fromkeys(each for top in reversed(tops) for each in (*top.descendants(), top)):
+            spent = total_costs(node).get(cost, 0)
+            if spent > 0:
+                options += self._savings(node, cost, float(spent), float(excess))
+        for move, saved in options:
+            # One that does not save enough needs another change after it.
+            yield (
+                move
+                if saved >= excess
+                else replace(move, doubt=move.weight * min(float(excess) / saved - 1, 20) + 1)
+            )
+        if breach.rule == "cost-limit":
+            kind = next(kind for kind in self.roster.rulebook.costs if kind.id == cost)
+            limits = {**self.army.limits, kind.name: Decimal(breach.count)}
+            label = f"Raise the limit to {plain(breach.count)} {kind.name}"
+            yield self.mover.setting(label, partial(replace, self.army, limits=limits))
+
+    def _savings(self, node: Node, cost: str, spent: float, excess: float) -> Iterator[tuple[Move, float]]:
+        holder, each = node.parent, spent / node.count
+        assert holder is not None
+        spare = node.count if holder is holder.force else _spare(node, holder)
+        if copies := min(math.ceil(excess / each), spare):
+            yield self.mover.remove(node, copies), each * copies
+            if holder.count > 1 and copies == node.count:
+                yield self.mover.remove_from_one(node), spent / holder.count
+        elif node.slot.groups:
+            others = (slot for slot in node.slot.groups[-1].entries() if slot is not node.slot)
+            for new in self._starters(holder, others)[:4]:
+                if (saved := spent - float(total_costs(new)[cost]) * node.count) > 0:
+                    yield self.mover.add(holder, new, node.count, [node]), saved
+
+
+def _may_answer(slot: Slot, targets: Sequence[Hashable]) -> bool:
+    gained = (effect.value for effect in slot.category_effects)
+    return not {*slot.tags, *slot.categories, *gained}.isdisjoint(targets)
+
+
+def _spare(node: Node, holder: Node) -> int:
+    """How many copies can go before a minimum of the entry, or of one of its groups, is broken."""
+    spans = (span_of(imagine(slot, holder), holder.matching(slot)) for slot in (node.slot, *node.slot.groups))
+    return max(min(node.count, *(span.count - span.least for span in spans)), 0)
