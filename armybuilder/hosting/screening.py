@@ -29,13 +29,7 @@ class ScreeningMiddleware(MiddlewareMixin):
             raise Http404
         if len(request.path) + len(request.META.get("QUERY_STRING", "")) > LONGEST_ADDRESS:
             return error_page(request, 400, f"An address may have at most {LONGEST_ADDRESS:,} characters.")
-        # Browsers send UTF-8. Other encodings can spell characters that no database accepts.
-        if (request.encoding or "utf-8").lower() not in ("utf-8", "utf8"):
-            request.encoding = "utf-8"
-        try:
-            _drop_nuls(request.GET)
-        except TooManyFieldsSent:
-            return error_page(request, 400, "The address has too many parts.")
+        _drop_nuls(request.GET)
         return None
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:

@@ -1,0 +1,78 @@
+"""Real sites, run by the real program, for tests that need more than one process."""
+
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import psycopg
+
+POSTGRES = os.environ.get("DATABASE_URL")
+SECRET_KEY = secrets.token_urlsafe(50)
+
+
+def on_server(statement):
+    with psycopg.connect(POSTGRES, autocommit=True) as connection:
+        connection.execute(statement)
+
+
+class Site:
+    """Starts as a copy of the site `like`, or else with no tables at all."""
+
+    def __init__(self, home, is_postgres, like=None):
+        self.home, self.database, self.servers = home, None, []
+        self.variables = {"ARMYBUILDER_HOME": str(home), "ARMYBUILDER_SECRET_KEY": SECRET_KEY}
+        if is_postgres:
+            self.database = f"armybuilder_{secrets.token_hex(6)}"
+            on_server(f"CREATE DATABASE {self.database} TEMPLATE {like.database if like else 'template0'}")
+            self.variables["DATABASE_URL"] = urlsplit(POSTGRES)._replace(path=f"/{self.database}").geturl()
+        elif like:
+            shutil.copytree(like.home, home)
+
+    def start(self, *arguments, stderr=subprocess.PIPE, **variables):
+        inherited = {
+            k: v for k, v in os.environ.items() if k not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
+        }
+        return subprocess.Popen(
+            [sys.executable, "-m", "armybuilder", *map(str, arguments)],
+            env=inherited | self.variables | variables,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+        )
+
+    def run(self, *arguments, status=0, **variables):
+        """What the command printed: its result or, for a refusal, the one line that says why."""
+        process = self.start(*arguments, **variables)
+        printed, complaints = process.communicate(timeout=300)
+        assert process.returncode == status, complaints
+        if status:
+            [line] = complaints.splitlines()
+            return line
+        return printed
+
+    def python(self, code):
+        return self.run("manage", "shell", "--verbosity=0", "--command", code)
+
+    @property
+    def log(self):
+        return self.home.with_suffix(".log")
+
+    def serve(self, port=0, **variables):
+        with self.log.open("a") as log:
+            server = self.start("serve", "--port", port, stderr=log, **variables)
+        self.servers.append(server)
+        address = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())
+        assert address, self.log.read_text()
+        server.port = int(address[1])
+        return server
+
+    def close(self):
+        for server in self.servers:
+            server.kill()
+            server.communicate()
+        if self.database:
+            on_server(f"DROP DATABASE {self.database} WITH (FORCE)")
