@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from functools import cache
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -12,13 +13,15 @@ from django.views.decorators.http import require_safe
 
 from armybuilder.sheets.assets import STATIC
 
-# What the offline page, the sheet and the table view load.
+# What the sheet and the table view load, beyond the files that the offline page names.
 _KEPT_FILES = (
-    *("css/base.css", "css/site.css", "css/tables.css", "css/sheet.css", "css/sheet-page.css"),
-    *("css/table-view.css", "fonts/Oswald-Medium.ttf", "img/icon.svg", "img/symbols.svg"),
-    *("js/site.js", "js/app.js", "js/app-offline.js", "js/sheet.js", "js/table-view.js"),
+    "css/sheet.css",
+    "css/sheet-page.css",
+    "css/table-view.css",
+    "fonts/Oswald-Medium.ttf",
+    "js/sheet.js",
+    "js/table-view.js",
 )
-_HTMX = "django_htmx/htmx.min.js"
 
 
 @require_safe
@@ -60,11 +63,12 @@ def _offline_page() -> str:
 
 @cache
 def _worker_script() -> str:
-    """A browser replaces its worker when the script changes, so the script names the files' version."""
-    contents = [_offline_page().encode(), *((STATIC / name).read_bytes() for name in _KEPT_FILES)]
+    """A browser replaces its worker when the script changes, as it does with the files' addresses."""
+    page = _offline_page()
+    named = re.findall(rf'"({re.escape(static(""))}[^"#]+)', page)
     site = {
-        "version": hashlib.sha256(b"".join(contents)).hexdigest()[:12],
+        "version": hashlib.sha256(page.encode()).hexdigest()[:12],
         "offline": reverse("app:offline"),
-        "files": [static(name) for name in (*_KEPT_FILES, _HTMX)],
+        "files": sorted({*named, *map(static, _KEPT_FILES)}),
     }
     return f"const SITE = {json.dumps(site)};\n{(STATIC / 'js' / 'worker.js').read_text('utf-8')}"

@@ -48,18 +48,14 @@ def _tracks(tallied: list[tuple[Part, list[Tally]]], unit: Part) -> Iterator[Tra
     for part, _ in tallied:
         namesakes[part.name] += part.count
     numbers: Bag[str] = Bag()
-    places: Bag[str] = Bag()
     for part, tallies in tallied:
-        # A unit's fixed models are not picks, so they have no uid of their own.
-        place = part.node.uid or f"{unit.node.uid}/{part.node.slot.key}"
-        for _ in range(part.count):
+        for copy in range(part.count):
             numbers[part.name] += 1
-            places[place] += 1
             if namesakes[part.name] > 1:
                 title = f"{part.name} #{numbers[part.name]}"
             else:
                 title = "" if part is unit else part.name
-            yield Track(title, list(_counters(f"{place}/{places[place]}", tallies)))
+            yield Track(title, list(_counters(f"{part.node.uid}/{copy}", tallies)))
 
 
 def _counters(place: str, tallies: list[Tally]) -> Iterator[Counter]:

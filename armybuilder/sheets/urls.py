@@ -7,7 +7,7 @@ from armybuilder.sheets import views
 app_name = "sheets"
 urlpatterns = [
     path("sheet/", views.page, name="sheet"),
-    path("sheet/options/", views.options, name="options"),
+    path("sheet/options/", views.options, name="preview-pdf"),
     path("sheet.pdf", views.pdf, name="pdf"),
     path("sheet.txt", views.text, {"kind": "txt"}, name="text"),
     path("sheet.md", views.text, {"kind": "md"}, name="markdown"),

@@ -4,22 +4,23 @@
 const FILES = `files-${SITE.version}`;
 const LISTS = "lists";
 const MOST_PAGES = 120;
+// A page kept before an upgrade names that release's files, so a few sets of them stay.
+const MOST_RELEASES = 4;
 // A hall's signal can be too weak to fail. After this long, a kept copy is better than a wait.
 const PATIENCE = 3000;
 
 const LIST_HOME = /^\/(lists\/[0-9a-f-]{36}|shared\/[\w-]+)\//;
 const KEPT_PAGE = new RegExp(`${LIST_HOME.source}(sheet|table)/$`);
-const LEAVING = /^\/accounts\/(sign-out|delete)\/$/;
+const LEAVING = /^\/(accounts\/(sign-out|delete)|admin\/logout)\/$/;
 
 // Rises whenever pages are forgotten, so that an answer already on its way cannot bring one back.
 let era = 0;
-// While the signal is that weak, a page's files do not each wait their turn.
-let weakUntil = 0;
 
 addEventListener("install", (event) => event.waitUntil(keepFiles().then(() => skipWaiting())));
 
 addEventListener("activate", (event) => event.waitUntil((async () => {
-  for (const name of await caches.keys()) if (name !== FILES && name !== LISTS) await caches.delete(name);
+  const older = (await caches.keys()).filter((name) => name !== FILES && name !== LISTS);
+  for (const name of older.slice(0, 1 - MOST_RELEASES)) await caches.delete(name);
   await clients.claim();
 })()));
 
@@ -30,7 +31,7 @@ addEventListener("message", (event) => {
   if (!pages.length) return;
   event.waitUntil((async () => {
     // Signing out can empty the files' cache and leave this worker running.
-    if (!(await caches.match(SITE.offline))) await keepFiles();
+    if (!(await offlinePage())) await keepFiles();
     await Promise.allSettled(pages.map((path) => fetchAndKeep(new Request(path))));
     event.source.postMessage("kept");
   })());
@@ -46,21 +47,21 @@ addEventListener("fetch", (event) => {
     if (pathname === `${home}delete/`) event.waitUntil(forgetPages(home));
   } else if (request.mode === "navigate") {
     const answer = KEPT_PAGE.test(pathname) ? freshOrKept(event, fetchAndKeep(request), request.url) : fetch(request);
-    event.respondWith(answer.catch(async () => (await kept(SITE.offline)) ?? Response.error()));
-  } else if (SITE.files.includes(pathname)) {
-    event.respondWith(Date.now() < weakUntil ? keptOrFresh(request, pathname) : freshOrKept(event, fetch(request), pathname));
+    event.respondWith(answer.catch(async () => (await offlinePage()) ?? Response.error()));
+  } else if (pathname.startsWith("/static/")) {
+    event.respondWith(freshOrKept(event, fetch(request), pathname));
   }
 });
 
 async function keepFiles() {
-  const requests = [SITE.offline, ...SITE.files].map((path) => new Request(path, { cache: "no-cache", credentials: "omit" }));
+  const requests = [SITE.offline, ...SITE.files].map((path) => new Request(path, { cache: "no-cache" }));
   await (await caches.open(FILES)).addAll(requests);
 }
 
 // The query is part of the address, so an opponent's copy is never answered with the owner's.
 const kept = (address) => caches.match(address, { ignoreVary: true });
 
-const keptOrFresh = async (request, address) => (await kept(address)) ?? fetch(request);
+const offlinePage = () => caches.match(SITE.offline, { cacheName: FILES, ignoreVary: true });
 
 async function freshOrKept(event, fresh, address) {
   event.waitUntil(fresh.catch(() => {}));
@@ -68,8 +69,9 @@ async function freshOrKept(event, fresh, address) {
   if (!copy) return fresh;
   const wait = new Promise((resolve) => setTimeout(resolve, PATIENCE));
   const response = await Promise.race([fresh.catch(() => null), wait]);
-  if (response === undefined) weakUntil = Date.now() + 2 * PATIENCE;
-  return response && response.status < 500 ? response : copy;
+  // A list that is not found is gone, but a file that is not found is only of an older release.
+  const isAnswer = response && (event.request.mode === "navigate" ? response.status < 500 : response.ok);
+  return isAnswer ? response : copy;
 }
 
 async function fetchAndKeep(request) {
