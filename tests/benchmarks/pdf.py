@@ -1,0 +1,41 @@
+"""A 20-unit list, from its evaluation to the bytes of its PDF. The target is under half a second."""
+
+from dataclasses import replace
+
+from armybuilder.sheets.choices import Choices
+from armybuilder.sheets.pdf import make_pdf
+from armybuilder.sheets.sheet import make_sheet
+from catalog.rules.changes import fresh_copy
+from catalog.rules.evaluate import evaluate
+from tests.benchmarks.timing import medians, ms
+from tests.corpus.data import bench, bench_names
+from tests.games import evaluated, example
+
+UNITS = 20
+ROUNDS = 9
+
+
+def run():
+    for name in ("mixed-troop", "veteran-sappers"):
+        report(name, evaluated(with_twenty_units(example(name))))
+    for name in bench_names():
+        report(name, evaluate(*bench(name)))
+
+
+def with_twenty_units(army):
+    (force,) = army.forces
+    unit, *orders = force.picks
+    units = (fresh_copy(unit) for _ in range(UNITS))
+    return replace(army, forces=(replace(force, picks=(*units, *orders)),))
+
+
+def report(name, evaluation):
+    # Typst remembers what it has set, so each round has another title, as an edited list would.
+    titles = (f"List {number}" for number in range(2 * ROUNDS + 1))
+
+    def print_list(cards=False):
+        return make_pdf(replace(make_sheet(evaluation, Choices(cards=cards)), title=next(titles)))
+
+    pages = print_list().pages
+    roster, cards = medians(ROUNDS, print_list, lambda: print_list(cards=True))
+    print(f"{name}: 20-unit PDF {ms(roster)} ({pages} pages), as cards {ms(cards)}")
