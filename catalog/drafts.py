@@ -37,6 +37,20 @@ def store_draft(game: Game, pack: Pack) -> None:
         _link(links, rows)
 
 
+@transaction.atomic
+def store_unit(game: Game, unit: s.Unit, position: int) -> None:
+    """Adds one unit to the draft. What it refers to must be there."""
+    rows: Rows = {
+        (type(row), row.slug): row
+        for name in _PARTS[: _PARTS.index("units")]
+        for row in getattr(game, name).all()
+        if hasattr(row, "slug")
+    }
+    links: list[Any] = []
+    _store(game.units, unit, position, rows, links)
+    _link(links, rows)
+
+
 def clear_draft(game: Game) -> None:
     for name in reversed(_PARTS):
         getattr(game, name).all().delete()

@@ -7,9 +7,11 @@ from catalog.bad_input import BadInputError
 from catalog.documents import read_document, write_yaml
 from catalog.packs.mistakes import find_mistakes
 from catalog.packs.schema import PACK_FORMAT, Pack
-from catalog.text_files import check_size
+from catalog.text_files import check_size, size_text
 
 LARGEST_PACK = 2 * 2**20
+# Of a game's frozen data. Its YAML is longer by the indents, and must still fit a pack.
+LARGEST_GAME = 2**20
 
 
 def read_pack(data: bytes, file: str = "") -> Pack:
@@ -27,6 +29,13 @@ def read_pack(data: bytes, file: str = "") -> Pack:
     except BadInputError as error:
         raise error.in_file(file) from None
     return pack
+
+
+def check_pack_size(pack: Pack) -> None:
+    if len(pack.frozen()) > LARGEST_GAME:
+        raise BadInputError(
+            f"A game may hold at most {size_text(LARGEST_GAME)} of data, and this would be more."
+        )
 
 
 def write_pack(pack: Pack) -> str:

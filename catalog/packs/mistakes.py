@@ -10,33 +10,8 @@ from pydantic import BaseModel
 
 from catalog.documents import Path
 from catalog.packs import schema as s
+from catalog.packs.references import REFERENCES
 
-# The part of a pack that each kind of reference points into.
-_REFERENCES = {
-    "readings": "readings",
-    "faction": "factions",
-    "factions": "factions",
-    "troop_type": "troop_types",
-    "troop_types": "troop_types",
-    "availability": "availabilities",
-    "training": "training_levels",
-    "detachment_types": "detachment_types",
-    "table": "tables",
-    "rules": "rules",
-    "see_also": "rules",
-    "weapon": "weapons",
-    "weapons": "weapons",
-    "replaces": "weapons",
-    "units": "units",
-    "free_units": "units",
-    "categories": "categories",
-    "category": "categories",
-    "per_category": "categories",
-    "model": "models",
-    "adds_model": "models",
-    "requires": "options",
-    "excludes": "options",
-}
 _RANGES = (("least", "most"), ("least_models", "most_models"), ("in_service", "until"))
 
 Known = dict[str, Collection[str]]
@@ -51,7 +26,7 @@ class Mistake:
 def find_mistakes(pack: s.Pack) -> list[Mistake]:
     known: Known = {
         part: {item.id for item in getattr(pack, part)}
-        for part in set(_REFERENCES.values()) - {"categories", "models", "options"}
+        for part in set(REFERENCES.values()) - {"categories", "models", "options"}
     }
     known["categories"] = pack.category_names()
     return [*_game(pack), *_parts(pack, pack, (), known, pack.name)]
@@ -96,10 +71,10 @@ def _parts(pack: s.Pack, item: BaseModel, path: Path, known: Known, owner: str) 
             yield from _shared_ids(filter(None, labels), (*path, field), field.replace("_", " "))
             for index, part in enumerate(value):
                 yield from _parts(pack, part, (*path, field, index), known, owner)
-        elif field in _REFERENCES and path:
+        elif field in REFERENCES and path:
             for reference in value if isinstance(value, list) else filter(None, [value]):
-                if reference not in known[_REFERENCES[field]]:
-                    among = _REFERENCES[field].replace("_", " ")
+                if reference not in known[REFERENCES[field]]:
+                    among = REFERENCES[field].replace("_", " ")
                     yield Mistake(
                         (*path, field), f"{owner} names “{reference}”, which is not among the {among}."
                     )
@@ -120,8 +95,7 @@ def _values(pack: s.Pack, item: Any, path: Path, known: Known, owner: str) -> It
             yield Mistake((*path, "cost"), f"{owner} has a cost, and the game has no costs.")
         yield from _names(item.other_costs, [cost.name for cost in pack.costs[1:]], path, owner, "other cost")
     if isinstance(item, s.Weapon | s.Profile):
-        tables = [table for table in pack.tables if table.for_weapons == isinstance(item, s.Weapon)]
-        table = next((table for table in tables if item.table in (None, table.id)), None)
+        table = pack.table_of(item)
         if table is None and item.table in known["tables"]:
             yield Mistake((*path, "table"), f"{owner} uses “{item.table}”, a table of the wrong kind.")
         elif table or item.table is None:
@@ -180,5 +154,7 @@ def _limit(pack: s.Pack, limit: s.Limit, path: Path) -> Iterator[Mistake]:
         yield Mistake(path, "A limit is below zero.")
     if (limit.per is not None or limit.per_category) and (limit.per or Decimal(0)) <= 0:
         yield Mistake(path, "A limit that goes by a number of something needs that number, above zero.")
-    if not pack.costs and (limit.measure != "count" or (limit.per and not limit.per_category)):
+    if limit.measure == "percent" and (limit.per or max(limit.least or 0, limit.most or 0) > 100):
+        yield Mistake(path, "A share is at most 100%, and cannot also go by a number of something.")
+    if not pack.costs and limit.goes_by_cost:
         yield Mistake(path, "A limit goes by cost, and the game has no costs.")

@@ -13,6 +13,11 @@ from catalog.rules.figures import plain
 PACK_FORMAT = 1
 SPECIAL_ORDERS = "special-orders"
 HEROES = "heroes"
+LONGEST_NAME = 120
+LONGEST_SHORT = 200
+LONGEST_PROSE = 8000
+HIGHEST_COUNT = 1000
+LATEST_YEAR = 99_999
 SYMBOLS = (
     "infantry",
     "support",
@@ -33,16 +38,16 @@ Id = Annotated[
 ]
 # A set, kept sorted so that one game has one hash, whichever way it came.
 Ids = Annotated[list[Id], AfterValidator(lambda ids: sorted(set(ids)))]
-Name = Annotated[Line, StringConstraints(min_length=1, max_length=120)]
-Short = Annotated[Line, StringConstraints(max_length=200)]
-Prose = Annotated[Text, StringConstraints(max_length=8000)]
+Name = Annotated[Line, StringConstraints(min_length=1, max_length=LONGEST_NAME)]
+Short = Annotated[Line, StringConstraints(max_length=LONGEST_SHORT)]
+Prose = Annotated[Text, StringConstraints(max_length=LONGEST_PROSE)]
 Amount = Annotated[
     Decimal,
     Field(gt=-(10**7), lt=10**7, decimal_places=3),
     AfterValidator(lambda amount: Decimal(plain(amount))),
 ]
-Count = Annotated[int, Field(ge=0, le=1000)]
-Year = Annotated[int, Field(ge=1, le=99_999)]
+Count = Annotated[int, Field(ge=0, le=HIGHEST_COUNT)]
+Year = Annotated[int, Field(ge=1, le=LATEST_YEAR)]
 
 
 class Named(Schema):
@@ -210,6 +215,17 @@ class Unit(Dated):
     models: list[UnitModel] = []
     options: list[Option] = []
 
+    @property
+    def lacks_cost(self) -> bool:
+        """Whether neither the unit nor the models that come with it give their cost."""
+        fixed = [model.cost for model in self.models if model.count]
+        return self.cost is None and (not self.models or None in fixed)
+
+    @property
+    def lacks_year(self) -> bool:
+        fixed = [model.in_service for model in self.models if model.count]
+        return self.in_service is None and (not self.models or None in fixed)
+
 
 class HeroType(Priced):
     cost: Amount | None = Decimal(0)
@@ -261,6 +277,10 @@ class Limit(Schema):
     per_category: Id | None = None
     source: Short = ""
 
+    @property
+    def goes_by_cost(self) -> bool:
+        return self.measure != "count" or bool(self.per and not self.per_category)
+
 
 class Gap(Schema):
     """A rule that the game has and the source does not give."""
@@ -310,6 +330,10 @@ class Pack(Schema):
 
     def content_hash(self) -> str:
         return hashlib.sha256(self.frozen()).hexdigest()
+
+    def table_of(self, item: Weapon | Profile) -> StatTable | None:
+        tables = (table for table in self.tables if table.for_weapons == isinstance(item, Weapon))
+        return next((table for table in tables if item.table in (None, table.id)), None)
 
     def category_names(self) -> dict[str, str]:
         """What limits, gaps and house limits can be about."""

@@ -1,0 +1,70 @@
+"""Values are kept by the name of their cost or stat column, so they must follow when that changes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from catalog import models
+from catalog.models import CostKind, Game, Reading, StatTable
+
+
+def _priced(game: Game) -> list[Any]:
+    inside = [kind.objects.filter(unit__game=game) for kind in (models.UnitModel, models.Option)]
+    return [row for rows in (game.units, game.hero_types, game.special_orders, *inside) for row in rows.all()]
+
+
+def _rekey(rows: Iterable[Any], attributes: list[str], old: str, new: list[str]) -> None:
+    for row in rows:
+        for attribute in attributes:
+            values = getattr(row, attribute)
+            moved = {
+                key: value
+                for name, value in values.items()
+                for key in (new if name.casefold() == old.casefold() else [name])
+            }
+            if moved != values:
+                setattr(row, attribute, moved)
+                row.save(update_fields=[attribute])
+
+
+def rename_cost(game: Game, old: str, new: str) -> None:
+    _rekey(_priced(game), ["other_costs"], old, [new])
+
+
+def forget_cost(cost: CostKind) -> None:
+    """Drops a cost's values. Where it was the first cost, the second takes its place."""
+    first, *others = cost.game.costs.all()
+    rows = _priced(cost.game)
+    if cost != first:
+        _rekey(rows, ["other_costs"], cost.name, [])
+        return
+    for row in rows:
+        values = {name.casefold(): value for name, value in row.other_costs.items()}
+        row.cost = values.get(others[0].name.casefold(), row.cost and 0) if others else type(row)().cost
+        row.save(update_fields=["cost"])
+    if others:
+        _rekey(rows, ["other_costs"], others[0].name, [])
+
+
+def rename_stat(table: StatTable, old: str, new: str | None) -> None:
+    """With no new name, the values go."""
+    game, names = table.game, [new] if new else []
+    rows: list[Any] = [*table.profile_set.all(), *table.weapon_set.all()]
+    if table == game.tables.filter(for_weapons=True).first():
+        rows += game.weapons.filter(table=None)
+    _rekey(rows, ["stats", "stat_readings"], old, names)
+    if table.for_weapons:
+        return
+    # A stat change holds for every table with a column of that name.
+    others = models.Stat.objects.filter(table__game=game, table__for_weapons=False).exclude(table=table)
+    names += [stat.name for stat in others if stat.name.casefold() == old.casefold()][:1]
+    _rekey(models.Option.objects.filter(unit__game=game), ["stat_shifts", "stat_values"], old, names)
+    _rekey(game.hero_types.all(), ["stat_shifts"], old, names)
+
+
+def forget_reading(reading: Reading) -> None:
+    game = reading.game
+    rows: list[Any] = [*game.weapons.all(), *models.Profile.objects.filter(table__game=game)]
+    for row in rows:
+        if reading.slug in row.stat_readings.values():
+            row.stat_readings = {name: key for name, key in row.stat_readings.items() if key != reading.slug}
+            row.save(update_fields=["stat_readings"])

@@ -1,0 +1,135 @@
+"""A game's draft as the editor's pages see it: each item with its name, its row and its page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.urls import reverse
+
+from catalog.documents import Path
+from catalog.drafts import draft_as_pack
+from catalog.editor.parts import PARTS, Part
+from catalog.editor.summaries import name_of, summary_of
+from catalog.models import Game
+from catalog.packs.mistakes import Mistake, find_mistakes
+from catalog.packs.references import at
+from catalog.packs.schema import Pack
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    url: str
+
+
+class Draft:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._numbers: dict[Path, list[int]] = {}
+
+    @cached_property
+    def pack(self) -> Pack:
+        return draft_as_pack(self.game)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        return find_mistakes(self.pack)
+
+    @cached_property
+    def is_published(self) -> bool:
+        return self.game.current is not None and self.game.current.content_hash == self.pack.content_hash()
+
+    def url(self, route: str, *arguments: str) -> str:
+        return reverse(f"editor:{route}", args=[self.game.handle, *arguments])
+
+    def items(self, part: Part, parent: "Item | None" = None) -> "list[Item]":
+        start = (*parent.path, part.field) if parent else (part.field,)
+        return [Item(self, (*start, index)) for index in range(len(at(self.pack, start)))]
+
+    def find(self, part: Part, key: str) -> "Item | None":
+        parent = self.find(PARTS[part.parent], key.partition(".")[0]) if part.parent else None
+        if part.parent and parent is None:
+            return None
+        return next((item for item in self.items(part, parent) if item.key == key), None)
+
+    def holding(self, path: Path) -> "Item | None":
+        """The item whose page has the field at this place in the pack."""
+        if len(path) >= 4 and path[2] in PARTS and PARTS[str(path[2])].parent == path[0]:
+            return Item(self, path[:4])
+        return Item(self, path[:2]) if len(path) >= 2 else None
+
+    def link(self, path: Path) -> Link:
+        if item := self.holding(path):
+            return Link(item.full_name, item.url)
+        part = PARTS[str(path[0])]
+        return Link(part.title(self.game), self.url("part", part.key))
+
+    def row_numbers(self, item: "Item") -> list[int]:
+        if item.path[:-1] not in self._numbers:
+            self._numbers[item.path[:-1]] = list(item.siblings.values_list("pk", flat=True))
+        return self._numbers[item.path[:-1]]
+
+
+@dataclass
+class Item:
+    draft: Draft
+    path: Path
+
+    @property
+    def part(self) -> Part:
+        return PARTS[str(self.path[-2])]
+
+    @property
+    def index(self) -> int:
+        return int(self.path[-1])
+
+    @property
+    def data(self) -> Any:
+        return at(self.draft.pack, self.path)
+
+    @cached_property
+    def parent(self) -> "Item | None":
+        return Item(self.draft, self.path[:-2]) if len(self.path) > 2 else None
+
+    @property
+    def siblings(self) -> Any:
+        return getattr(self.parent.row if self.parent else self.draft.game, self.part.field)
+
+    @cached_property
+    def row(self) -> Any:
+        if hasattr(self.data, "id"):
+            return self.siblings.get(slug=self.data.id)
+        return self.siblings.get(pk=self.draft.row_numbers(self)[self.index])
+
+    @property
+    def key(self) -> str:
+        """Its id or, where it has none, its row's number. No id has a dot in it."""
+        own = getattr(self.data, "id", None) or str(self.draft.row_numbers(self)[self.index])
+        return f"{self.parent.key}.{own}" if self.parent else own
+
+    @property
+    def name(self) -> str:
+        return name_of(self.draft.pack, self.data)
+
+    @property
+    def full_name(self) -> str:
+        return (
+            f"{self.parent.name}: {self.name}" if self.parent and self.parent.name != self.name else self.name
+        )
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.draft.pack, self.data, self.parent and self.parent.data)
+
+    @property
+    def url(self) -> str:
+        return self.draft.url("edit", self.part.key, self.key)
+
+    @property
+    def shelf_url(self) -> str:
+        """The page that lists it."""
+        return f"{self.parent.url}#{self.part.key}" if self.parent else self.draft.url("part", self.part.key)
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [each.message for each in self.draft.mistakes if each.path[: len(self.path)] == self.path]

@@ -1,0 +1,35 @@
+"""The one gate that every page of the editor goes through."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from catalog.editor.draft import Draft, Item
+from catalog.editor.parts import PARTS, Part
+from catalog.models import Game
+from catalog.visitors import HtmxRequest
+
+
+def may_edit(request: HtmxRequest, game: Game) -> bool:
+    """Its owner may. Staff look after the site's own games, which have none."""
+    is_the_sites = game.owner_id is None and game.visibility == Game.Visibility.LISTED
+    is_theirs = game.is_owned_by(request.visitor.player_id) or (is_the_sites and request.user.is_staff)
+    return game.origin == Game.Origin.PLAYER and is_theirs
+
+
+def draft_or_404(request: HtmxRequest, handle: str) -> Draft:
+    game = get_object_or_404(Game.objects.select_related("current"), handle=handle)
+    if not may_edit(request, game):
+        raise Http404
+    return Draft(game)
+
+
+def part_or_404(key: str) -> Part:
+    if part := next((part for part in PARTS.values() if part.key == key), None):
+        return part
+    raise Http404
+
+
+def item_or_404(draft: Draft, part: Part, key: str) -> Item:
+    if item := draft.find(part, key):
+        return item
+    raise Http404

@@ -1,0 +1,110 @@
+"""A player's games: starting, sharing and deleting one."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from catalog import own_games
+from catalog.bad_input import BadInputError
+from catalog.editor.draft import Draft
+from catalog.editor.forms.games import CopyForm, SharingForm, StartForm
+from catalog.editor.gaps import gap_count
+from catalog.editor.parts import PARTS, SECTIONS
+from catalog.editor.views.access import draft_or_404, may_edit
+from catalog.editor.views.items import page_or_form
+from catalog.models import Game, Revision
+from catalog.packs.starter import starter_pack
+from catalog.views.access import open_game_or_404
+from catalog.visitors import HtmxRequest
+
+
+@require_safe
+def my_games(request: HtmxRequest) -> HttpResponse:
+    games = Game.objects.listed_for(request.visitor.player_id).select_related("current", "copy_of")
+    own = [game for game in games if may_edit(request, game)]
+    others = [game for game in games if game not in own and game.current]
+    to_copy = [game for game in others if game.current and game.current.format == Revision.Format.PACK]
+    return render(request, "editor/mine.html", {"games": own, "to_copy": to_copy})
+
+
+@page_or_form
+def start(request: HtmxRequest) -> HttpResponse:
+    form = StartForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        owner_id = request.visitor.claim()
+        pack = starter_pack(own_games.free_game_id(form.cleaned_data["name"], owner_id), **form.cleaned_data)
+        try:
+            return redirect("editor:game", own_games.start_game(owner_id, pack).handle)
+        except BadInputError as error:
+            form.add_error(None, str(error))
+    return render(request, "editor/start.html", {"form": form}, status=400 if form.errors else 200)
+
+
+@page_or_form
+def copy(request: HtmxRequest, handle: str) -> HttpResponse:
+    opened = open_game_or_404(request, handle)
+    if not opened.is_pack:
+        raise Http404
+    source = opened.game
+    initial = {"name": f"{source.name[:110]} (my copy)"}
+    form = CopyForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        try:
+            game = own_games.copy_game(source, request.visitor.claim(), form.cleaned_data["name"])
+        except BadInputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect("editor:game", game.handle)
+    context = {"form": form, "source": source}
+    return render(request, "editor/start.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+def overview(request: HtmxRequest, handle: str) -> HttpResponse:
+    draft = draft_or_404(request, handle)
+    sections = {
+        title: [
+            (PARTS[name], PARTS[name].title(draft.game), len(getattr(draft.pack, name))) for name in names
+        ]
+        for title, names in SECTIONS.items()
+    }
+    return render(
+        request, "editor/game.html", {"draft": draft, "sections": sections, "gaps": gap_count(draft)}
+    )
+
+
+@page_or_form
+def sharing(request: HtmxRequest, handle: str) -> HttpResponse:
+    """Staff come here too, by a shared game's link, to list it for the site."""
+    is_staff = request.user.is_staff
+    with transaction.atomic():
+        game = get_object_or_404(Game, origin=Game.Origin.PLAYER, handle=handle)
+        is_editor = may_edit(request, game)
+        if not is_editor and not (is_staff and game.is_open_to(None)):
+            raise Http404
+        form = SharingForm(game, is_staff, request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            game.visibility = form.cleaned_data["visibility"]
+            game.save(update_fields=["visibility"])
+            messages.success(request, f"Saved: {game.get_visibility_display().lower()}.")
+            return redirect(request.path if is_editor or game.is_open_to(None) else "editor:mine")
+    link = request.build_absolute_uri(game.get_absolute_url())
+    context = {"draft": Draft(game), "form": form, "link": link, "is_visitor": not is_editor}
+    return render(request, "editor/sharing.html", context, status=400 if form.errors else 200)
+
+
+@page_or_form
+def delete(request: HtmxRequest, handle: str) -> HttpResponse:
+    draft, refusal = draft_or_404(request, handle), ""
+    if request.method == "POST":
+        try:
+            own_games.delete_game(draft.game)
+        except BadInputError as error:
+            refusal = str(error)
+        else:
+            messages.success(request, f"Deleted: {draft.game}")
+            return redirect("editor:mine")
+    context = {"draft": draft, "refusal": refusal}
+    return render(request, "editor/delete_game.html", context, status=409 if refusal else 200)

@@ -1,0 +1,62 @@
+"""From a draft to a revision: its gaps, its mistakes, trying it and publishing it."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from catalog import own_games
+from catalog.bad_input import BadInputError
+from catalog.editor.gaps import gap_count, open_rules, open_values
+from catalog.editor.views.access import draft_or_404
+from catalog.editor.views.items import page_or_form
+from catalog.packs.changes import find_changes
+from catalog.packs.schema import Pack
+from catalog.publishing import publish_draft
+from catalog.rulebooks import pack_of
+from catalog.visitors import HtmxRequest
+
+
+@require_safe
+def gaps(request: HtmxRequest, handle: str) -> HttpResponse:
+    draft = draft_or_404(request, handle)
+    unchecked = [*open_rules(draft), *open_values(draft, unchecked=True)]
+    context = {"draft": draft, "unchecked": unchecked, "blanks": list(open_values(draft, unchecked=False))}
+    return render(request, "editor/gaps.html", context)
+
+
+@require_POST
+def try_draft(request: HtmxRequest, handle: str) -> HttpResponse:
+    draft = draft_or_404(request, handle)
+    try:
+        revision = own_games.try_draft(draft.game)
+    except BadInputError:
+        messages.error(request, "The draft can be tried once these mistakes are mended.")
+        return redirect(draft.url("publish"))
+    return redirect(f"{reverse('lists:new', args=[handle])}?revision={revision.content_hash}")
+
+
+@page_or_form
+def publish(request: HtmxRequest, handle: str) -> HttpResponse:
+    draft = draft_or_404(request, handle)
+    game, is_stale = draft.game, False
+    if request.method == "POST":
+        with own_games.editing(game):
+            is_stale = request.POST.get("seen") != draft.pack.content_hash()
+            if not is_stale and not draft.mistakes:
+                revision = publish_draft(game)
+                messages.success(
+                    request, f"Published as revision {revision}. Saved lists are offered the update."
+                )
+                return redirect(draft.url("game"))
+    published = pack_of(game.current) if game.current else Pack(id=game.slug, name=game.name)
+    context = {
+        "draft": draft,
+        "is_stale": is_stale,
+        "mistakes": [(each.message, draft.link(each.path)) for each in draft.mistakes],
+        "changes": find_changes(published, draft.pack),
+        "gaps": gap_count(draft),
+        "revisions": game.revisions.exclude(published_at=None).order_by("-published_at")[:10],
+    }
+    return render(request, "editor/publish.html", context, status=409 if request.method == "POST" else 200)

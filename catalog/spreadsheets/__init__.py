@@ -1,0 +1,1 @@
+"""Units and weapons, to and from CSV, TSV and XLSX."""

@@ -1,0 +1,55 @@
+"""Writes a spreadsheet into a game: every row, or none."""
+
+from django.db import transaction
+
+from catalog import own_games
+from catalog.bad_input import BadInputError
+from catalog.drafts import draft_as_pack, store_draft
+from catalog.models import Game
+from catalog.packs import schema as s
+from catalog.packs.starter import starter_pack
+from catalog.publishing import publish_draft
+from catalog.spreadsheets.plan import plan_import
+
+
+@transaction.atomic
+def import_spreadsheet(data: bytes, file: str, game_id: str, copy_of: str = "") -> tuple[Game, str]:
+    """Creates or updates a game of the site's, and publishes it. Returns it with a summary of the rows."""
+    if not game_id.strip():
+        raise BadInputError("a spreadsheet needs --game, to say which game it goes into", file)
+    game = _game_to_write(own_games.valid_id(game_id), copy_of.strip().lower())
+    with own_games.editing(game):
+        plan = plan_import(draft_as_pack(game), data, file)
+        if errors := plan.errors:
+            more = f" ({len(errors)} rows have mistakes)" if len(errors) > 1 else ""
+            raise BadInputError(errors[0].error + more, file, errors[0].place)
+        if not plan.pack.factions:
+            plan.pack.factions.append(s.Faction(id="army", name="Army"))
+        store_draft(game, plan.pack)
+    publish_draft(game)
+    return game, plan.summary
+
+
+def _game_to_write(game_id: str, source_id: str) -> Game:
+    source = own_games.find_game(source_id, None) if source_id else None
+    if source_id and source is None:
+        known = ", ".join(Game.objects.listed_for(None).values_list("slug", flat=True)[:12])
+        raise BadInputError(
+            f"the game “{source_id[:80]}” is not installed; these are: {known}", place="--from"
+        )
+    if game := own_games.find_game(game_id, None):
+        if not own_games.is_writable(game, None):
+            raise own_games.read_only(
+                game, f"use --game with a new id and --from {game.slug} to work on a copy"
+            )
+        if source and source != game and game.copy_of not in (None, source):
+            raise BadInputError(
+                f"“{game_id}” is a copy of {game.copy_of}, and not of {source}", place="--from"
+            )
+        return game
+    name = game_id.replace("-", " ").replace("_", " ").title().strip() or game_id
+    if source is None:
+        return own_games.start_game(None, starter_pack(game_id, name))
+    return own_games.start_game(
+        None, own_games.renamed(own_games.published_pack(source), game_id, name), source
+    )
