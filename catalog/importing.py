@@ -1,18 +1,20 @@
 """Adds BattleScribe data to the site. All the slow work is done before anything is written."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from catalog.bad_input import BadInputError
 from catalog.battlescribe.archives import File
-from catalog.battlescribe.dataset import Dataset
+from catalog.battlescribe.dataset import DataFile, Dataset
 from catalog.battlescribe.game import compile_dataset, credit
 from catalog.battlescribe.loading import load_datasets
 from catalog.battlescribe.survey import survey
-from catalog.indexing import index_rows
+from catalog.indexing import Index
 from catalog.models import Game, IndexRow, Revision
 from catalog.publishing import freeze, make_current
 
@@ -37,6 +39,12 @@ class _Prepared:
     data: bytes
 
 
+class _Indexed(NamedTuple):
+    name: str
+    units: int
+    has_forces: bool
+
+
 def import_battlescribe(
     files: Iterable[File],
     source: str,
@@ -49,23 +57,37 @@ def import_battlescribe(
     datasets, left_out = load_datasets(files, source)
     if game_id and len(datasets) > 1:
         raise BadInputError(f"it holds {len(datasets)} games, so one id cannot name them", source)
-    prepared = [_prepare(dataset, left_out, progress) for dataset in datasets]
+    with _collecting_by_hand():
+        prepared = [_prepare(dataset, left_out, progress) for dataset in datasets]
     progress("Saving")
     with transaction.atomic():
         owner_id = owner() if owner else None
         return [_save(each, owner_id, game_id, source) for each in prepared]
 
 
+@contextmanager
+def _collecting_by_hand() -> Iterator[None]:
+    """A faction's objects live until it is indexed. Seeking garbage sooner takes a quarter of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _prepare(dataset: Dataset, left_out: list[BadInputError], progress: Progress) -> _Prepared:
     found = survey(dataset, progress)
-    rulebook = compile_dataset(dataset)
-    if not any(faction.codex.force_types for faction in rulebook.playable_factions):
-        raise BadInputError(
-            "the game has no force entries, so no list can be built", dataset.system.file_name
-        )
-    rows = index_rows(rulebook, progress)
+    index = Index()
+    factions: list[_Indexed] = []
+    for file in dataset.one_at_a_time():
+        factions += _index_faction(dataset, file, index, progress)
+        gc.collect(0)
+    if not any(faction.has_forces for faction in factions):
+        cause = "the game has no force entries, so no list can be built"
+        raise BadInputError(cause, dataset.system.file_name)
+    rows = index.rows
     report = {
-        "factions": [[each.name, len(each.codex.menu.slots)] for each in rulebook.playable_factions],
+        "factions": [[faction.name, faction.units] for faction in factions],
         "units": sum(row.kind == IndexRow.Kind.UNIT for row in rows),
         "files": len(dataset.files),
         "unsupported": found.unsupported.most_common(),
@@ -77,12 +99,22 @@ def _prepare(dataset: Dataset, left_out: list[BadInputError], progress: Progress
     return _Prepared(dataset, rows, report, dataset.frozen())
 
 
+def _index_faction(dataset: Dataset, file: DataFile, index: Index, progress: Progress) -> Iterator[_Indexed]:
+    """Nothing for a library. Each file has a rulebook to itself, so that no game is in memory whole."""
+    rulebook = compile_dataset(dataset)
+    for faction in rulebook.playable_factions:
+        if faction.id == file.id:
+            progress(f"Indexing {faction.name}")
+            index.add(rulebook, faction)
+            yield _Indexed(faction.name, len(faction.codex.menu.slots), bool(faction.codex.force_types))
+
+
 def _save(prepared: _Prepared, owner_id: int | None, game_id: str, source: str) -> Imported:
     dataset = prepared.dataset
     game = _game_for(dataset, owner_id, game_id, source)
     game.name, game.summary = dataset.system.name[:120], credit(dataset)
     game.save()
-    if owner_id and game.revisions.count() >= MOST_REVISIONS:
+    if owner_id and game.revisions.exclude(content_hash=dataset.content_hash).count() >= MOST_REVISIONS:
         raise BadInputError(f"{game} has {MOST_REVISIONS} revisions, which is the most", source)
     revision = freeze(
         game,

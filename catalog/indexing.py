@@ -1,7 +1,7 @@
 """Lists a rulebook's units, weapons and rules for search."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 
 from catalog.models import IndexRow
@@ -10,13 +10,14 @@ from catalog.rules.defaults import starter
 from catalog.rules.entries import Kind, Slot
 from catalog.rules.info import NOT_IN_SOURCE, Profile, Rule
 from catalog.rules.nodes import ForceNode
-from catalog.rules.rulebook import Codex, Rulebook
+from catalog.rules.rulebook import Codex, Faction, Rulebook
 from catalog.rules.samples import empty_force
 
 # Letters that Unicode does not split into a base and an accent, and marks that phones type curly.
 _LOOKALIKES = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'", "”": '"', "“": '"'}
 )
+_HIGHEST_COST = 10**12  # Well inside what the column holds.
 
 
 def fold(text: str) -> str:
@@ -27,17 +28,36 @@ def fold(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def index_rows(rulebook: Rulebook, progress: Callable[[str], None] = lambda step: None) -> list[IndexRow]:
-    rows: dict[object, IndexRow] = {}
-    for faction in rulebook.playable_factions:
-        progress(f"Indexing {faction.name}")
-        force = empty_force(rulebook, faction)
-        for row in (*_units(force), *_glossary(faction.codex)):
+class Index:
+    """What several factions have alike is one row."""
+
+    def __init__(self) -> None:
+        self._rows: dict[object, IndexRow] = {}
+
+    @property
+    def rows(self) -> list[IndexRow]:
+        return list(self._rows.values())
+
+    def add(self, rulebook: Rulebook, faction: Faction) -> None:
+        for row in _units(empty_force(rulebook, faction)):
             same = (row.kind, row.key, row.cost) if row.kind == IndexRow.Kind.UNIT else (row.name, row.text)
-            row = rows.setdefault(same, row)
-            if f"|{faction.key}|" not in row.factions:
-                row.factions += f"{faction.key}|"
-    return list(rows.values())
+            _add_faction(self._rows.setdefault(same, row), faction)
+        for kind, key, name, text in _glossary(faction.codex):
+            if (name, text) not in self._rows:
+                self._rows[name, text] = _row(kind, key, name, text)
+            _add_faction(self._rows[name, text], faction)
+
+
+def index_rows(rulebook: Rulebook) -> list[IndexRow]:
+    index = Index()
+    for faction in rulebook.playable_factions:
+        index.add(rulebook, faction)
+    return index.rows
+
+
+def _add_faction(row: IndexRow, faction: Faction) -> None:
+    if f"|{faction.key}|" not in row.factions:
+        row.factions += f"{faction.key}|"
 
 
 def _row(kind: IndexRow.Kind, key: str, name: str, text: str, keywords: str = "") -> IndexRow:
@@ -78,15 +98,16 @@ def _starting_cost(slot: Slot, force: ForceNode) -> Decimal | None:
     node = starter(slot, force, complete=True)
     if cost is None or any(each.entry.cost_unknown for each in (node, *node.descendants())):
         return None
-    return round(total_costs(node)[cost.id], 3)
+    total = total_costs(node)[cost.id]
+    return round(total, 3) if abs(total) < _HIGHEST_COST else None
 
 
-def _glossary(codex: Codex) -> Iterator[IndexRow]:
+def _glossary(codex: Codex) -> Iterator[tuple[IndexRow.Kind, str, str, str]]:
     for item in codex.load_glossary():
         if isinstance(item, Rule):
-            yield _row(IndexRow.Kind.RULE, item.id, item.name, item.text or "")
+            yield IndexRow.Kind.RULE, item.id, item.name, item.text or ""
         elif item.table.for_weapons:
-            yield _row(IndexRow.Kind.WEAPON, item.id, item.name, _summary(item))
+            yield IndexRow.Kind.WEAPON, item.id, item.name, _summary(item)
 
 
 def _summary(weapon: Profile) -> str:

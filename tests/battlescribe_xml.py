@@ -14,17 +14,18 @@ _DEFAULTS = {
     "catalogueLink": {"importRootEntries": True},
     "constraint": {"shared": False, "field": "selections", "scope": "parent"},
     "condition": {"shared": False},
-    "repeat": {"shared": False, "repeats": 1},
+    "conditionGroup": {"type": "and"},
+    "repeat": {"shared": False, "value": 1, "repeats": 1},
 }
+# Where order has a meaning, it is the schema's, and not that of the keys.
+_ORDER = ("modifiers", "modifierGroups", "profiles", "rules", "infoGroups", "infoLinks")
 
 
 def element(tag, fields):
     made = etree.Element(tag)
-    for name, value in {
-        **_DEFAULTS.get(tag, {}),
-        **({"import": True} if tag in _IMPORTED else {}),
-        **fields,
-    }.items():
+    fields = {**_DEFAULTS.get(tag, {}), **({"import": True} if tag in _IMPORTED else {}), **fields}
+    for name in sorted(fields, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER)):
+        value = fields[name]
         if isinstance(value, list):
             single = name.removeprefix("shared").replace("ies", "y").removesuffix("s")
             etree.SubElement(made, name).extend(

@@ -45,6 +45,16 @@ class DataFile:
     def root(self) -> Element:
         return markup.parse(self.data, self.file_name)
 
+    def forget(self) -> None:
+        """Lets the parsed tree go. It is parsed again if it is needed."""
+        for name in ("root", "shared", "nested"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
+    def has_cost_types(self) -> bool:
+        """Catalogues seldom add one, and a look at the bytes spares parsing them all."""
+        return b"<costType " in self.data
+
     def listed(self, section: str) -> list[Element]:
         return [element for holder in self.root.iterchildren(section) for element in holder]
 
@@ -54,7 +64,8 @@ class DataFile:
         found: dict[tuple[str, str], Element] = {}
         for section, kind in _SHARED.items():
             for element in self.listed(section):
-                found.setdefault((kind, element.get("id", "")), element)
+                if kind != "info" or element.tag in _NESTED[kind]:
+                    found.setdefault((kind, element.get("id", "")), element)
         return found
 
     @cached_property
@@ -94,6 +105,15 @@ class Dataset:
         return hashlib.sha256(
             b"".join(hashlib.sha256(file.data.strip()).digest() for file in self.files)
         ).hexdigest()
+
+    def one_at_a_time(self) -> Iterator[DataFile]:
+        """Each file, keeping only it and those it draws on parsed: a tree is ten times its file's size."""
+        for file in self.files:
+            needed = self.visible(file)
+            for other in self.files:
+                if other not in needed:
+                    other.forget()
+            yield file
 
     def linked(self, file: DataFile, only_imports: bool = False) -> list[DataFile]:
         """The file, then the catalogues that it links to, at any distance."""

@@ -114,9 +114,19 @@ class EntryReader:
                 for link in section:
                     layer.categories.append(link.get("targetId", ""))
                     layer.primary = link.get("targetId", "") if is_true(link, "primary") else layer.primary
+                    if len(link):
+                        self._add_category_limits(layer, link, logic)
         layer.unsupported = logic.unsupported
         self._layers[element] = layer
         return layer
+
+    def _add_category_limits(self, layer: _Layer, link: Element, logic: Logic) -> None:
+        """Limits on an entry's link to a category count all of that category."""
+        linked = self._layer(link, link.get("targetId", ""))
+        ids = {limit.id for limit in linked.limits}
+        layer.limits += [limit._replace(query=limit.query._replace(shared=True)) for limit in linked.limits]
+        layer.effects += [effect for effect in linked.effects if effect.field in ids]
+        logic.unsupported += linked.unsupported
 
     def category(self, file: DataFile, element: Element) -> Entry:
         """From a category entry, or from a force's link to one."""
@@ -144,9 +154,16 @@ class EntryReader:
 
 
 def _on_a_force(limit: Limit) -> Limit:
-    """A force's limit counts forces of its type, or else everything that is picked in its scope."""
+    """A force's limit counts forces of its type, or what is picked in them. They cost all that they hold."""
     query = limit.query
     if query.field == p.FORCES:
         return limit._replace(query=query._replace(shared=True))
     scope = p.FORCE if query.scope in (p.PARENT, p.SELF) else query.scope
-    return limit._replace(query=query._replace(target=p.ANY, scope=scope, shared=True))
+    # A share of the force itself would always be all of it.
+    scope = p.ROSTER if query.percent else scope
+    target = query.target if scope in (p.ROSTER, p.FACTION) else p.ANY
+    deep = query.deep or query.field != p.PICKS
+    # A force inside another is found from the roster only through its parents.
+    child_forces = query.child_forces or scope == p.ROSTER
+    query = query._replace(scope=scope, target=target, deep=deep, child_forces=child_forces, shared=True)
+    return limit._replace(query=query)

@@ -61,8 +61,7 @@ def credit(dataset: Dataset) -> str:
 
 def _costs(dataset: Dataset) -> Iterator[CostKind]:
     for file in dataset.files:
-        # Catalogues seldom add a cost type, and a look at the bytes spares parsing them all.
-        for element in file.listed("costTypes") if b"<costType " in file.data else ():
+        for element in file.listed("costTypes") if file.has_cost_types else ():
             limit = number(element.get("defaultCostLimit"))
             default = Decimal(limit) if limit is not None and limit >= 0 else None
             name = element.get("name", "").strip() or element.get("id", "")
@@ -103,7 +102,9 @@ def _codex(reader: EntryReader, file: DataFile) -> Codex:
         slot.id: slot.name for outer in force_types for inner in outer.walk() for slot in inner.categories
     }
     names |= {element.get("id", ""): name_of(element) for _, element in listed}
-    limited = (reader.category(each, element) for each, element in listed if len(element))
+    limited = (
+        reader.category(each, element) for each, element in listed if len(element) or unsupported(element)
+    )
     return Codex(
         menu=Menu(entries),
         force_types=force_types,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from catalog.battlescribe.markup import Element, is_true, number
+from catalog.battlescribe.markup import TRUE, Element, is_true, number
 from catalog.battlescribe.vocabulary import unsupported
 from catalog.rules import primitives as p
 from catalog.rules.primitives import (
@@ -33,8 +33,9 @@ class Logic:
         self.unsupported: list[str] = []
         self.known = known
 
-    def follows(self, element: Element) -> bool:
-        found = unsupported(element)
+    def follows(self, element: Element, *expected: str) -> bool:
+        is_astray = expected and element.tag not in expected
+        found = [f"element “{element.tag!s}”"] if is_astray else unsupported(element)
         self.unsupported += found
         return not found
 
@@ -42,7 +43,7 @@ class Logic:
         for element in constraints:
             is_max = element.get("type") == "max"
             # One that we cannot follow stays as no limit, so that its entry is looked at unpicked too.
-            value = number(element.get("value")) if self.follows(element) else None
+            value = number(element.get("value")) if self.follows(element, "constraint") else None
             limit_id = element.get("id", "") if value is not None else ""
             yield Limit(limit_id, is_max, -1 if value is None else value, _query(element, target))
 
@@ -52,26 +53,24 @@ class Logic:
         """`holder` is a list of modifiers or of their groups. A group's terms pass to all inside it."""
         for element in holder:
             before = len(self.unsupported)
-            self.follows(element)
+            self.follows(element, "modifier", "modifierGroup")
             own_when, own_repeats = self._terms(element)
             if len(self.unsupported) > before:
                 continue
             terms = (*when, *own_when)
             if element.tag == "modifier":
                 condition = p.all_of(*terms) if terms else None
-                op, field, value = (
-                    Op(element.get("type", "")),
-                    element.get("field", ""),
-                    element.get("value", ""),
-                )
-                yield Effect(op, field, value, condition, repeats + own_repeats)
+                field, value = element.get("field", ""), element.get("value", "")
+                if field == p.HIDDEN and value in TRUE:
+                    value = "true"
+                yield Effect(Op(element.get("type", "")), field, value, condition, repeats + own_repeats)
             else:
                 for inner in element.iterchildren("modifiers", "modifierGroups"):
                     yield from self.effects(inner, terms, repeats + own_repeats)
 
     def _condition(self, element: Element) -> Condition | None:
         key = tuple(element.items())
-        if (key not in self.known or len(element)) and not self.follows(element):
+        if (key not in self.known or len(element)) and not self.follows(element, "condition"):
             return None
         if key not in self.known:
             self.known[key] = _comparison(element)
@@ -84,10 +83,11 @@ class Logic:
             if section.tag == "conditions":
                 conditions += filter(None, map(self._condition, section))
             elif section.tag == "conditionGroups":
-                groups = [(each.get("type"), self._terms(each)[0]) for each in section if self.follows(each)]
+                followed = (each for each in section if self.follows(each, "conditionGroup"))
+                groups = [(each.get("type"), self._terms(each)[0]) for each in followed]
                 conditions += [Joined(Join(join or ""), tuple(parts)) for join, parts in groups if parts]
             elif section.tag == "repeats":
-                repeats += [_repeat(each) for each in section if self.follows(each)]
+                repeats += [_repeat(each) for each in section if self.follows(each, "repeat")]
         return conditions, tuple(repeats)
 
 
@@ -97,17 +97,17 @@ def _query(element: Element, target: str) -> Query:
         get("scope") or p.PARENT,
         target,
         get("field") or p.PICKS,
-        get("includeChildSelections") == "true",
-        get("includeChildForces") == "true",
-        get("percentValue") == "true",
-        get("shared") != "false",
+        get("includeChildSelections") in TRUE,
+        get("includeChildForces") in TRUE,
+        get("percentValue") in TRUE,
+        get("shared", "true") in TRUE,
     )
 
 
 def _comparison(element: Element) -> Condition:
-    target, value = element.get("childId"), number(element.get("value", "1"))
+    target, value = element.get("childId"), number(element.get("value", "1")) or 0
     # With nothing named to count, BattleScribe's condition never holds. A limit needs nothing named.
-    if value is None or not (target or element.get("field", "").startswith(p.LIMIT_OF)):
+    if not (target or element.get("field", "").startswith(p.LIMIT_OF)):
         return _NEVER
     return Comparison(_query(element, target or p.ANY), _TESTS[element.get("type", "")], value)
 

@@ -11,6 +11,10 @@ from catalog.text_files import decode
 
 Element = etree._Element
 
+TRUE = ("true", "1")
+
+# What may come before the first element, short of a document type.
+_PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
 _DECLARATION = re.compile(rb"^\s*<\?xml[^>]*\?>")
 _FORMATS = ("2.00", "2.01", "2.02", "2.03")
@@ -28,11 +32,13 @@ def tidy(data: bytes, file: str) -> bytes:
         )
     except BadInputError as error:
         raise error.in_file(file) from None
-    if b"<!DOCTYPE" in text or b"<!ENTITY" in text:
-        raise BadInputError(
-            "it declares a document type or entities, which BattleScribe files never do", file
-        )
-    return _NAMESPACE.sub(b"", _DECLARATION.sub(b"", text, count=1), count=1)
+    text = _DECLARATION.sub(b"", text, count=1)
+    prolog = _PROLOG.match(text)
+    start = prolog.end() if prolog else 0
+    if text.startswith((b"<!DOCTYPE", b"<!ENTITY"), start):
+        cause = "it declares a document type or entities, which BattleScribe files never do"
+        raise BadInputError(cause, file, f"line {len(text[: start + 1].splitlines())}")
+    return text[:start] + _NAMESPACE.sub(b"", text[start:], count=1)
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -75,16 +81,14 @@ def _unreadable(error: etree.XMLSyntaxError, file: str) -> BadInputError:
 def check_format(root: Element, file: str) -> None:
     version = root.get("battleScribeVersion", "2.03").strip()
     if not version.startswith(_FORMATS):
-        raise BadInputError(
-            f"BattleScribe format {version[:20]} is not supported; formats 2.00 to 2.03 are. "
-            "BattleScribe's data editor can save it in a newer one",
-            file,
-        )
+        cause = f"BattleScribe format {version[:20]} is not supported; formats 2.00 to 2.03 are"
+        cure = ". BattleScribe can open it and save it in one of those" if version.startswith("1.") else ""
+        raise BadInputError(cause + cure, file)
 
 
 def is_true(element: Element, attribute: str, default: bool = False) -> bool:
     value = element.get(attribute)
-    return default if value is None else value in ("true", "1")
+    return default if value is None else value in TRUE
 
 
 def either(element: Element, attribute: str, before_2_02: str) -> str:

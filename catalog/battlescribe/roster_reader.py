@@ -10,6 +10,7 @@ from catalog.bad_input import BadInputError
 from catalog.battlescribe import markup
 from catalog.battlescribe.archives import File, Unpacker
 from catalog.battlescribe.markup import Element, either, number
+from catalog.battlescribe.notes import split_notes
 from catalog.list_files import WriteInFields
 from catalog.rules import bounds
 from catalog.rules.army import Army, Force, Heading, Pick, WriteIn
@@ -24,8 +25,7 @@ from catalog.text_files import one_line, printable
 
 LARGEST_ROSTER = 20 * 2**20
 
-# The format has no place for these, so they ride in places that BattleScribe keeps and shows.
-SECRET_MARK = "[Secret note]\n"
+# The format has no place for house limits, so they ride in tags, which BattleScribe keeps.
 HOUSE_LIMIT_TAG = "house-limit:"
 
 
@@ -110,12 +110,18 @@ def _name(element: Element, attribute: str = "customName") -> str:
 
 
 def _note(element: Element) -> str:
-    note = printable(element.findtext("customNotes") or element.get("customNotes") or "").strip()
-    if any(len(part) > bounds.LONGEST_NOTE + 2 for part in note.split(SECRET_MARK, 1)):
-        raise BadInputError(
-            f"a note may be at most {bounds.LONGEST_NOTE:,} characters", place=f"line {element.sourceline}"
-        )
-    return note
+    return _checked_note(_notes_text(element), element)
+
+
+def _notes_text(element: Element) -> str:
+    return printable(element.findtext("customNotes") or element.get("customNotes") or "")
+
+
+def _checked_note(note: str, element: Element) -> str:
+    if len(note.strip()) > bounds.LONGEST_NOTE:
+        cause = f"a note may be at most {bounds.LONGEST_NOTE:,} characters"
+        raise BadInputError(cause, place=f"line {element.sourceline}")
+    return note.strip()
 
 
 def _force(rulebook: Rulebook, element: Element) -> Force:
@@ -158,21 +164,22 @@ def _picks(element: Element, menu: Menu, prefix: str) -> list[Pick]:
         for each in element.iterfind("selections/selection")
         for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, inner_prefix)
     ]
-    note, _, secret = _note(element).partition(SECRET_MARK)
-    pick = Pick(
-        slot.key if slot else key, total, (), _name(element), note.strip(), secret, _write_in(element)
-    )
+    note, secret = (_checked_note(each, element) for each in split_notes(_notes_text(element)))
+    pick = Pick(slot.key if slot else key, total, (), _name(element), note, secret, _write_in(element))
     return _per_copy(replace(pick, label=_name(element, "name")), inner)
 
 
 def _per_copy(pick: Pick, inner: list[Pick]) -> list[Pick]:
     """Where five models share two weapons, two of them become a pick of their own that has one each."""
     cuts = sorted({each.count % pick.count for each in inner} | {0, pick.count})
-    picks = []
+    picks, size = [], 0
     for start, end in pairwise(cuts):
         counts = ((each, each.count // pick.count + (start < each.count % pick.count)) for each in inner)
         own = tuple(replace(each, count=count) for each, count in counts if count)
         picks.append(fresh_copy(replace(pick, count=end - start, picks=own)))
+        # Uneven shares inside uneven shares multiply.
+        if (size := size + sum(1 for _ in picks[-1].walk())) > bounds.MOST_PICKS:
+            raise BadInputError(f"a list may have at most {bounds.MOST_PICKS:,} picks")
     return picks
 
 

@@ -9,7 +9,8 @@ from decimal import Decimal
 from lxml import etree
 
 from catalog.battlescribe.markup import Element
-from catalog.battlescribe.roster_reader import HOUSE_LIMIT_TAG, SECRET_MARK
+from catalog.battlescribe.notes import join_notes
+from catalog.battlescribe.roster_reader import HOUSE_LIMIT_TAG
 from catalog.list_files import write_in_data
 from catalog.rules.army import Heading
 from catalog.rules.costs import own_costs
@@ -22,6 +23,7 @@ from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.ordering import natural_order
 from catalog.rules.rulebook import Rulebook
 from catalog.rules.write_ins import BY_THE_PLAYER, WRITE_IN
+from catalog.text_files import printable
 
 NAMESPACE = "http://www.battlescribe.net/schema/rosterSchema"
 NO_CATEGORY = "(No Category)"
@@ -37,7 +39,7 @@ def write_rosz(evaluation: Evaluation) -> bytes:
 def write_ros(evaluation: Evaluation) -> bytes:
     army, rulebook = evaluation.army, evaluation.rulebook
     root = etree.Element(f"{{{NAMESPACE}}}roster", nsmap={None: NAMESPACE})
-    root.attrib.update({"id": "roster", "name": army.name, "battleScribeVersion": "2.03"})
+    root.attrib.update({"id": "roster", "name": printable(army.name), "battleScribeVersion": "2.03"})
     root.attrib.update({"gameSystemId": rulebook.system_id, "gameSystemName": rulebook.name})
     if rulebook.system_revision.isdecimal():
         root.set("gameSystemRevision", rulebook.system_revision)
@@ -58,12 +60,12 @@ def write_ros(evaluation: Evaluation) -> bytes:
 
 
 def _add(parent: Element, tag: str, **attributes: str | None) -> Element:
-    given = {name: value for name, value in attributes.items() if value is not None}
+    given = {name: printable(value) for name, value in attributes.items() if value is not None}
     return etree.SubElement(parent, f"{{{NAMESPACE}}}{tag}", given)
 
 
 def _text(parent: Element, tag: str, text: str) -> None:
-    _add(parent, tag).text = text or None
+    _add(parent, tag).text = printable(text) or None
 
 
 def _cited(source: Source) -> dict[str, str | None]:
@@ -104,9 +106,8 @@ def _forces(parent: Element, forces: Iterable[ForceNode]) -> None:
 
 
 def _force_categories(holder: Element, force: ForceNode) -> None:
-    names = {NO_CATEGORY: "Uncategorised"} | {
-        each.id: each.name for each in (force.type.categories if force.type else ())
-    }
+    slots = force.type.category_slots if force.type else {}
+    names = {NO_CATEGORY: "Uncategorised"} | {key: name_of(Node(slot, force)) for key, slot in slots.items()}
     for place, key in enumerate({**names, **force.choice.headings}):
         heading = force.choice.headings.get(key, Heading())
         attributes = {"id": f"{force.uid}-{place}", "entryId": key, "customName": heading.name or None}
@@ -143,11 +144,7 @@ def _selections(parent: Element, holder: Node) -> None:
             type=node.entry.kind.value,
             **_cited(final_source(node, node.entry.source, node.entry.effects)),
         )
-        _text(
-            element,
-            "customNotes",
-            "\n\n".join(filter(None, (pick.note, pick.secret_note and SECRET_MARK + pick.secret_note))),
-        )
+        _text(element, "customNotes", join_notes(printable(pick.note), pick.secret_note))
         rules = _details(element, details(node))
         if pick.write_in:
             rule = _add(rules, "rule", id=WRITE_IN, name=str(BY_THE_PLAYER))
@@ -191,5 +188,5 @@ def _details(parent: Element, final: Details) -> Element:
             "characteristics",
         )
         for stat in profile.stats:
-            _add(stats, "characteristic", name=stat.name, typeId=stat.id).text = stat.value
+            _add(stats, "characteristic", name=stat.name, typeId=stat.id).text = printable(stat.value or "")
     return rules

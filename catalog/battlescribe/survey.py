@@ -11,10 +11,12 @@ from catalog.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
 
 # Links let a small file stand for a huge tree. Real data stays far below both.
 _DEEPEST = 40
-_MOST_CHOICES = 50_000
+_MOST_CHOICES = 200_000  # In one entry, at every depth.
+_MOST_IN_A_FILE = 2_000_000
 
 _CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
 _INFO = ("infoGroups", "infoLinks")
+_SHARED = ("sharedSelectionEntries", "sharedSelectionEntryGroups")
 _LINKS = {"entryLink": "entry", "infoLink": "info", "categoryLink": "category"}
 
 
@@ -27,8 +29,8 @@ class Survey:
 
 
 def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
-    found, walker = Survey(), _Walker(dataset)
-    for file in dataset.files:
+    found = Survey()
+    for file in dataset.one_at_a_time():
         progress(f"Reading {file.file_name}")
         for element in file.root.iter(*CHECKED_ELEMENTS):
             for what, matters in extensions(element):
@@ -41,14 +43,13 @@ def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None
                 found.missing_catalogues.append(
                     f"{link.get('name') or link.get('targetId')}, for {file.name}"
                 )
-        walker.check(file)
+        _Walker(dataset).check(file)
     return found
 
 
 def check_links(dataset: Dataset) -> None:
-    walker = _Walker(dataset)
-    for file in dataset.files:
-        walker.check(file)
+    for file in dataset.one_at_a_time():
+        _Walker(dataset).check(file)
 
 
 class _Walker:
@@ -60,17 +61,17 @@ class _Walker:
         self.path: list[Element] = []
 
     def check(self, file: DataFile) -> None:
-        for section in (
-            *_CHOICES,
-            "sharedSelectionEntries",
-            "sharedSelectionEntryGroups",
-            "sharedInfoGroups",
-        ):
+        offered = (element for section in _CHOICES for element in file.listed(section))
+        if sum(self._measure(file, element)[1] for element in offered) > _MOST_IN_A_FILE:
+            raise BadInputError("its links multiply too far", file.file_name)
+        for section in _SHARED:
             for element in file.listed(section):
                 self._measure(file, element)
+        for element in file.root.iter("infoGroup"):  # Forces and categories hold these too.
+            self._measure(file, element)
 
     def _measure(self, file: DataFile, element: Element) -> tuple[int, int]:
-        """How deep the element goes, and how many choices one menu gets from it."""
+        """How deep the element goes, and how many elements it stands for with its links followed."""
         if element in self.measured:
             return self.measured[element]
         place = f"line {element.sourceline}"
@@ -91,7 +92,7 @@ class _Walker:
         if max(depth, len(self.path)) > _DEEPEST or size > _MOST_CHOICES:
             cause = f"“{element.get('name', '')}” is nested too deeply, or its links multiply too far"
             raise BadInputError(cause, file.file_name, place)
-        self.measured[element] = (depth + 1, 1 if element.tag == "selectionEntry" else size + 1)
+        self.measured[element] = (depth + 1, size + 1)
         return self.measured[element]
 
     def _inside(self, file: DataFile, element: Element) -> Iterator[tuple[DataFile, Element]]:

@@ -74,6 +74,7 @@ _TYPES = {
     "modifier": {"set", "increment", "decrement", "append", "add", "remove", "set-primary", "unset-primary"},
 }
 _QUERIES = ("constraint", "condition", "repeat")
+_WITH_FIELD = (*_QUERIES, "modifier")
 # A scope or a field can be any id, so these can only be known by name.
 _OTHER_SCOPES = {
     "root-entry",
@@ -121,26 +122,31 @@ CHECKED_ELEMENTS = tuple(_STANDARD)
 def extensions(element: Element) -> Iterator[tuple[str, bool]]:
     """Each thing in this one element that is not standard, and whether it could change a list."""
     tag = str(element.tag)
-    attributes, children = _STANDARD.get(tag, (None, set()))
-    kind = element.get("type")
-    if tag in _TYPES and kind not in _TYPES[tag]:
-        yield f"{tag} type “{kind}”", True
-    names = element.keys()
-    if attributes is not None and not attributes.issuperset(names):
-        for name in sorted(set(names) - attributes):
-            if (tag, name, kind) != ("modifierGroup", "type", "and"):
-                yield f"“{name}” on a {tag}", name not in _COSMETIC
+    if tag not in _STANDARD:
+        yield f"element “{tag}”", True
+        return
+    attributes, children = _STANDARD[tag]
+    if tag in _TYPES and element.get("type") not in _TYPES[tag]:
+        yield f"{tag} type “{element.get('type', '')}”", True
+    if attributes is not None and not attributes.issuperset(element.keys()):
+        for name in sorted(set(element.keys()) - attributes):
+            if (tag, name, element.get("type")) != ("modifierGroup", "type", "and"):
+                yield f"“{name}” on {_an(tag)}", name not in _COSMETIC
     if tag in _QUERIES:
         if element.get("scope") in _OTHER_SCOPES:
             yield f"scope “{element.get('scope')}”", True
-        if tag != "condition" and number(element.get("value")) is None:
+        if number(element.get("value", "1" if tag == "condition" else "")) is None:
             yield f"a {tag} whose value is not a number", True
-    if element.get("field") in _OTHER_FIELDS:
+    if tag in _WITH_FIELD and element.get("field") in _OTHER_FIELDS:
         yield f"field “{element.get('field')}”", element.get("field") not in _COSMETIC
-    for child in element:
+    for child in element if len(element) else ():
         # The older formats leave empty sections everywhere.
         if child.tag not in children and (len(child) or child.text or child.attrib):
-            yield f"“{child.tag!s}” in a {tag}", child.tag not in _COSMETIC
+            yield f"“{child.tag!s}” in {_an(tag)}", child.tag not in _COSMETIC
+
+
+def _an(tag: str) -> str:
+    return f"an {tag}" if tag[0] in "ei" else f"a {tag}"
 
 
 def unsupported(element: Element) -> list[str]:

@@ -102,12 +102,18 @@ def _limited(roster: Roster) -> Iterator[tuple[Node, bool]]:
 
 
 def category_slots(force: ForceNode) -> list[Slot]:
+    """The force's own slots, and the other categories whose limits it could break."""
     own = force.type.category_slots if force.type else {}
-    others = force.faction.codex.limited
+    others = (slot for key, slot in force.faction.codex.limited.items() if key not in own)
     return [
         *own.values(),
-        *(slot for key, slot in others.items() if key not in own and force.matching(key, True)),
+        *(slot for slot in others if force.matching(slot.entry.id, True) or _every_list_needs(slot)),
     ]
+
+
+def _every_list_needs(category: Slot) -> bool:
+    """A minimum in a force is only for the forces that have a slot for the category."""
+    return any(not limit.is_max and limit.query.scope == p.ROSTER for limit in category.entry.limits)
 
 
 def _limited_in(holder: Node) -> Iterator[tuple[Node, bool]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 
 from catalog.rules import primitives as p
+from catalog.rules.entries import Kind
 from catalog.rules.nodes import ForceNode, Node, Roster
 from catalog.rules.primitives import Comparison, Condition, Join, Number, Query, Test
 
@@ -71,7 +72,8 @@ def scope_of(node: Node, scope: str) -> Node | None:
     if scope in (p.ROSTER, p.FACTION):
         return node.roster
     if scope == p.SELF:
-        return node
+        # What is picked from a group or in a category is held by its parent.
+        return node.parent if node.entry.kind in (Kind.GROUP, Kind.CATEGORY) else node
     if scope == p.ANCESTOR:
         return node.unit
     # A category gathers picks from the whole force, so it is never one of them.
@@ -144,7 +146,12 @@ def _matches_in_forces(
             forces = [force for force in scope.all_forces() if force.faction is node.force.faction]
     else:
         forces = list(scope.all_forces()) if query.child_forces else [scope]
-    picks = [pick for force in forces for pick in force.matching(target, deep)]
+    # A force's type stands for all that is picked in such a force.
+    picks = [
+        pick
+        for force in forces
+        for pick in force.matching(p.ANY if force.entry.id == target else target, deep)
+    ]
     if query.scope == p.PRIMARY_CATEGORY:
         return [pick for pick in picks if pick.unit.primary == node.unit.primary]
     if isinstance(scope, ForceNode) and query.scope in scope.faction.codex.categories:
@@ -190,6 +197,6 @@ def _is_instance(node: Node, query: Query) -> bool:
     if scope == p.PRIMARY_CATEGORY:
         return node.unit.primary == target
     if scope in p.NAMED_SCOPES:
-        holder = scope_of(node, scope)
+        holder = node if scope == p.SELF else scope_of(node, scope)
         return holder is not None and holder.answers_to(target)
     return any(each.answers_to(scope) and each.answers_to(target) for each in (node, *node.ancestors()))

@@ -3,6 +3,7 @@
 import logging
 import queue
 import threading
+import time
 from collections.abc import Iterator
 
 from django.db import connections
@@ -15,11 +16,13 @@ from django.views.decorators.http import require_http_methods
 
 from catalog.bad_input import BadInputError
 from catalog.battlescribe.archives import LARGEST_ARCHIVE, MOST_UNPACKED, File
-from catalog.importing import import_battlescribe
+from catalog.importing import Progress, import_battlescribe
 from catalog.text_files import one_line, size_text
 from catalog.visitors import HtmxRequest
 
 logger = logging.getLogger(__name__)
+
+LONGEST_IMPORT = 600  # Seconds. Other players' uploads wait for it.
 
 _STEPS_GO_HERE = "<!-- steps -->"
 # Parsed data takes ten times its size in memory, so a process imports one upload at a time.
@@ -65,9 +68,9 @@ def _import(
         if _one_import.locked():
             steps.put("Waiting for another import to finish")
         with _one_import:
-            outcome: dict[str, object] = {
-                "imported": import_battlescribe(files, source, request.visitor.claim, progress=steps.put)
-            }
+            progress = _within_time(steps.put, source)
+            imported = import_battlescribe(files, source, request.visitor.claim, progress=progress)
+        outcome: dict[str, object] = {"imported": imported}
     except BadInputError as error:
         outcome = {"error": str(error)}
     except Exception:
@@ -76,3 +79,14 @@ def _import(
         outcome = {"error": f"{source}: the import failed on the server."}
     connections.close_all()
     steps.put(outcome)
+
+
+def _within_time(show: Progress, source: str) -> Progress:
+    deadline = time.monotonic() + LONGEST_IMPORT
+
+    def progress(step: str) -> None:
+        if time.monotonic() > deadline:
+            raise BadInputError(f"an upload may take at most {LONGEST_IMPORT // 60} minutes to read", source)
+        show(step)
+
+    return progress

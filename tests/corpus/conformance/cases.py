@@ -69,9 +69,10 @@ class Run:
         made = next((part for part in self.army.walk() if part.uid not in before), None)
         if part := self.army.find(touched or "") or made:
             picks = {
-                pick.entry.split("::")[-1]: pick.uid
-                for each in part.picks
+                key: pick.uid
+                for each in reversed(part.picks)
                 for pick in reversed(list(each.walk()))
+                for key in (pick.entry, *pick.entry.split("::"))
             }
             self.results[step.get("id")] = {"forceId": part.uid, "selectionId": part.uid, "selections": picks}
 

@@ -48,5 +48,7 @@ def _owner(finding, evaluation):
         return "roster"
     if not isinstance(holder, ForceNode):
         return f"selection {holder.entry.id}"
+    if breach.subject in holder.faction.codex.categories:
+        return f"category {breach.subject}"
     slot = holder.menu.find(finding.entry)
     return f"category {slot.entry.primary}" if slot and slot.entry.primary else f"force {holder.entry.id}"
