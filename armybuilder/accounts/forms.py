@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -10,6 +11,12 @@ PASSWORD_HELP = "At least 8 characters, and not an easy guess."
 EMAIL_HELP = "Used only to reset a forgotten password."
 
 
+def _names_like(typed: str) -> list[str]:
+    """Whatever their case. On SQLite, `iexact` only knows the case of ASCII letters."""
+    accounts = Player.objects.filter(guest_key=None, username__iregex=rf"\A{re.escape(typed)}\Z")
+    return list(accounts.values_list("username", flat=True)[:2])
+
+
 class SignInForm(auth.AuthenticationForm):
     error_messages = {
         **auth.AuthenticationForm.error_messages,
@@ -19,7 +26,7 @@ class SignInForm(auth.AuthenticationForm):
     def clean_username(self) -> str:
         """A phone's keyboard likes a capital letter, so the case of a name does not matter."""
         typed: str = self.cleaned_data["username"]
-        names = list(Player.objects.filter(username__iexact=typed).values_list("username", flat=True)[:2])
+        names = _names_like(typed)
         return names[0] if len(names) == 1 else typed
 
 
@@ -38,6 +45,12 @@ class SignUpForm(auth.UserCreationForm[Player]):
         _word_passwords(self.fields["password1"], self.fields["password2"], "Password")
         if not settings.SENDS_EMAIL:
             del self.fields["email"]
+
+    def clean_username(self) -> str:
+        typed: str = self.cleaned_data["username"]
+        if _names_like(typed):
+            raise forms.ValidationError("That username is taken. If it is yours, sign in.")
+        return typed
 
 
 class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]  # Generic only in the stubs.

@@ -80,9 +80,11 @@ def test_signing_out_clears_the_browser_and_ends_its_access(guest, path):
     assert guest.get(army_list.get_absolute_url()).status_code == 404
 
 
-def test_the_case_of_a_username_does_not_matter(client, member):
-    assert "already exists" in sign_up(client, "MARTA").text
-    sign_in(client, "marta")
+@pytest.mark.parametrize("name", ["Marta", "Ольга", "Émile+1.a@b-c_d"])
+def test_the_case_of_a_username_does_not_matter(client, site, name):
+    PlayerFactory(username=name)
+    assert "That username is taken" in sign_up(client, name.upper()).text
+    sign_in(client, name.lower())
     assert is_signed_in(client)
 
 
