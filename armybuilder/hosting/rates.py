@@ -26,6 +26,7 @@ class Rate:
     per_player: int
     per_address: int  # A whole club may share one.
     # Routes by name, with * for anything: those that are costly to POST to, and those that always are.
+    # One kind of edit is named as lists:edit/ACTION.
     posts: tuple[str, ...] = ()
     routes: tuple[str, ...] = ()
 
@@ -35,8 +36,8 @@ class Rate:
 
 
 RATES = (
-    Rate("requests for advice", 1500, 15_000, routes=("lists:advice",)),
-    Rate("searches for a legal list", 150, 1500, routes=("lists:fix",)),
+    Rate("requests for advice", 1500, 15_000, routes=("lists:advice",), posts=("lists:edit/fix",)),
+    Rate("searches for a legal list", 150, 1500, routes=("lists:fix",), posts=("lists:edit/make-legal",)),
     Rate("PDFs and previews", 200, 1500, routes=("*:pdf", "*:options")),
     Rate(
         "downloads",
@@ -67,8 +68,10 @@ def rate_for(method: str, route: str) -> Rate | None:
 
 class RateLimitMiddleware(MiddlewareMixin):
     def process_view(self, request: HtmxRequest, *_: Any) -> HttpResponse | None:
-        assert request.resolver_match is not None
-        rate = rate_for(request.method or "", request.resolver_match.view_name)
+        match = request.resolver_match
+        assert match is not None
+        route = f"lists:edit/{match.kwargs['action']}" if match.view_name == "lists:edit" else match.view_name
+        rate = rate_for(request.method or "", route)
         if rate is None:
             return None
         now = timezone.now()

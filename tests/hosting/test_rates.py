@@ -8,6 +8,7 @@ from django.db import connection
 
 from armybuilder.hosting import rates
 from armybuilder.hosting.models import Tally
+from armybuilder.lists.edits import EDITS
 from tests.conftest import new_guest
 from tests.factories import ArmyListFactory
 from tests.hosting.test_responses import assert_is_error_page
@@ -54,6 +55,12 @@ def test_a_limit_stops_neither_editing_nor_other_kinds_of_request(clock, guest):
     url = guest.player.lists.first().get_absolute_url()
     assert statuses(guest.post(f"{url}edit/settings", {"name": number}) for number in range(5)) == [302] * 5
     assert guest.get(f"{url}list.yaml").status_code == 200
+
+
+@pytest.mark.parametrize("action", [action for action, edit in EDITS.items() if edit.is_slow])
+def test_an_edit_that_searches_has_a_limit(clock, guest, action):
+    url = f"{ArmyListFactory(owner=guest.player).get_absolute_url()}edit/{action}"
+    assert [guest.post(url).status_code == 429 for _ in range(3)] == [False, False, True]
 
 
 def test_a_host_can_raise_every_limit(clock, guest, settings):

@@ -148,10 +148,9 @@ def test_the_table_of_routes_has_every_route_and_no_other():
 
 
 def test_every_limit_names_a_real_route():
+    names = [*(name for name, _ in WALKED), *(f"lists:edit/{action}" for action in EDITS)]
     patterns = [*LARGEST_UPLOADS, *(each for rate in RATES for each in (*rate.routes, *rate.posts))]
-    assert [
-        each for each in patterns if is_served(each) and not matching([name for name, _ in WALKED], each)
-    ] == []
+    assert [each for each in patterns if is_served(each) and not matching(names, each)] == []
 
 
 def test_the_walk_uses_addresses_that_show_the_owner_their_private_things(owner):
