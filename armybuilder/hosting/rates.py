@@ -38,7 +38,7 @@ class Rate:
 RATES = (
     Rate("requests for advice", 1500, 15_000, routes=("lists:advice",), posts=("lists:edit/fix",)),
     Rate("searches for a legal list", 150, 1500, routes=("lists:fix",), posts=("lists:edit/make-legal",)),
-    Rate("PDFs and previews", 200, 1500, routes=("*:pdf", "*:options")),
+    Rate("PDFs and previews", 200, 1500, routes=("*:*pdf",)),
     Rate(
         "downloads",
         200,

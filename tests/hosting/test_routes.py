@@ -22,7 +22,6 @@ from armybuilder.lists import writer
 from armybuilder.lists.edits import EDITS
 from armybuilder.lists.models import ListVersion, ShareLink
 from catalog.drafts import draft_as_pack
-from catalog.editor import urls as editor_urls
 from catalog.importing import import_battlescribe
 from catalog.rules.army import Army, Force, Pick
 from tests.accounts.conftest import PASSWORD, signed_in
@@ -131,10 +130,6 @@ def readable(response):
     return f"{response.headers} {data.decode(errors='replace')}".lower()
 
 
-def is_served(name):
-    return bool(editor_urls.urlpatterns) or not name.startswith("editor:")
-
-
 def every_row():
     return {
         (name, repr(row)) for name, model in saved_models().items() for row in model._base_manager.values()
@@ -144,13 +139,13 @@ def every_row():
 def test_the_table_of_routes_has_every_route_and_no_other():
     names = {name for name, _ in WALKED}
     assert {name for name in names if routes.audience(name) is None} == set(), "add these to routes.ROUTES"
-    assert {name for name in routes.ROUTES.keys() - names if is_served(name)} == set()
+    assert routes.ROUTES.keys() - names == set()
 
 
 def test_every_limit_names_a_real_route():
     names = [*(name for name, _ in WALKED), *(f"lists:edit/{action}" for action in EDITS)]
     patterns = [*LARGEST_UPLOADS, *(each for rate in RATES for each in (*rate.routes, *rate.posts))]
-    assert [each for each in patterns if is_served(each) and not matching(names, each)] == []
+    assert [each for each in patterns if not matching(names, each)] == []
 
 
 def test_the_walk_uses_addresses_that_show_the_owner_their_private_things(owner):

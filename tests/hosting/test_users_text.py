@@ -144,7 +144,7 @@ def crawl(client, starts):
         except Resolver404:
             continue
         kind = (match.view_name, match.kwargs.get("part"), *sorted(parse_qs(address.query)))
-        is_spare = kinds[kind] >= PAGES_OF_A_KIND or match.view_name.endswith((":pdf", ":options"))
+        is_spare = kinds[kind] >= PAGES_OF_A_KIND or match.view_name.endswith("pdf")
         if address.netloc or address in seen or (is_spare and address.geturl() not in starts):
             continue
         seen.add(address)
