@@ -8,10 +8,12 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import Composer
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
@@ -23,8 +25,8 @@ Path = tuple[str | int, ...]
 Line = Annotated[str, AfterValidator(one_line)]
 Text = Annotated[str, AfterValidator(lambda text: printable(text).strip())]
 
-# Aliases let a small file stand for a huge one.
-_MOST_VALUES = 500_000
+# Of field names and values. Parsing takes time and memory for each, however short it is.
+MOST_VALUES = 150_000
 _DEEPEST = 60
 
 
@@ -101,14 +103,16 @@ def cause_of(error: Any) -> str:
     )
     cause = cause.replace("valid decimal", "number").replace("valid string", "text").replace("a text", "text")
     typed = error["input"]
+    if error["type"] in ("too_long", "string_too_long") and isinstance(typed, str):
+        cause = f"this may have at most {error['ctx']['max_length']:,} characters"
     cause = cause[0].lower() + cause[1:]
     return f"{cause} (it is “{typed[:40]}”)" if isinstance(typed, str) else cause
 
 
-def read_document(data: bytes, what: str) -> Document:
+def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Document:
     text = decode(data)
     try:
-        document = _read_json(text) or _read_yaml(text)
+        document = _read_json(text) or _read_yaml(text, most_values)
     except RecursionError:
         raise BadInputError("the file is nested too deeply") from None
     if document.data is None:
@@ -135,12 +139,29 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _read_yaml(text: str) -> Document:
+class _CountingComposer(Composer):
+    """Stops reading as soon as a file has too many values."""
+
+    def __init__(self, loader: YAML, most: int) -> None:
+        super().__init__(loader)
+        self.most, self.count = most, 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.count += 1
+        if self.count > self.most:
+            place = f"line {self.parser.peek_event().start_mark.line + 1}"
+            raise BadInputError(f"the file may have at most {self.most:,} names and values", place=place)
+        return super().compose_node(parent, index)
+
+
+def _read_yaml(text: str, most_values: int) -> Document:
     # Text pasted from a web page is often indented with spaces that do not break.
     text = re.sub(r"(?m)^[ \u00a0]+", lambda indent: " " * len(indent[0]), text)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Composer = partial(_CountingComposer, most=most_values)  # type: ignore[assignment]
     try:
         with warnings.catch_warnings(action="ignore"):
-            root = YAML(typ="safe", pure=True).compose(text)
+            root = yaml.compose(text)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         cause = f"this is not valid YAML or JSON ({error.problem or error.context})"
@@ -156,7 +177,8 @@ def _read_yaml(text: str) -> Document:
 def _plain(node: Node, path: Path, lines: dict[Path, int]) -> Any:
     line = node.start_mark.line + 1
     lines[path] = line
-    if len(lines) > _MOST_VALUES or len(path) > _DEEPEST:
+    # Aliases let a small file stand for a huge one.
+    if len(lines) > MOST_VALUES or len(path) > _DEEPEST:
         raise BadInputError(
             "the file is nested too deeply, or repeats itself too often", place=f"line {line}"
         )

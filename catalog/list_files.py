@@ -19,6 +19,7 @@ from catalog.text_files import check_size
 
 LIST_FORMAT = 1
 LARGEST_LIST_FILE = 2**19
+MOST_LIST_VALUES = 20 * bounds.MOST_PICKS
 
 
 def _without_grouping(text: Any) -> Any:
@@ -154,7 +155,7 @@ class ListFile:
 def read_list_file(data: bytes, file: str = "") -> ListFile:
     try:
         check_size(data, LARGEST_LIST_FILE, "a list file")
-        document = read_document(data, "a list file")
+        document = read_document(data, "a list file", MOST_LIST_VALUES)
         if (version := document.get("format")) != str(LIST_FORMAT):
             cause = f"list format {str(version)[:20]} is not known" if version else "“format: 1” is missing"
             raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))

@@ -17,6 +17,8 @@ MOST_UNPACKED = 300 * 2**20
 LARGEST_FILE = 50 * 2**20
 MOST_MEMBERS = 20_000
 
+# Parsing takes memory for each tag and attribute. Real files spend over 20 bytes on one.
+_BYTES_TO_A_TAG = 16
 _PLAIN = (".gst", ".cat")
 _ZIPPED = (".gstz", ".catz", ".bsr")
 _DEEPEST = 3  # A repository's zip may hold a .bsr, which holds .catz files.
@@ -50,11 +52,13 @@ class Unpacker:
 
     def __init__(self, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED, most: int = MOST_UNPACKED) -> None:
         self.suffixes, self.most, self.left = suffixes, most, most
+        self.tags = 0
 
     def unpack(self, files: Iterable[File], depth: int = 0) -> Iterator[File]:
         for file in files:
             if not is_zip(file.data):
                 self._spend(len(file.data), file.name, is_counted=depth > 0)
+                self._count_tags(file)
                 yield file
             elif depth == _DEEPEST:
                 raise BadInputError("archives are nested too deeply", file.name)
@@ -71,6 +75,11 @@ class Unpacker:
         self.left -= 0 if is_counted else size
         if self.left < 0:
             raise BadInputError(f"the data may be at most {size_text(self.most)} unpacked", name)
+
+    def _count_tags(self, file: File) -> None:
+        self.tags += file.data.count(b"<") + file.data.count(b"=")
+        if self.tags > (most := self.most // _BYTES_TO_A_TAG):
+            raise BadInputError(f"the data may have at most {most:,} XML tags and attributes", file.name)
 
     def _members(self, file: File) -> Iterator[File]:
         try:
