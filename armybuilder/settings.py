@@ -42,6 +42,7 @@ if _address and _is_https:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 RATE_FACTOR = env.whole_number("ARMYBUILDER_RATE_FACTOR", 1, least=1)
+STAFF_ONLY_IMPORTS = env.choice("ARMYBUILDER_IMPORTS", "ANYONE", "STAFF") == "STAFF"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The editor's grids have a field for each cell.
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
@@ -77,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "armybuilder.accounts.visitors.visitor_middleware",
+    "armybuilder.hosting.imports.StaffOnlyImportsMiddleware",
     "armybuilder.hosting.rates.RateLimitMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

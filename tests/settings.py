@@ -8,7 +8,7 @@ import tempfile
 os.environ["ARMYBUILDER_HOME"] = tempfile.mkdtemp(prefix="armybuilder-tests-")
 atexit.register(shutil.rmtree, os.environ["ARMYBUILDER_HOME"], ignore_errors=True)
 # Of the machine's own settings, only DATABASE_URL counts.
-for name in ("DEBUG", "HOSTS", "URL", "PROXIES", "RATE_FACTOR"):
+for name in ("DEBUG", "HOSTS", "URL", "PROXIES", "RATE_FACTOR", "IMPORTS"):
     os.environ.pop(f"ARMYBUILDER_{name}", None)
 os.environ.pop("EMAIL_URL", None)
 if os.environ.get("DATABASE_URL"):

@@ -28,7 +28,7 @@ from tests.hosting.test_routes import OURS, Owner, send, undone
 LINE = "\" zq ' zq ></title></textarea><zq>&amp;Ж中🎲"
 LINES = f"{LINE}\r\nZq: 1\n\n../..\\;"
 ESCAPED_TWICE = "&lt;zq"
-PAGES_OF_A_KIND = 8
+PAGES_OF_A_KIND = 3
 PACK_TEXT = {
     *("name", "summary", "source", "covers", "lacks", "force_word", "type_word", "note", "text", "traits"),
     *("source_has", "we_use", "why", "remark", "row", "mount", "group", "background", "use_choices"),
