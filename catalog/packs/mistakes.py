@@ -117,6 +117,16 @@ def _names(used: Iterable[str], names: Sequence[str], path: Path, owner: str, wh
 
 
 def _unit(pack: s.Pack, unit: s.Unit, path: Path) -> Iterator[Mistake]:
+    given = sum(model.count for model in unit.models)
+    can_grow = not all(model.count for model in unit.models) or any(each.adds_model for each in unit.options)
+    if unit.most_models is not None and given > unit.most_models:
+        yield Mistake(
+            path, f"{unit.name} comes with {given} models, and may have at most {unit.most_models}."
+        )
+    if unit.models and given < unit.least_models and not can_grow:
+        yield Mistake(
+            path, f"{unit.name} needs {unit.least_models} models, and has no way to get past {given}."
+        )
     picked = [model.id for model in unit.models if not model.count]
     for kind in (picked, [option.id for option in unit.options]):
         if len(set(kind)) < len(kind):
@@ -141,7 +151,9 @@ def _unit(pack: s.Pack, unit: s.Unit, path: Path) -> Iterator[Mistake]:
         carried = {each.weapon for model in holders for each in model.weapons}
         carried |= {each.weapon for other in unit.options if other is not option for each in other.weapons}
         for swap in option.weapons:
-            if swap.replaces and swap.replaces not in carried:
+            if swap.replaces and swap.replaces == swap.weapon:
+                yield Mistake(here, f"{option.name} swaps “{swap.replaces}” for itself.")
+            elif swap.replaces and swap.replaces not in carried:
                 yield Mistake(here, f"{option.name} replaces “{swap.replaces}”, which no such model carries.")
 
 

@@ -289,7 +289,7 @@ class Gap(Schema):
     text: Prose
     kind: Literal["count", "slots", "other"] = Field(
         default="other",
-        description="A maximum on its category closes a count; any detachment limit closes slots.",
+        description="A maximum on its category closes a count; any minimum per detachment closes slots.",
     )
     category: Id | None = Field(default=None, description="The gap shows only while a list has some of it.")
     source: Short = ""

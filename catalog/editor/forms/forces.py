@@ -106,7 +106,7 @@ class GapForm(PartForm):
         kinds = [
             ("other", "It stays until I delete it"),
             ("count", "A maximum on its category closes it"),
-            ("slots", f"Any limit per {self.game.force_word} closes it"),
+            ("slots", f"Any minimum per {self.game.force_word} closes it"),
         ]
         self.fields["kind"] = forms.ChoiceField(label="How it is filled", choices=kinds)
         choices = [("", "Every list"), *category_choices(self.game)]

@@ -9,9 +9,22 @@ from catalog.packs.compile.library import Library, faction_id, force_is, has, or
 from catalog.rules import primitives as p
 from catalog.rules.figures import plain
 from catalog.rules.info import Info, Profile, Rule, Table
-from catalog.rules.primitives import Condition, Effect, Op, Query, Repeat, all_of, any_of, by_field
+from catalog.rules.primitives import (
+    Comparison,
+    Condition,
+    Effect,
+    Op,
+    Query,
+    Repeat,
+    Test,
+    all_of,
+    any_of,
+    by_field,
+    none_of,
+)
 
 Item = TypeVar("Item", Profile, Rule)
+_MOST_COPIES = 10  # Rows for a weapon that one option adds again and again. The option shows the full count.
 
 
 @dataclass
@@ -44,13 +57,17 @@ class Kit:
         self.weapons: dict[tuple[str, str], _Held[Profile]] = {}
         self.rules: dict[str, _Held[Rule]] = {}
         self.effects: list[Effect] = []
+        # By the weapon given up: the queries that count its swaps. None is a swap that is always made.
+        self.own_swaps: dict[str, list[Query | None]] = {}
+        self.unit_swaps: dict[str, list[Query]] = {}
+        self.offered: list[tuple[s.OptionWeapon, Condition | None, str]] = []
         self.name = model.name
         for carried in model.weapons:
             self.carry(carried, None, "", again=True)
         self.learn(model.rules, None, "")
 
     def carry(self, carried: s.ModelWeapon, when: Condition | None, note: str, again: bool = False) -> None:
-        """With `again`, a weapon that the model always has is a second one, as with twin machine guns."""
+        """With `again`, a weapon that the model already has is a second one, as with twin machine guns."""
         if carried.faction:
             in_faction = force_is(faction_id(carried.faction))
             when = all_of(when, in_faction) if when else in_faction
@@ -60,36 +77,54 @@ class Kit:
             weapon, mount=carried.mount, traits=weapon.traits + self.library.traits(carried.traits)
         )
         key = (weapon.id, carried.mount)
-        while again and key in self.weapons and self.weapons[key].always:
+        while again and key in self.weapons and (self.weapons[key].always or not carried.faction):
             key = (key[0], f"{key[1]}+")
         self.weapons.setdefault(key, _Held(weapon)).gain(when, note)
-
-    def drop(self, weapon: str, when: Condition | None) -> None:
-        key = next((key for key in self.weapons if key[0] == weapon), None)
-        if key and when is None:
-            del self.weapons[key]
-        elif key and when:
-            self.weapons[key].lost.append(when)
 
     def learn(self, rules: Iterable[str], when: Condition | None, note: str) -> None:
         for key in rules:
             self.rules.setdefault(key, _Held(self.library.rules[key])).gain(when, note)
 
-    def take(
-        self, option: s.Option, when: Condition | None, times: Query | None = None, arms: bool = True
-    ) -> None:
-        """Applies an option: always, or under the condition that it is picked."""
+    def take(self, option: s.Option, times: Query | None) -> None:
+        """Applies an option as often as the query finds it picked or, with no query, once."""
         note = f"with {option.name}"
+        arms = bool(option.model or option.adds_model or option.per_model)
         for change in option.weapons:
-            if change.replaces:
-                self.drop(change.replaces, when)
-            if arms or change.replaces:
-                self.carry(change, when, note, again=not change.replaces)
+            if change.replaces and not (option.model or option.adds_model):
+                assert times is not None
+                self.unit_swaps.setdefault(change.replaces, []).append(times)
+                self.offered += [(change, when, note) for when in _each_time(option, times)]
+            elif arms:
+                if change.replaces:
+                    self.own_swaps.setdefault(change.replaces, []).append(times)
+                for when in _each_time(option, times):
+                    self.carry(change, when, note, again=True)
+        taken = _at_least([times], 1) if times else None
         if arms:
-            self.learn(option.rules, when, note)
+            self.learn(option.rules, taken, note)
         for name, value in option.stat_values.items():
-            self.effects.append(Effect(Op.SET, stat_id(name), value, when, cause=option.name))
-        self.shift(option, when, (Repeat(times),) if times else ())
+            self.effects.append(Effect(Op.SET, stat_id(name), value, taken, cause=option.name))
+        self.shift(option, taken, (Repeat(times),) if times else ())
+
+    def _copies(self, weapon: str) -> list[tuple[str, str]]:
+        return [key for key in self.weapons if key[0] == weapon]
+
+    def _settle_swaps(self) -> None:
+        """A model's own swaps come first. The unit's reach only a model that still has the weapon."""
+        for weapon, swaps in self.own_swaps.items():
+            for key in self._copies(weapon)[: swaps.count(None)]:
+                del self.weapons[key]
+        own = {weapon: [each for each in swaps if each] for weapon, swaps in self.own_swaps.items()}
+        for change, when, note in self.offered:
+            if copies := len(self._copies(change.replaces or "")):
+                if when and (picked := own.get(change.replaces or "")):
+                    when = all_of(when, none_of(_at_least(picked, copies)))
+                self.carry(change, when, note, again=True)
+        # Of twin weapons, the model gives up the first and the unit the last.
+        for step, kind in ((1, own), (-1, self.unit_swaps)):
+            for weapon, picked in kind.items():
+                for number, key in enumerate(self._copies(weapon)[::step] if picked else (), 1):
+                    self.weapons[key].lost.append(_at_least(picked, number))
 
     def promote(self, hero: s.HeroType, when: Condition | None) -> None:
         for weapon in hero.weapons:
@@ -112,6 +147,7 @@ class Kit:
 
     def info(self, text: str = "", also: s.Sourced | None = None) -> Info:
         library, model = self.library, self.model
+        self._settle_swaps()
         self.follow_orders()
         profiles = [
             Profile(
@@ -142,3 +178,15 @@ class Kit:
             readings=library.readings_of(model) + (library.readings_of(also) if also else ()),
             unknown=unknown,
         )
+
+
+def _at_least(picks: list[Query], number: int) -> Condition:
+    """That these options, all of one holder, are picked so often between them."""
+    first, *others = picks
+    return Comparison(first._replace(also=tuple(each.target for each in others)), Test.AT_LEAST, number)
+
+
+def _each_time(option: s.Option, times: Query | None) -> list[Condition | None]:
+    if times is None:
+        return [None]
+    return [_at_least([times], number) for number in range(1, min(option.most, _MOST_COPIES) + 1)]

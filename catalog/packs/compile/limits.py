@@ -52,7 +52,9 @@ def open_gaps(pack: s.Pack, detachment: s.DetachmentType) -> list[s.Gap]:
     def is_closed(gap: s.Gap) -> bool:
         if gap.kind == "count":
             return any(gap.category in limit.categories and limit.most is not None for limit in limits)
-        return gap.kind == "slots" and any(limit.scope == "detachment" for limit in limits)
+        # A maximum says nothing of what a force must contain.
+        minimums = [limit for limit in limits if limit.scope == "detachment" and limit.least is not None]
+        return gap.kind == "slots" and bool(minimums)
 
     return [gap for gap in pack.gaps if not is_closed(gap)]
 

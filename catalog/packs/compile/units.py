@@ -1,6 +1,6 @@
 """A unit, with its models, options and heroes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -20,7 +20,8 @@ class UnitCompiler:
     """A model that comes with the unit is given, and not picked.
 
     A hero or a one-model option takes the place of one given model: it is a model of its own, and the
-    given ones are one fewer. On a picked model, it is an upgrade inside that model.
+    given ones are one fewer. On a picked model, it is an upgrade inside that model. A model that is the
+    only one of its kind, such as a sergeant or a tank, keeps its place and takes any number of options.
     """
 
     def __init__(self, library: Library, unit: s.Unit) -> None:
@@ -160,16 +161,23 @@ class UnitCompiler:
         """The model's kit, as the options of the whole unit change it."""
         kit = Kit(self.library, self.unit, model)
         for option in self.unit.options:
-            if not option.model and not option.adds_model:
-                target = self._option_id(option.id)
-                kit.take(option, has(self.id, target), Query(self.id, target), arms=option.per_model)
+            is_own = option.model == model.id and self._is_alone(model)
+            if is_own or not (option.model or option.adds_model):
+                kit.take(option, Query(self.id, self._option_id(option.id)))
         return kit
+
+    def _is_alone(self, model: s.UnitModel) -> bool:
+        return model.count == 1 and not self._extras(model)
+
+    def _renamings(self, model: s.UnitModel, scope: str) -> list[Effect]:
+        versions = [each for each in self.unit.options if each.model == model.id and each.is_version]
+        return [Effect(Op.SET, p.NAME, each.name, has(scope, self._option_id(each.id))) for each in versions]
 
     def _stand_ins(self, model: s.UnitModel) -> list[str]:
         """The picks that each take the place of one of these given models."""
         options = [self._option_id(option.id) for option in self.unit.options if option.model == model.id]
         heroes = [self._hero_id(hero) for hero in self.heroes] if self.fixed[:1] == [model] else []
-        return options + heroes
+        return heroes if self._is_alone(model) else options + heroes
 
     def _extras(self, model: s.UnitModel) -> list[str]:
         return [self._option_id(option.id) for option in self.unit.options if option.adds_model == model.id]
@@ -180,6 +188,8 @@ class UnitCompiler:
             for op, targets in ((Op.DECREMENT, self._stand_ins(model)), (Op.INCREMENT, self._extras(model)))
             for target in targets
         ]
+        if self._is_alone(model):
+            effects += self._renamings(model, p.PARENT)
         return Entry(
             id=self._model_id(model),
             key=model.id,
@@ -192,9 +202,11 @@ class UnitCompiler:
             load_info=lambda: self._kit(model).info(),
         )
 
-    def _model_group(self) -> Entry:
+    def _size_limits(self) -> list[Limit]:
+        """The fewest and the most models, however they are added."""
         unit, group_id = self.unit, f"{self.id}/models"
-        here, source = Query(p.PARENT, group_id), str(self.source)
+        has_extras = any(option.adds_model for option in unit.options)
+        here, source = Query(p.PARENT, self.extra_models if has_extras else group_id), str(self.source)
         given = sum(model.count for model in self.fixed)
         more = "more " if given else ""
         limits = []
@@ -209,13 +221,17 @@ class UnitCompiler:
             limits.append(
                 Limit(f"{group_id}/most", True, max(unit.most_models - given, 0), here, message=message)
             )
+        return [limit._replace(source=source) for limit in limits]
+
+    def _model_group(self) -> Entry:
+        group_id = f"{self.id}/models"
         models = [self._picked(model) for model in self.picked]
         return Entry(
             id=group_id,
             key=group_id,
             name="Models",
             kind=Kind.GROUP,
-            limits=tuple(limit._replace(source=source) for limit in limits),
+            limits=tuple(self._size_limits()),
             default=models[0].id,
             load_children=lambda: models,
         )
@@ -241,13 +257,11 @@ class UnitCompiler:
         def info() -> Info:
             kit = self._kit(model)
             for option in options:
-                target = self._option_id(option.id)
-                kit.take(option, has(p.SELF, target), Query(p.SELF, target))
+                kit.take(option, Query(p.SELF, self._option_id(option.id)))
             for hero in heroes:
                 kit.promote(hero, has(p.SELF, self._hero_id(hero)))
             return kit.info()
 
-        versions = [option for option in options if option.is_version]
         inner_heroes = [self._hero_group([self._hero(hero, None) for hero in heroes])] if heroes else []
         return Entry(
             id=entry_id,
@@ -258,9 +272,7 @@ class UnitCompiler:
             cost_unknown=library.lacks_cost(model),
             categories=(self.extra_models,),
             limits=tuple(limits),
-            effects=by_field(
-                Effect(Op.SET, p.NAME, o.name, has(p.SELF, self._option_id(o.id))) for o in versions
-            ),
+            effects=by_field(self._renamings(model, p.SELF)),
             leads=model.leads,
             is_version=True,
             years=Years(model.in_service or self.unit.in_service, model.until)
@@ -306,12 +318,13 @@ class UnitCompiler:
         library, entry_id = self.library, self._option_id(option.id)
         source = library.source(option, self.unit)
         model = self.models[option.model] if option.model else None
-        stands_in = model if model and model.count else None
+        stands_in = model if model and model.count and not self._is_alone(model) else None
         limits = [
             Limit(f"{entry_id}/most", True, option.most, Query(p.PARENT, entry_id)),
             *self._dated(entry_id, option, inherits=True),
             *self._ties(option, str(source)),
-            *self._enough_models(stands_in),
+            *(self._size_limits() if option.adds_model else ()),
+            *(self._enough_models(stands_in) if stands_in else self._enough_weapons(option)),
         ]
         each = library.costs(option)
         per_model = [
@@ -375,13 +388,35 @@ class UnitCompiler:
             if other.id in option.excludes or option.id in other.excludes:
                 first, second = sorted((name, literal(other.name)))
                 message = f"{first} and {second} cannot be taken together."
-                limits.append(forbid(entry_id, f"excludes/{other.id}", taken, message, source))
+                limit = forbid(entry_id, f"excludes/{other.id}", taken, message, source)
+                if option.model == other.model and option.most == other.most == 1:
+                    # Both options then carry the same limit, so that one clash is one problem.
+                    one, two = sorted((entry_id, target))
+                    pair = Query(p.PARENT, one, also=(two,))
+                    limit = limit._replace(id=f"{one}/excludes/{two}", value=1, query=pair)
+                limits.append(limit)
         return limits
 
-    def _enough_models(self, model: s.UnitModel | None) -> list[Limit]:
+    def _enough_weapons(self, option: s.Option) -> Iterator[Limit]:
+        """A weapon can be given up only as often as it is carried."""
+        holders = [model for model in self.unit.models if option.model in (None, model.id)]
+        for weapon in dict.fromkeys(each.replaces for each in option.weapons if each.replaces):
+            rivals = [
+                other
+                for other in self.unit.options
+                if other.model == option.model and any(each.replaces == weapon for each in other.weapons)
+            ]
+            carried = max([1, *(sum(each.weapon == weapon for each in model.weapons) for model in holders)])
+            is_one_choice = option.group and all(other.group == option.group for other in rivals)
+            if (max if is_one_choice else sum)([other.most for other in rivals]) > carried:
+                first, *others = (self._option_id(other.id) for other in rivals)
+                name = literal(self.library.weapons[weapon].name)
+                message = f"$holder swaps its {name} $count times, and has $bound to give up."
+                query = Query(p.PARENT, first, also=tuple(others))
+                yield Limit(f"{first}/swaps/{weapon}", True, carried, query, message=message)
+
+    def _enough_models(self, model: s.UnitModel) -> list[Limit]:
         """A unit cannot upgrade more models than it has."""
-        if model is None:
-            return []
         first, *others = self._stand_ins(model)
         message = f"$holder has $count upgraded models, and only $bound × {literal(model.name)} to upgrade."
         query = Query(p.PARENT, first, also=tuple(others))

@@ -1,15 +1,24 @@
 """A made-up game, and a short way to write lists for it."""
 
+from functools import cache
 from pathlib import Path
 
+from catalog.packs.compile import compile_pack
 from catalog.packs.files import read_pack
 from catalog.rules.army import Army, Force, Pick
+from catalog.rules.evaluate import evaluate
 
 ORCHARD = (Path(__file__).parent / "orchard-war.yaml").read_bytes()
 
 
-def orchard():
+@cache
+def _read():
     return read_pack(ORCHARD)
+
+
+def orchard():
+    """A copy that the test may change."""
+    return _read().model_copy(deep=True)
 
 
 def pick(entry, *inner, count=1):
@@ -23,3 +32,11 @@ def patrol(*picks, faction="gnomes", type="foot"):
 def army(*parts, year=1904, **settings):
     forces = parts if parts and isinstance(parts[0], Force) else (patrol(*parts),)
     return Army("orchard-war", forces=forces, year=year, **settings)
+
+
+def judged(army, pack=None):
+    return evaluate(compile_pack(pack or orchard()), army)
+
+
+def problems(evaluation):
+    return [(finding.code.value, finding.message) for finding in evaluation.problems]
