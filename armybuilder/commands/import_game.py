@@ -2,13 +2,25 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any
+
+from django.template.defaultfilters import pluralize
 
 from armybuilder.commands.files import is_battlescribe, read_source
 from catalog.bad_input import BadInputError
 from catalog.battlescribe.archives import File
 from catalog.battlescribe.fetch import address_of, fetch, is_address
 from catalog.importing import Imported, import_battlescribe
+from catalog.models import Game
+from catalog.own_games import find_game, import_pack
+from catalog.packs.files import is_pack, read_pack
+from catalog.spreadsheets.cells import is_workbook
+from catalog.spreadsheets.importing import import_spreadsheets
+
+_SPREADSHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+_PACKS = (".yaml", ".yml", ".json")
+_BATTLESCRIBE = (".gst", ".gstz", ".cat", ".catz", ".bsr", ".zip")
 
 
 def run(options: Namespace) -> int:
@@ -16,12 +28,53 @@ def run(options: Namespace) -> int:
     if game_id and not re.fullmatch(r"\w[\w-]{0,79}", game_id):
         raise BadInputError("an id is letters, digits and hyphens, such as club-war", "--game")
     files = [file for each in options.sources for file in _read(each)]
-    if is_battlescribe(files):
-        if options.copy_of:
-            raise BadInputError("only a spreadsheet can start from a copy of another game", "--from")
+    kinds = [_kind(file) for file in files]
+    if set(kinds) == {"spreadsheet"}:
+        was = _revision_id(game_id)
+        game, summaries = import_spreadsheets(files, game_id, options.copy_of or "")
+        print(_headline(game, game.current_id != was), *summaries, sep="\n")
+    elif options.copy_of:
+        raise BadInputError("only a spreadsheet can start from a copy of another game", "--from")
+    elif kinds == ["pack"]:
+        _import_pack(files[0], game_id)
+    elif odd := [(file, kind) for file, kind in zip(files, kinds, strict=True) if kind != "battlescribe"]:
+        raise BadInputError(f"import this {odd[0][1]} with a command of its own", odd[0][0].name)
+    else:
         for imported in import_battlescribe(files, source, game_id=game_id, progress=_progress):
             print("\n".join(_report(imported)))
     return 0
+
+
+def _kind(file: File) -> str:
+    """By its name, or else by its content. A workbook is a zip too, so it is looked for first."""
+    suffix = PurePath(file.name).suffix.lower()
+    if suffix in _SPREADSHEETS or is_workbook(file.data):
+        return "spreadsheet"
+    if suffix in _BATTLESCRIBE or is_battlescribe([file]):
+        return "battlescribe"
+    return "pack" if suffix in _PACKS or is_pack(file.data) else "spreadsheet"
+
+
+def _import_pack(file: File, game_id: str) -> None:
+    pack = read_pack(file.data, file.name)
+    was = _revision_id(game_id or pack.id)
+    try:
+        game = import_pack(pack, None, game_id)
+    except BadInputError as error:
+        raise error.in_file(file.name) from None
+    print(_headline(game, game.current_id != was))
+    counts = {"faction": len(pack.factions), "unit": len(pack.units), "weapon": len(pack.weapons)}
+    print(", ".join(f"{count} {noun}{pluralize(count)}" for noun, count in counts.items()))
+
+
+def _revision_id(game_id: str) -> int | None:
+    game = find_game(game_id, None)
+    return game.current_id if game else None
+
+
+def _headline(game: Game, is_new: bool) -> str:
+    state = "imported as revision" if is_new else "unchanged, at revision"
+    return f"{game.name} ({game.slug}): {state} {game.current}"
 
 
 def _progress(step: str) -> None:
@@ -33,9 +86,8 @@ def _read(source: str) -> list[File]:
 
 
 def _report(imported: Imported) -> Iterator[str]:
-    game, report = imported.game, imported.revision.report
-    state = "imported as revision" if imported.is_new else "unchanged, at revision"
-    yield f"{game.name} ({game.slug}): {state} {imported.revision}"
+    report = imported.revision.report
+    yield _headline(imported.game, imported.is_new)
     yield f"{len(report['factions'])} factions, {report['units']} units"
     yield from (f"  {name}: {units}" for name, units in report["factions"])
     sections: list[tuple[str, list[Any]]] = [

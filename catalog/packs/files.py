@@ -1,5 +1,6 @@
 """Packs to and from YAML."""
 
+import re
 from importlib import resources
 from typing import Any
 
@@ -12,6 +13,11 @@ from catalog.text_files import check_size, size_text
 LARGEST_PACK = 2 * 2**20
 # Of a game's frozen data. Its YAML is longer by the indents, and must still fit a pack.
 LARGEST_GAME = 2**20
+
+
+def is_pack(data: bytes) -> bool:
+    """Whether a file whose name says nothing is meant as one. The NULs are those of UTF-16."""
+    return bool(re.search(rb"(?i)\bformat['\"]?\s*:", data.replace(b"\0", b"")))
 
 
 def read_pack(data: bytes, file: str = "") -> Pack:

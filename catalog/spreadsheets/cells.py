@@ -24,6 +24,7 @@ MOST_ROWS = 1000  # Of units and weapons together.
 MOST_COLUMNS = 200
 _MOST_LINES = 20_000  # Blank ones too: a sheet can say that it has a million.
 _MOST_SHEETS = 20
+_ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 # What a spreadsheet would run, were it not behind an apostrophe.
@@ -57,12 +58,17 @@ class Sheet:
         return place
 
 
+def is_workbook(data: bytes) -> bool:
+    """A zip has its members' names in the clear, so even a damaged workbook is known."""
+    return data.startswith(_OLD_OFFICE) or (data.startswith(_ZIP) and b"xl/workbook." in data)
+
+
 def read_sheets(data: bytes, is_head: Callable[[str], bool]) -> list[Sheet]:
     """`is_head` knows a column's head, which is how the delimiter is found."""
     check_size(data, LARGEST_FILE, "a spreadsheet")
     if data.startswith(_OLD_OFFICE):
         raise BadInputError("this is an old or password-protected Excel file; save it as XLSX or CSV")
-    return _read_workbook(data) if data.startswith(b"PK\x03\x04") else [_read_text(decode(data), is_head)]
+    return _read_workbook(data) if data.startswith(_ZIP) else [_read_text(decode(data), is_head)]
 
 
 def _read_text(text: str, is_head: Callable[[str], bool]) -> Sheet:

@@ -1,4 +1,6 @@
-"""Writes a spreadsheet into a game: every row, or none."""
+"""Writes spreadsheets into a game: every row, or none."""
+
+from collections.abc import Sequence
 
 from django.db import transaction
 
@@ -13,21 +15,27 @@ from catalog.spreadsheets.plan import plan_import
 
 
 @transaction.atomic
-def import_spreadsheet(data: bytes, file: str, game_id: str, copy_of: str = "") -> tuple[Game, str]:
-    """Creates or updates a game of the site's, and publishes it. Returns it with a summary of the rows."""
+def import_spreadsheets(
+    files: Sequence[tuple[str, bytes]], game_id: str, copy_of: str = ""
+) -> tuple[Game, list[str]]:
+    """Creates or updates a game of the site's, and publishes it. Returns it with a summary of each file."""
     if not game_id.strip():
-        raise BadInputError("a spreadsheet needs --game, to say which game it goes into", file)
-    game = _game_to_write(own_games.valid_id(game_id), copy_of.strip().lower())
+        raise BadInputError("a spreadsheet needs --game, to say which game it goes into", files[0][0])
+    game, summaries = _game_to_write(own_games.valid_id(game_id), copy_of.strip().lower()), []
     with own_games.editing(game):
-        plan = plan_import(draft_as_pack(game), data, file)
-        if errors := plan.errors:
-            more = f" ({len(errors)} rows have mistakes)" if len(errors) > 1 else ""
-            raise BadInputError(errors[0].error + more, file, errors[0].place)
-        if not plan.pack.factions:
-            plan.pack.factions.append(s.Faction(id="army", name="Army"))
-        store_draft(game, plan.pack)
+        pack = draft_as_pack(game)
+        for name, data in files:
+            plan = plan_import(pack, data, name)
+            if errors := plan.errors:
+                more = f" ({len(errors)} rows have mistakes)" if len(errors) > 1 else ""
+                raise BadInputError(errors[0].error + more, name, errors[0].place)
+            pack = plan.pack
+            summaries.append(plan.summary)
+        if not pack.factions:
+            pack.factions.append(s.Faction(id="army", name="Army"))
+        store_draft(game, pack)
     publish_draft(game)
-    return game, plan.summary
+    return game, summaries
 
 
 def _game_to_write(game_id: str, source_id: str) -> Game:

@@ -1,13 +1,17 @@
 """Works out what a spreadsheet would do to a game, row by row, and writes nothing."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from catalog.bad_input import BadInputError
 from catalog.indexing import fold
 from catalog.packs import schema as s
 from catalog.packs.ids import new_id, slug_of, taken_ids
+from catalog.packs.mistakes import find_mistakes
+from catalog.packs.references import at
 from catalog.spreadsheets.cells import MOST_ROWS, Row, Unreadable, read_sheets
 from catalog.spreadsheets.columns import KINDS, by_head, columns_of, head_key
 from catalog.spreadsheets.exporting import cell_of
@@ -26,6 +30,9 @@ class PlannedRow:
     verb: str = "Mend"
     details: list[str] = field(default_factory=list)
     error: str = ""
+
+
+Claims = dict[tuple[str, str], PlannedRow]  # The row that each unit or weapon is in, by its kind and id.
 
 
 @dataclass
@@ -76,15 +83,32 @@ def plan_import(pack: s.Pack, data: bytes, file: str = "") -> Plan:
         f"ignored the sheet “{sheet.title}”, which has no Name column" for sheet, table in found if not table
     ]
     plan.notes += [note for table in tables for note in table.notes]
-    claimed: dict[tuple[str, str], str] = {}
+    claimed: Claims = {}
     # Weapons go first, so that units find them.
     for table in sorted(tables, key=lambda table: table.kind != "weapons"):
         plan.rows += [_RowPlanner(plan, table, row, claimed).planned() for row in table.rows]
+    _blame_rows(plan, pack, claimed)
     return plan
 
 
+def _blame_rows(plan: Plan, before: s.Pack, claimed: Claims) -> None:
+    """A row that is fine in itself may still break what the game had, such as an option's swap."""
+    known = set(find_mistakes(before))
+    for mistake in find_mistakes(plan.pack):
+        if mistake not in known and len(mistake.path) > 1 and (kind := mistake.path[0]) in KINDS:
+            row = claimed.get((str(kind), at(plan.pack, mistake.path[:2]).id))
+            if row and not row.error:
+                row.verb, row.error = "Mend", f"after this row, {mistake.message.removesuffix('.')}"
+
+
+@lru_cache(maxsize=8 * MOST_ROWS)
+def _loosely(name: str) -> str:
+    """Hyphens and quotation marks come and go. Any other mark, as in Guard+ or Mk 1/2, makes another name."""
+    return " ".join(re.sub(r"[_-]", " ", re.sub("[\"'‘’“”]", "", fold(name))).split())
+
+
 class _RowPlanner:
-    def __init__(self, plan: Plan, table: Table, row: Row, claimed: dict[tuple[str, str], str]) -> None:
+    def __init__(self, plan: Plan, table: Table, row: Row, claimed: Claims) -> None:
         self.plan, self.pack, self.table, self.row, self.claimed = plan, plan.pack, table, row, claimed
         self.writer = RowWriter(plan.pack, table.sheet.delimiter)
         self.cells = {index: row.cells[index] if index < len(row.cells) else "" for index in table.columns}
@@ -131,8 +155,8 @@ class _RowPlanner:
     def _write(self, planned: PlannedRow) -> None:
         item, is_new = self._item()
         if earlier := self.claimed.get((self.table.kind, item.id)):
-            raise CellError(f"“{planned.name}” is also in {earlier}; give each its own name")
-        self.claimed[self.table.kind, item.id] = planned.place
+            raise CellError(f"“{planned.name}” is also in {earlier.place}; give each its own name")
+        self.claimed[self.table.kind, item.id] = planned
         columns = self.table.columns
         before = {index: cell_of(self.pack, item, column) for index, column in columns.items()}
         # A cost is shared among the models, so their number comes first.
@@ -160,7 +184,7 @@ class _RowPlanner:
         same = (
             [each for each in items if each.id in (key, slug)][:1]
             if key
-            else self._same(items, name, slug, factions)
+            else self._same(items, name, factions)
         )
         if len(same) > 1:
             raise CellError(f"the game has {len(same)} {kind} called “{name}”; add an Id column to say which")
@@ -169,13 +193,17 @@ class _RowPlanner:
         new = (s.Unit if kind == "units" else s.Weapon)(
             id=new_id(slug, taken_ids(self.pack, kind), kind[:-1]), name=name
         )
+        if new.id != slug:
+            self.writer.added.append(f"{name} has the id {new.id}")
         items.append(new)
         return new, True
 
-    def _same(self, items: list[Any], name: str, slug: str, factions: set[str]) -> list[Any]:
-        folded = fold(name)
-        named = [each for each in items if fold(each.name) == folded] or [
-            each for each in items if each.id == slug
-        ]
+    def _same(self, items: list[Any], name: str, factions: set[str]) -> list[Any]:
+        folded, loose = fold(name), _loosely(name)
+        named = (
+            [each for each in items if fold(each.name) == folded]
+            or [each for each in items if _loosely(each.name) == loose]
+            or [each for each in items if each.id == name.lower()]
+        )
         # Two factions may each have a unit of one name.
         return [each for each in named if not (factions and each.factions) or factions & set(each.factions)]
