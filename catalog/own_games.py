@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 
 from django.db import transaction
 from django.db.models import ProtectedError
-from django.urls import reverse
 from pydantic import ValidationError
 
 from catalog.bad_input import BadInputError
@@ -105,13 +104,7 @@ def is_writable(game: Game, owner_id: int | None) -> bool:
 
 
 def read_only(game: Game, advice: str) -> BadInputError:
-    whose = (
-        "a player’s"
-        if game.origin == Game.Origin.PLAYER
-        else "a bundled"
-        if game.origin == Game.Origin.BUNDLED
-        else "a BattleScribe"
-    )
+    whose = {"player": "a player’s", "bundled": "a bundled", "battlescribe": "a BattleScribe"}[game.origin]
     return BadInputError(f"“{game.slug}” is {whose} game, which is read-only here; {advice}")
 
 
@@ -127,12 +120,12 @@ def editing(game: Game) -> Iterator[None]:
 
 
 def keep_write_in(game: Game, unit: WriteIn, faction_key: str) -> str:
-    """Adds a written-in unit to the game's draft, and returns the address of its page in the editor."""
+    """Adds a written-in unit to the game's draft, and returns its id there."""
     with editing(game), _as_bad_input(unit.name[:40]):
         pack = draft_as_pack(game)
         added = add_write_in(pack, unit, faction_key)
         store_draft(game, pack)
-    return reverse("editor:edit", args=[game.handle, "units", added.id])
+    return added.id
 
 
 @transaction.atomic
@@ -150,7 +143,7 @@ def delete_game(game: Game) -> None:
     except ProtectedError:
         raise BadInputError(
             f"{game} cannot be deleted, because a list is built on it. That counts other players’ lists, "
-            "lists in the bin, and earlier versions in a list’s history. You can make it private instead."
+            "lists in the bin, and earlier versions in a list’s history."
         ) from None
 
 
@@ -163,4 +156,6 @@ def _as_bad_input(what: str) -> Iterator[None]:
         cause = cause_of(first)
         if first["type"] == "string_pattern_mismatch":
             cause = f"an id is made of letters, digits and hyphens (it is “{first['input'][:40]}”)"
+        elif first["type"] in ("string_too_long", "too_long"):
+            cause = f"it may have at most {first['ctx']['max_length']:,} characters"
         raise BadInputError(cause, place=f"{what}, {Document(None, {}).place(first['loc'])}") from None

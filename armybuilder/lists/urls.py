@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from armybuilder.lists.views import advice, builder, history, sharing, shelf, start
+from armybuilder.lists.views import advice, builder, history, keeping, sharing, shelf, start
 
 app_name = "lists"
 
@@ -28,6 +28,7 @@ _one_list = [
     path("history/", history.history, name="history"),
     path("history/<int:number>/", history.version, name="version"),
     path("update/", history.update, name="update"),
+    path("keep/<str:uid>/", keeping.keep, name="keep"),
     path("share/", sharing.share, name="share"),
     path("share/revoke/", sharing.revoke, name="revoke"),
     *_for_readers(""),

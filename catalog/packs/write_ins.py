@@ -4,11 +4,15 @@ from catalog.packs import schema as s
 from catalog.packs.ids import new_id, taken_ids
 from catalog.packs.starter import new_troop_type
 from catalog.rules.army import WriteIn, WriteInWeapon
+from catalog.rules.figures import plain
 from catalog.rules.traits import split_traits
 
 
 def add_write_in(pack: s.Pack, written: WriteIn, faction_key: str) -> s.Unit:
-    """Adds the unit, and any weapon, type or stat column that it needs. Nothing typed is dropped."""
+    """Adds the unit, and any weapon, type or stat column that it needs. Nothing typed is dropped.
+
+    Where the pack has just this unit already, that one is returned.
+    """
     rows = _rows(pack, dict(written.stats), for_weapons=False)
     model = s.UnitModel(
         id=new_id(written.name, (), "model"),
@@ -25,10 +29,15 @@ def add_write_in(pack: s.Pack, written: WriteIn, faction_key: str) -> s.Unit:
             each.id for each in pack.factions if faction_key.casefold() in (each.id, each.name.casefold())
         ],
         troop_type=_troop_type(pack, written.category),
-        text=written.text,
+        text=written.text
+        if pack.costs or not written.cost
+        else f"{written.text}\nCost: {plain(written.cost)}",
         source="Entered by the player",
         models=[model],
     )
+    for known in pack.units:
+        if known == unit.model_copy(update={"id": known.id}):
+            return known
     pack.units.append(unit)
     return unit
 

@@ -80,6 +80,7 @@ ROUTES = {
     "lists:history": LIST_OWNER,
     "lists:version": LIST_OWNER,
     "lists:update": LIST_OWNER,
+    "lists:keep": LIST_OWNER,
     "lists:share": LIST_OWNER,
     "lists:revoke": LIST_OWNER,
     "lists:copy": LIST_OWNER,
@@ -113,6 +114,7 @@ PARTS = {
     "kind": "units",
     "extension": "csv",
     "within": "combat-engineers",
+    "uid": "a-pick",
     "uidb64": "MQ",
 }
 # Where a route needs other parts than those.

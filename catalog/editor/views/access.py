@@ -16,6 +16,11 @@ def may_edit(request: HtmxRequest, game: Game) -> bool:
     return game.origin == Game.Origin.PLAYER and is_theirs
 
 
+def is_own_upload(request: HtmxRequest, game: Game) -> bool:
+    """BattleScribe data has no draft, so all that its owner can do here is delete it."""
+    return game.origin == Game.Origin.BATTLESCRIBE and game.is_owned_by(request.visitor.player_id)
+
+
 def draft_or_404(request: HtmxRequest, handle: str) -> Draft:
     game = get_object_or_404(Game.objects.select_related("current"), handle=handle)
     if not may_edit(request, game):

@@ -12,7 +12,7 @@ from catalog.editor.draft import Draft
 from catalog.editor.forms.games import CopyForm, SharingForm, StartForm
 from catalog.editor.gaps import gap_count
 from catalog.editor.parts import PARTS, SECTIONS
-from catalog.editor.views.access import draft_or_404, may_edit
+from catalog.editor.views.access import draft_or_404, is_own_upload, may_edit
 from catalog.editor.views.items import page_or_form
 from catalog.models import Game, Revision
 from catalog.packs.starter import starter_pack
@@ -26,7 +26,8 @@ def my_games(request: HtmxRequest) -> HttpResponse:
     own = [game for game in games if may_edit(request, game)]
     others = [game for game in games if game not in own and game.current]
     to_copy = [game for game in others if game.current and game.current.format == Revision.Format.PACK]
-    return render(request, "editor/mine.html", {"games": own, "to_copy": to_copy})
+    uploads = [game for game in others if is_own_upload(request, game)]
+    return render(request, "editor/mine.html", {"games": own, "uploads": uploads, "to_copy": to_copy})
 
 
 @page_or_form
@@ -97,14 +98,15 @@ def sharing(request: HtmxRequest, handle: str) -> HttpResponse:
 
 @page_or_form
 def delete(request: HtmxRequest, handle: str) -> HttpResponse:
-    draft, refusal = draft_or_404(request, handle), ""
+    game, refusal = get_object_or_404(Game, handle=handle), ""
+    draft = None if is_own_upload(request, game) else draft_or_404(request, handle)
     if request.method == "POST":
         try:
-            own_games.delete_game(draft.game)
+            own_games.delete_game(game)
         except BadInputError as error:
             refusal = str(error)
         else:
-            messages.success(request, f"Deleted: {draft.game}")
+            messages.success(request, f"Deleted: {game}")
             return redirect("editor:mine")
-    context = {"draft": draft, "refusal": refusal}
+    context = {"game": game, "draft": draft, "refusal": refusal}
     return render(request, "editor/delete_game.html", context, status=409 if refusal else 200)

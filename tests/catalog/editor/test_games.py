@@ -3,9 +3,12 @@ from django.urls import reverse
 
 from catalog import own_games
 from catalog.editor import urls
+from catalog.importing import import_battlescribe
 from catalog.models import Game, Revision
 from catalog.packs.files import read_pack
 from catalog.rulebooks import pack_of
+from catalog.rules.army import Army, Force
+from tests.battlescribe_xml import files
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
 from tests.catalog.packs.orchard import ORCHARD, army, orchard
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
@@ -45,7 +48,8 @@ def test_looking_at_any_page_writes_nothing(editor, django_assert_max_num_querie
     with django_assert_max_num_queries(2000) as captured:
         for url in [*others, *(url for _, url in addresses(editor.game))]:
             assert editor.client.get(url).status_code in (200, 405), url
-    assert [each["sql"] for each in captured if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))] == []
+    writes = [each["sql"] for each in captured if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+    assert [sql for sql in writes if "hosting_tally" not in sql] == []  # Downloads are counted.
 
 
 @pytest.mark.parametrize(
@@ -155,6 +159,48 @@ def test_a_game_is_deleted_only_while_no_list_is_built_on_it(editor):
     type(army_list)._base_manager.all().delete()
     editor.save("delete-game")
     assert not Revision.objects.filter(game=editor.game).exists()
+
+
+@pytest.fixture
+def upload(guest):
+    data = files({"forceEntries": [{"id": "patrol", "name": "Patrol"}]}, {})
+    (imported,) = import_battlescribe(data, "the test's data", owner=lambda: guest.player.pk)
+    return Editor(guest, imported.game)
+
+
+def test_an_owner_sees_their_upload_and_can_delete_it_once_no_list_uses_it(upload):
+    assert upload.url("delete-game") in links_of(upload.client.get(reverse("editor:mine")))
+    army_list = ArmyListFactory(army=Army(upload.game.slug, forces=(Force("faction-1", "patrol"),)))
+    assert "because a list is built on it" in text_of(upload.open("delete-game").send())
+    type(army_list)._base_manager.all().delete()
+    upload.save("delete-game")
+    assert not Revision.objects.filter(game=upload.game).exists()
+
+
+def test_an_upload_is_read_only_and_nobody_elses_to_delete(upload, stranger):
+    Game.objects.filter(pk=upload.game.pk).update(visibility="listed")
+    assert {upload.get(route).status_code for route in ("game", "copy", "export", "publish")} == {404}
+    assert stranger.post(upload.url("delete-game")).status_code == 404
+    assert "Test Game" not in text_of(stranger.get(reverse("editor:mine")))
+
+
+def test_a_list_moves_to_its_owners_copy_and_back(guest):
+    army_list = ArmyListFactory(owner=guest.player, army="lone-walker")
+    before = army_list.total
+    guest.post(reverse("editor:copy", args=["world-at-war"]), {"name": "Mine"})
+    editor = Editor(guest, guest.player.games.get())
+    editor.save("edit", "models", "m12-longstreet.m12a1", changes={"Cost in points": "117"})
+    editor.save("publish")
+    army_list.refresh_from_db()
+    assert army_list.total == before
+    url = reverse("lists:update", args=[army_list.pk])
+    Page(guest, guest.get(url), url).send()
+    army_list.refresh_from_db()
+    assert (army_list.revision.game, army_list.total) == (editor.game, before + 7)
+    assert army_list.newest().army.game == "mine"
+    guest.post(reverse("lists:edit", args=[army_list.pk, "undo"]))
+    army_list.refresh_from_db()
+    assert (army_list.revision.game.slug, army_list.total) == ("world-at-war", before)
 
 
 def test_an_exported_pack_imports_as_the_same_game_for_another_player(editor, stranger):
