@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter as Bag
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from catalog.rules.details import Details
+from catalog.rules.entries import Kind
 from catalog.rules.info import Profile, Tally
 from catalog.rules.itemise import Part
 from catalog.rules.nodes import Node
@@ -36,25 +37,60 @@ class Track:
     counters: list[Counter]
 
 
-def tracks_of(parts: Sequence[Part], finals: Mapping[Node, Details]) -> tuple[list[Track], int]:
-    """A track for each model that has something to count, and the number that there was no room for."""
+@dataclass(frozen=True)
+class Tracking:
+    """All the counters of a unit or a special order."""
+
+    tracks: list[Track]
+    untracked: int = 0  # The models past the most that are given tick boxes.
+    is_from_data: bool = True
+
+
+def tracking_of(parts: Sequence[Part], finals: Mapping[Node, Details]) -> Tracking:
+    """A track for each model that has something to count, or else a box for each model."""
     tallied = [(part, tallies) for part in parts if (tallies := list(_tallies(part, finals)))]
-    tracks = list(islice(_tracks(tallied, parts[0]), MOST_TRACKS))
-    return tracks, sum(part.count for part, _ in tallied) - len(tracks)
+    if not tallied:
+        return Tracking(_casualties(parts), is_from_data=False)
+    tracks = list(islice(_tracks(tallied, parts), MOST_TRACKS))
+    return Tracking(tracks, sum(part.count for part, _ in tallied) - len(tracks))
 
 
-def _tracks(tallied: list[tuple[Part, list[Tally]]], unit: Part) -> Iterator[Track]:
-    namesakes: Bag[str] = Bag()
-    for part, _ in tallied:
-        namesakes[part.name] += part.count
-    numbers: Bag[str] = Bag()
+def numbers_of(parts: Sequence[Part]) -> dict[Node, range]:
+    """The numbers that tell models of one name apart. A model with a name to itself has none."""
+    namesakes = _by_name(parts)
+    given: Bag[str] = Bag()
+    numbers = {}
+    for part in parts:
+        if namesakes[part.name] > 1:
+            numbers[part.node] = range(given[part.name] + 1, given[part.name] + part.count + 1)
+            given[part.name] += part.count
+    return numbers
+
+
+def _by_name(parts: Iterable[Part]) -> Bag[str]:
+    counts: Bag[str] = Bag()
+    for part in parts:
+        counts[part.name] += part.count
+    return counts
+
+
+def _casualties(parts: Sequence[Part]) -> list[Track]:
+    """BattleScribe data marks nothing as tracked, but it does say what is a model."""
+    models = _by_name(part for part in parts if part.node.entry.kind is Kind.MODEL)
+    if models.total() < 2:
+        return []
+    unit = parts[0].node
+    return [Track("Models", [Counter(f"{unit.uid}/{name}", name, count) for name, count in models.items()])]
+
+
+def _tracks(tallied: list[tuple[Part, list[Tally]]], parts: Sequence[Part]) -> Iterator[Track]:
+    numbers = numbers_of(parts)
     for part, tallies in tallied:
         for copy in range(part.count):
-            numbers[part.name] += 1
-            if namesakes[part.name] > 1:
-                title = f"{part.name} #{numbers[part.name]}"
+            if part.node in numbers:
+                title = f"{part.name} #{numbers[part.node][copy]}"
             else:
-                title = "" if part is unit else part.name
+                title = "" if part is parts[0] else part.name
             yield Track(title, list(_counters(f"{part.node.uid}/{copy}", tallies)))
 
 

@@ -1,12 +1,12 @@
 """The Sheet: everything that a roster says, in the order that it says it. Every format renders this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from armybuilder.lists.cards import category_of, problems_by_uid, tags_of
 from armybuilder.sheets.choices import USUAL, Choices
-from armybuilder.sheets.counters import Track, tracks_of
+from armybuilder.sheets.counters import Tracking, numbers_of, tracking_of
 from armybuilder.sheets.tables import SheetTable, sheet_tables
 from catalog.amounts import cost_text, total_text
 from catalog.rules.changes import without_secrets
@@ -16,7 +16,7 @@ from catalog.rules.effects import name_of
 from catalog.rules.evaluate import Evaluation, evaluate
 from catalog.rules.findings import Finding, Verdict
 from catalog.rules.info import Reading, Rule
-from catalog.rules.itemise import Part, itemise
+from catalog.rules.itemise import Part, Upgrade, itemise
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.rulebook import Role, Scenario
 from catalog.rules.wording import force_type_name, title_of
@@ -32,13 +32,17 @@ class Models:
 
     title: str
     count: int
-    role: str  # "leader", "one leads", or nothing.
+    remark: str  # Such as "#1, leader". The number is that of its tick boxes.
     upgrades: list[str]  # Each with its price for one model.
     weapons: list[str]
     cost: str
     texts: list[str]
     notes: list[str]
     secret_notes: list[str]
+
+    @property
+    def says_something(self) -> bool:
+        return any((self.upgrades, self.weapons, self.texts, self.notes, self.secret_notes))
 
 
 @dataclass(frozen=True)
@@ -50,26 +54,26 @@ class Block:
     tags: str
     symbol: str
     cost: str
-    own: Models
+    own: Models | None  # None where the unit has a price of its own, and so is the first of `models`.
     models: list[Models]
     tables: list[SheetTable]
     rules: list[Rule]  # Those that it has by name.
     rules_used: list[Rule]  # With those of its traits, and all that they refer to.
     readings: list[Reading]
     problems: list[str]
-    keywords: list[str]
+    keywords: str
     makeup: str  # One line, for the summary.
-    tracks: list[Track]
-    untracked: int  # The models past the most that are given tick boxes.
+    tracking: Tracking
 
     @property
-    def own_cost(self) -> str:
-        """What the unit costs apart from its models, where they have costs too."""
-        return self.own.cost if any(models.cost for models in self.models) else ""
+    def is_bare(self) -> bool:
+        """Whether its heading is all that there is to it."""
+        holds = (self.models, self.tables, self.rules, self.problems, self.keywords, self.tracking.tracks)
+        return not any(holds) and not (self.own and self.own.says_something)
 
     @property
     def defined_rules(self) -> list[Rule]:
-        return [rule for rule in self.rules_used if rule.text]
+        return _each_text_once(self.rules_used)
 
     @property
     def rules_to_look_up(self) -> list[Rule]:
@@ -134,7 +138,7 @@ class Sheet:
 
     @property
     def has_secrets(self) -> bool:
-        return any(models.secret_notes for block in self.blocks for models in (block.own, *block.models))
+        return any(each and each.secret_notes for block in self.blocks for each in (block.own, *block.models))
 
     @property
     def units(self) -> list[Block]:
@@ -171,7 +175,7 @@ def make_sheet(evaluation: Evaluation, choices: Choices = USUAL, link: str = "")
         problems=evaluation.problems,
         unchecked=evaluation.unchecked,
         notes=evaluation.notes,
-        rules=[rule for rule in rules if rule.text],
+        rules=_each_text_once(rules),
         undefined_rules=[rule for rule in rules if not rule.text],
         readings=readings_in([], rules, (reading for block in blocks for reading in block.readings)),
         choices=choices,
@@ -191,6 +195,15 @@ def _each_once(rules: list[Rule]) -> list[Rule]:
     found = {(rule.name.casefold(), "".join((rule.text or "").split())): rule for rule in reversed(rules)}
     defined = {name for name, text in found if text}
     return [found[name, text] for name, text in sorted(found) if text or name not in defined]
+
+
+def _each_text_once(rules: list[Rule]) -> list[Rule]:
+    """Those that have a text. Community data has a copy of a rule for each value, and those share one."""
+    copies: dict[object, list[Rule]] = {}
+    for rule in rules:
+        if rule.text:
+            copies.setdefault(("".join(rule.text.split()), rule.readings), []).append(rule)
+    return [replace(same[0], name=", ".join(rule.name for rule in same)) for same in copies.values()]
 
 
 def _facts(evaluation: Evaluation, forces: list[SheetForce]) -> Iterator[tuple[str, str]]:
@@ -238,8 +251,10 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
     )
     rules = [rule for final in finals.values() for rule in final.rules]
     used = _each_once(rules_in(tables, rules))
-    tracks, untracked = tracks_of(parts, finals)
-    own, *models = (_models(part, [finals[node] for node in part.nodes], part.node is unit) for part in parts)
+    tracking = tracking_of(parts, finals)
+    numbers = numbers_of(parts) if tracking.is_from_data else {}
+    own, *models = (_models(part, finals, part.node is unit, numbers.get(part.node)) for part in parts)
+    is_itemised = bool(own.cost) and any(each.cost for each in models)
     category = category_of(unit)
     cost = cost_text(
         unit.roster.rulebook, total_costs(unit), with_zero=not (unit.entry.is_order or unit.is_given)
@@ -250,8 +265,8 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
         tags=tags_of(unit),
         symbol=category.symbol if category else "",
         cost="unknown" if unit.entry.cost_unknown and cost == "0" else cost,
-        own=own,
-        models=models,
+        own=None if is_itemised else own,
+        models=[replace(own, title="The unit itself"), *models] if is_itemised else models,
         tables=tables,
         rules=_each_once(rules),
         rules_used=used,
@@ -261,16 +276,16 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
         problems=problems.get(unit.uid, []),
         keywords=_keywords(unit),
         makeup=_makeup(parts),
-        tracks=tracks,
-        untracked=untracked,
+        tracking=tracking,
     )
 
 
-def _keywords(unit: Node) -> list[str]:
+def _keywords(unit: Node) -> str:
     """The categories that its tags leave out. Community games' rules refer to these."""
     known = unit.force.faction.codex.categories
     others = (known[key] for key in unit.categories if key in known and key != unit.primary)
-    return list(dict.fromkeys(category.name for category in others if not category.role))
+    # A category's name can have commas of its own.
+    return " · ".join(dict.fromkeys(category.name for category in others if not category.role))
 
 
 def _makeup(parts: list[Part]) -> str:
@@ -279,10 +294,28 @@ def _makeup(parts: list[Part]) -> str:
     for part in models:
         counts[part.name] = counts.get(part.name, 0) + part.count
     titles = [f"{count} × {name}" if count > 1 else name for name, count in counts.items()]
-    return shorten(", ".join(filter(None, [*titles, own.upgrade_names])), _LONGEST_MAKEUP, placeholder=" …")
+    outer = [each for node, each in zip(own.nodes[1:], own.upgrades, strict=True) if node.parent is own.node]
+    names = ", ".join(filter(None, [*titles, replace(own, upgrades=outer).upgrade_names]))
+    return shorten(names, _LONGEST_MAKEUP, placeholder=" …")
 
 
-def _models(part: Part, finals: list[Details], is_unit: bool) -> Models:
+def _upgrades(holder: Node, upgrades: dict[Node, Upgrade]) -> list[str]:
+    """Each with its price, and its own in brackets: community data often makes a soldier an upgrade."""
+    found = []
+    for node in filter(upgrades.__contains__, holder.contents()):
+        price = cost_text(node.roster.rulebook, upgrades[node].costs, change=True)
+        inner = ", ".join(_upgrades(node, upgrades))
+        found.append(f"{upgrades[node]}{price and f' ({price})'}{inner and f' [{inner}]'}")
+    return found
+
+
+def _remark(part: Part, numbers: range | None) -> str:
+    number = "" if not numbers else f"#{numbers[0]}" + (f"–{numbers[-1]}" if part.count > 1 else "")
+    role = "" if not part.leads else "leader" if part.count == 1 else "one leads"
+    return ", ".join(filter(None, (number, role)))
+
+
+def _models(part: Part, finals: dict[Node, Details], is_unit: bool, numbers: range | None) -> Models:
     node, rulebook = part.node, part.node.roster.rulebook
     picks = [each.pick for each in part.nodes if each.pick]
     # A catalog unit's own text says how to build it, which is no use at the table.
@@ -294,16 +327,11 @@ def _models(part: Part, finals: list[Details], is_unit: bool) -> Models:
     return Models(
         title=title,
         count=part.count,
-        role="" if not part.leads else "leader" if part.count == 1 else "one leads",
-        upgrades=[
-            f"{upgrade} ({price})"
-            if (price := cost_text(rulebook, upgrade.costs, change=True))
-            else str(upgrade)
-            for upgrade in part.upgrades
-        ],
+        remark=_remark(part, numbers),
+        upgrades=_upgrades(node, dict(zip(part.nodes[1:], part.upgrades, strict=True))),
         weapons=[
-            f"{profile.name} ({profile.mount})" if profile.mount else profile.name
-            for profile in finals[0].profiles
+            f"{profile.mount} {profile.name}".strip()
+            for profile in finals[node].profiles
             if profile.table.for_weapons
         ],
         cost="unknown" if node.entry.cost_unknown else cost_text(rulebook, part.costs),

@@ -135,14 +135,13 @@ def _findings(out: PlainText, title: str, findings: list[Finding]) -> Iterator[s
 
 def _block(out: PlainText, level: int, block: Block, with_rules: bool) -> Iterator[str]:
     yield out.heading(level, _priced(block.title, block.cost))
-    own = [block.tags, *_about(block.own), *(f"Problem: {problem}" for problem in block.problems)]
-    if block.own_cost:
-        own.insert(1, f"The unit itself: {block.own_cost}")
+    about = _about(block.own) if block.own else ()
+    own = [block.tags, *about, *(f"Problem: {problem}" for problem in block.problems)]
     if any(own):
         yield out.paragraph("\n".join(filter(None, own)))
     if block.models:
         titles = (
-            _priced(f"{each.title} ({each.role})" if each.role else each.title, each.cost)
+            _priced(f"{each.title} ({each.remark})" if each.remark else each.title, each.cost)
             for each in block.models
         )
         yield out.items(
@@ -150,11 +149,11 @@ def _block(out: PlainText, level: int, block: Block, with_rules: bool) -> Iterat
         )
     yield from _tables(out, block.tables, block.rules, with_rules)
     if block.keywords:
-        yield out.paragraph(f"Keywords: {', '.join(block.keywords)}")
-    if block.tracks:
+        yield out.paragraph(f"Keywords: {block.keywords}")
+    if tracks := block.tracking.tracks:
         yield out.paragraph("To tick off:")
-        lines = [(track.title, "; ".join(map(_counter, track.counters))) for track in block.tracks]
-        more = [f"{block.untracked} more have no boxes here."] if block.untracked else []
+        lines = [(track.title, "; ".join(map(_counter, track.counters))) for track in tracks]
+        more = [f"{left} more have no boxes here."] if (left := block.tracking.untracked) else []
         yield out.items([f"{title}: {line}" if title else line for title, line in lines] + more)
 
 

@@ -38,11 +38,13 @@ function showSteps(holder, value, least, most) {
   up.setAttribute("aria-disabled", value >= most);
 }
 
+const countsUp = (counter) => "countsUp" in counter.dataset;
+
 function showCounter(counter) {
   const { key, most } = counter.dataset;
-  const left = most - within(game.spent[key], 0, most);
-  showSteps(counter, left, 0, most);
-  counter.classList.toggle("is-spent", left === 0);
+  const spent = within(game.spent[key], 0, most);
+  showSteps(counter, countsUp(counter) ? spent : most - spent, 0, most);
+  counter.classList.toggle("is-spent", spent === Number(most));
   for (const button of counter.querySelectorAll("[data-choice]")) {
     button.setAttribute("aria-pressed", button.dataset.choice === game.chosen[key]);
   }
@@ -78,7 +80,7 @@ function press(button) {
     const { key, most } = counter.dataset;
     const { choice } = button.dataset;
     if (choice) game.chosen[key] = game.chosen[key] === choice ? undefined : choice;
-    else game.spent[key] = within(within(game.spent[key], 0, most) - by, 0, most);
+    else game.spent[key] = within(within(game.spent[key], 0, most) + (countsUp(counter) ? by : -by), 0, most);
     showCounter(counter);
   } else if (turn.contains(button)) {
     game.turn = within(game.turn + by, 1, LAST_TURN);

@@ -18,6 +18,9 @@ from tests.shared import corpus
 
 BENCH = ["marines", "boltaction", "konflikt47"]
 FORMATS = ["text", "markdown", "html", "pdf"]
+UNPRINTABLE = (
+    "\N{NUSHU ITERATION MARK}\N{KHITAN SMALL SCRIPT CHARACTER-18B00}"  # Too rare for any usual font.
+)
 MM = 72 / 25.4
 
 

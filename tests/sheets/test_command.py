@@ -8,7 +8,7 @@ from armybuilder.commands import sheet
 from armybuilder.sheets.pdf import size
 from catalog.bad_input import BadInputError
 from tests.shared import LISTS
-from tests.sheets.reading import page_text, pages_of
+from tests.sheets.reading import UNPRINTABLE, page_text, pages_of
 
 SAPPERS = LISTS / "veteran-sappers.yaml"
 
@@ -60,6 +60,6 @@ def test_a_list_that_is_too_long_is_named_and_nothing_is_written(site, tmp_path,
 
 def test_missing_letters_are_reported(site, tmp_path, capsys):
     file = tmp_path / "list.yaml"
-    file.write_text(SAPPERS.read_text("utf-8").replace("Veteran sappers", "工兵"), "utf-8")
+    file.write_text(SAPPERS.read_text("utf-8").replace("Veteran sappers", UNPRINTABLE), "utf-8")
     assert run(file, format="pdf", output=str(tmp_path / "sheet.pdf")) == 0
     assert "not in the PDF's fonts" in capsys.readouterr().err

@@ -13,11 +13,13 @@ from tests.sheets.reading import FORMATS, said, sheet_of, troop, walkers
 
 
 def boxes(block):
-    return {track.title: {each.label: each.boxes for each in track.counters} for track in block.tracks}
+    return {
+        track.title: {each.label: each.boxes for each in track.counters} for track in block.tracking.tracks
+    }
 
 
 def keys(sheet):
-    return [each.key for block in sheet.blocks for track in block.tracks for each in track.counters]
+    return [each.key for block in sheet.blocks for track in block.tracking.tracks for each in track.counters]
 
 
 def test_each_walker_has_its_hits_and_its_one_shot_explosives():
@@ -32,10 +34,26 @@ def test_each_engineer_has_his_final_drive_a_wound_and_three_charges():
     }
 
 
+def test_a_models_number_is_the_same_beside_its_gear_and_beside_its_boxes():
+    (unit,) = sheet_of(
+        troop(walkers(Pick("m12a1", picks=(Pick("pintle-mg"),)), Pick("m12a1", count=3)))
+    ).units
+    assert [(each.title, each.remark) for each in unit.models] == [
+        ("M12A1", "#1, leader"),
+        ("3 × M12A1", "#2–4"),
+    ]
+    assert list(boxes(unit)) == [f"M12A1 #{number}" for number in (1, 2, 3, 4)]
+
+
+def test_where_the_data_tracks_nothing_each_model_of_a_squad_has_a_box():
+    squad, lone = sheet_of(troop(walkers(Pick("m12a2", count=3)), walkers(Pick("m12a2")))).units
+    assert (boxes(squad), boxes(lone)) == ({"Models": {"M12A2": 3}}, {})
+
+
 def test_the_trap_has_one_box_and_each_minefield_has_room_for_its_kind():
     molotovs, minefield, trap = sheet_of("veteran-sappers").orders
     assert (boxes(molotovs), boxes(trap)) == ({}, {"": {"Trap": 1}})
-    assert [(each.label, each.choices) for each in minefield.tracks[0].counters] == [
+    assert [(each.label, each.choices) for each in minefield.tracking.tracks[0].counters] == [
         (f"Minefield {number}", ("anti-personnel", "anti-vehicular")) for number in (1, 2, 3)
     ]
 
@@ -61,7 +79,7 @@ def test_counters_have_keys_of_their_own_that_outlast_an_edit():
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_horde_gets_a_bounded_number_of_boxes_and_says_so(kind):
     sheet = sheet_of(troop(walkers(Pick("m12a1", count=1000))))
-    assert len(sheet.units[0].tracks) == MOST_TRACKS
+    assert len(sheet.units[0].tracking.tracks) == MOST_TRACKS
     assert "960morehavenoboxeshere" in said(sheet, kind)
 
 

@@ -1,11 +1,13 @@
 """Reads the PDFs back."""
 
 from functools import cache
+from itertools import cycle
 
 import pytest
 
 from armybuilder.lists.cards import force_cards
 from armybuilder.sheets.pdf import data, make_pdf, pictures_of
+from armybuilder.sheets.pdf.fitting import tight
 from armybuilder.sheets.pdf.size import TooLongError
 from catalog.amounts import total_text
 from catalog.rules.army import Pick, WriteIn, WriteInWeapon
@@ -138,19 +140,20 @@ def test_no_text_lies_outside_the_margins_and_every_page_is_named(name, paper):
     assert all(squeezed(f"{sheet.title}page{page.page_number}of") in page_text(page) for page in pages)
 
 
-@pytest.mark.parametrize(
-    ("name", "paper"), [("mixed-troop", "a4"), ("veteran-sappers", "letter"), ("marines", "letter")]
-)
+@pytest.mark.parametrize(("name", "paper"), list(zip(LISTS, cycle(SIZES))))
 def test_every_unit_and_order_has_a_card_and_long_text_runs_on(name, paper):
     sheet, pages = printed(name, paper, cards=True)
     assert_within_cards(pages)
     cards = [text for page in pages for box in card_boxes(page) if (text := text_in(page, box))]
+    runs_on = squeezed(f"{sheet.title} More on the next card")
     for block in sheet.blocks:
         assert cards[0].startswith(squeezed(block.title + block.tags))
-        whole = cards.pop(0).removesuffix(squeezed(sheet.title + sheet.revision))
+        whole = cards.pop(0)
         heading = squeezed(f"{block.title}(continued){block.tags}{block.cost}")
-        while cards and cards[0].startswith(heading):
-            whole += cards.pop(0).removeprefix(heading).removesuffix(squeezed(sheet.title + sheet.revision))
+        while whole.endswith(runs_on):
+            assert cards[0].startswith(heading)
+            whole = whole.removesuffix(runs_on) + cards.pop(0).removeprefix(heading)
+        assert whole.endswith(squeezed(sheet.title + sheet.revision))
         assert [rule.name for rule in block.defined_rules if squeezed(rule.text) not in whole] == []
     assert cards == []
 
@@ -217,6 +220,31 @@ def test_the_ink_saving_style_has_no_filled_areas_and_no_colour(cards):
     assert filled(usual)
     assert filled(lean) == []
     assert {len(set(char["non_stroking_color"])) for char in lean.chars} == {1}
+
+
+def test_a_viewers_list_of_contents_names_each_section_and_unit():
+    outline = printed("veteran-sappers", "a4")[1][0].pdf.doc.get_outlines()
+    assert [(level, title) for level, title, *_ in outline] == [
+        (1, "Summary"),
+        (1, "Infantry detachment, Red Army"),
+        (2, "Combat Engineers"),
+        (1, "Special orders"),
+        *((2, order) for order in ("Molotov Cocktails", "Minefield", "Trap")),
+        (1, "Rules"),
+        (1, "Readings"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "printed"),
+    [
+        ("It may move\nor fire.\n\nIt may not\nRun.", "It may move or fire.\nIt may not\nRun."),
+        ("It leads:\n■ Scouts\n■ Guards\nOnce.", "It leads: ■ Scouts ■ Guards\nOnce."),
+        ("Choose one\na) move\nb) fire", "Choose one\na) move\nb) fire"),
+    ],
+)
+def test_a_rule_loses_only_the_line_ends_that_waste_paper(given, printed):
+    assert tight(given) == printed
 
 
 def test_tick_boxes_are_drawn():

@@ -12,7 +12,7 @@ from catalog.rules.army import Army, Pick
 from catalog.rules.findings import Code, Finding, Level
 from tests.games import evaluated, example
 from tests.shared import LISTS
-from tests.sheets.reading import FORMATS, said, sheet_of, squeezed, troop, walkers
+from tests.sheets.reading import BENCH, FORMATS, said, sheet_of, squeezed, troop, walkers
 
 in_every_format = pytest.mark.parametrize("kind", FORMATS)
 
@@ -36,7 +36,7 @@ def test_each_walker_of_the_mixed_troop_has_its_own_price():
 
 def test_identical_models_are_grouped_and_a_count_copies_their_options():
     (models,) = sheet_of("over-the-limit").units[0].models
-    assert (models.title, models.cost, models.role) == ("4 × M12A1E1", "620", "one leads")
+    assert (models.title, models.cost, models.remark) == ("4 × M12A1E1", "620", "#1–4, one leads")
     assert "Pintle MG" in models.weapons
 
 
@@ -109,6 +109,20 @@ def test_a_rule_that_two_units_use_is_printed_once(kind):
     text = said(sheet, kind)
     assert len(sheet.rules) == 7
     assert {text.count(squeezed(rule.text)) for rule in sheet.rules} == {1}
+
+
+@pytest.mark.parametrize("name", BENCH)
+def test_copies_of_a_rule_share_one_text_under_all_their_names(name):
+    sheet = sheet_of(name)
+    names = {squeezed(rule.text): rule.name for rule in sheet.rules}
+    assert len(names) == len(sheet.rules)
+    used = [rule for block in sheet.blocks for rule in block.rules_used if rule.text]
+    assert [rule.name for rule in used if rule.name not in names[squeezed(rule.text)]] == []
+
+
+def test_an_upgrades_own_upgrades_are_in_brackets_after_it():
+    lines = [each for unit in sheet_of("boltaction").units for row in unit.models for each in row.upgrades]
+    assert any(re.fullmatch(r"4 × [\w ]+ \(\+\d+\) \[4 × \w+\]", line) for line in lines)
 
 
 @in_every_format

@@ -8,10 +8,22 @@ from lxml import html
 
 from armybuilder.sheets.html import as_html
 from armybuilder.sheets.pdf import make_pdf
+from armybuilder.sheets.pdf.fonts import FontSet, fonts
 from armybuilder.sheets.text import Markdown, as_markdown
 from catalog.rules.army import Pick, WriteIn, WriteInWeapon
 from tests.factories import ArmyListFactory
-from tests.sheets.reading import FORMATS, pages_of, said, sheet_of, squeezed, troop, walkers
+from tests.shared import require
+from tests.sheets.reading import (
+    FORMATS,
+    UNPRINTABLE,
+    page_text,
+    pages_of,
+    said,
+    sheet_of,
+    squeezed,
+    troop,
+    walkers,
+)
 
 MARKUP = """#panic() *b* _i_ $x$ <b id=x>&amp; "q" 'q' @r `c` [l](u) | // -- ~ ..."""
 SCRIPTS = "Ударная группа Żółć Ærø Ελλάς Việt"
@@ -83,10 +95,17 @@ def test_a_notes_lines_stay_lines_in_the_pdf():
 
 @pytest.mark.parametrize("cards", [False, True])
 def test_a_pdf_says_when_its_fonts_lack_a_character(cards):
-    lacking = sheet_of(troop(walkers(name="戦車")), cards=cards)
+    lacking = sheet_of(troop(walkers(name=UNPRINTABLE)), cards=cards)
     assert squeezed(make_pdf(lacking).warning) in said(lacking, "pdf")
     assert "not in the PDF's fonts" in make_pdf(lacking).warning
     assert make_pdf(sheet_of(saying(SCRIPTS), cards=cards)).warning == ""
+
+
+def test_a_script_that_our_fonts_lack_is_borrowed_from_the_system():
+    require("DejaVu Sans" in fonts(FontSet.WITH_SYSTEM).families(), "DejaVu Sans is not installed")
+    made = make_pdf(sheet_of(troop(walkers(name="ᐃᓄᒃ"))))
+    assert made.warning == ""
+    assert "ᐃᓄᒃ" in page_text(pages_of(made.content)[0])
 
 
 @pytest.mark.parametrize("file", ["sheet.txt", "sheet.md", "sheet.pdf"])

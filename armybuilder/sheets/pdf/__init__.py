@@ -11,7 +11,7 @@ import typst
 
 from armybuilder.sheets.pdf.data import sheet_data
 from armybuilder.sheets.pdf.fitting import Data
-from armybuilder.sheets.pdf.fonts import fonts
+from armybuilder.sheets.pdf.fonts import FontSet, fonts
 from armybuilder.sheets.sheet import Sheet
 
 _TEMPLATES = Path(__file__).parent
@@ -56,7 +56,8 @@ def _set(compiler: typst.Compiler, data: Data) -> Pdf:
 
 def _compiler(template: Path, data: Data) -> typst.Compiler:
     inputs = {"sheet": json.dumps(data)}
-    return typst.Compiler(template, font_paths=fonts(), ignore_system_fonts=True, sys_inputs=inputs)
+    faces = fonts(data.get("fonts", FontSet.OWN))
+    return typst.Compiler(template, font_paths=faces, ignore_system_fonts=True, sys_inputs=inputs)
 
 
 def _compiler_over(pdf: Pdf, template: str, data: Data, folder: Path) -> typst.Compiler:

@@ -7,10 +7,10 @@ from typing import Any
 import segno
 
 from armybuilder.sheets.assets import symbol_sprite
-from armybuilder.sheets.pdf.fitting import Data, breakable, tight
-from armybuilder.sheets.pdf.fonts import can_print
+from armybuilder.sheets.pdf.fitting import Data, breakable, share_for_titles, tight
+from armybuilder.sheets.pdf.fonts import FontSet, font_set_for
 from armybuilder.sheets.pdf.heights import surely_fits_a_page
-from armybuilder.sheets.pdf.size import check_size, texts_in
+from armybuilder.sheets.pdf.size import check_size, pieces_in, texts_in
 from armybuilder.sheets.pdf.tables import tables_data
 from armybuilder.sheets.sheet import Block, Models, Sheet, SheetForce
 from catalog.rules.info import Rule
@@ -18,6 +18,7 @@ from catalog.rules.info import Rule
 MISSING_LETTERS = "Some characters are not in the PDF's fonts, and print as boxes. The web page prints them."
 # The width of a table, in ems of its type, as `roster.typ` and `cards.typ` set it.
 _ROSTER_ROOM, _CARD_ROOM = 56.0, 30.5
+_SHORT_SCENARIO = 50  # In pieces, of which none is more than a line.
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -25,11 +26,12 @@ def sheet_data(sheet: Sheet) -> Data:
     data = _cards(sheet) if sheet.choices.cards else _roster(sheet)
     data |= {"title": sheet.title, "game": sheet.game, "notice": sheet.notice, "revision": sheet.revision}
     check_size(data)
-    warning = "" if can_print("".join(texts_in(data))) else MISSING_LETTERS
+    font_set = font_set_for("".join(texts_in(data)))
     return {
         **_fitted(data),
         "name": _CONTROLS.sub(" ", sheet.title),
-        "warning": warning,
+        "fonts": font_set or FontSet.OWN,
+        "warning": "" if font_set else MISSING_LETTERS,
         "paper": "us-letter" if sheet.choices.paper == "letter" else "a4",
         "ink_saving": sheet.choices.ink_saving,
         "opponent": sheet.choices.opponent,
@@ -110,7 +112,8 @@ def _scenario(sheet: Sheet) -> Data | None:
         ["Objective", scenario.objective],
         ["Scenario rules", ", ".join(scenario.rules)],
     ]
-    return {"name": scenario.name, "terms": [term for term in terms if term[1]]}
+    given = [term for term in terms if term[1]]
+    return {"name": scenario.name, "terms": given, "is_short": pieces_in(given) <= _SHORT_SCENARIO}
 
 
 def _rules(defined: list[Rule], undefined: list[Rule], with_text: bool) -> Data:
@@ -147,9 +150,10 @@ def _block(block: Block, room: float, with_rules: bool) -> Data:
         "cost": block.cost,
         "makeup": block.makeup,
         "problems": block.problems,
-        "own_cost": block.own_cost,
-        "keywords": ", ".join(block.keywords),
-        "own": _models(block.own),
+        "is_bare": block.is_bare,
+        "keywords": block.keywords,
+        "own": _models(block.own) if block.own else {"lines": [], "secrets": []},
+        "titles_share": share_for_titles([f"{each.title} {each.remark}" for each in block.models], room),
         "models": list(map(_models, block.models)),
         "tables": tables_data(block.tables, room, with_rules),
         "rules": _names(block.rules),
@@ -161,9 +165,9 @@ def _block(block: Block, room: float, with_rules: bool) -> Data:
                     for c in track.counters
                 ],
             }
-            for track in block.tracks
+            for track in block.tracking.tracks
         ],
-        "untracked": block.untracked,
+        "untracked": block.tracking.untracked,
     }
 
 
@@ -176,7 +180,7 @@ def _models(models: Models) -> Data:
     ]
     return {
         "title": models.title,
-        "role": models.role,
+        "remark": models.remark,
         "cost": models.cost,
         "lines": [line for line in lines if line[1]],
         "secrets": models.secret_notes,

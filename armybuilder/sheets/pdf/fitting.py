@@ -14,7 +14,10 @@ Data = dict[str, Any]
 
 PADDING = 0.8  # Of a cell, both sides together.
 WIDEST_WORD = 11.0
+NAMES_SHARE = 0.26  # Of a table's width.
 _BREAK = "\N{ZERO WIDTH SPACE}"
+# In the middle of a sentence, or before a short item of a list.
+_NEEDLESS_LINE_END = re.compile(r"(?<=[a-z,])\n(?=[a-z][a-z ,])|\n(?=[■▪•].{1,40}$)", re.MULTILINE)
 _LONG_WORD = re.compile(r"[^ \n]{11,}")
 
 
@@ -34,8 +37,8 @@ def width_of(text: str) -> float:
 
 
 def tight(text: str | None) -> str:
-    """A game's text without its blank lines, which would waste paper."""
-    return "\n".join(filter(None, map(str.strip, (text or "").splitlines())))
+    """A game's text without the blank lines and line ends that would only waste paper."""
+    return _NEEDLESS_LINE_END.sub(" ", "\n".join(filter(None, map(str.strip, (text or "").splitlines()))))
 
 
 def breakable(text: str) -> str:
@@ -49,6 +52,12 @@ def breakable(text: str) -> str:
         return word[0] + "".join(c if unicodedata.category(c)[0] == "M" else _BREAK + c for c in word[1:])
 
     return _LONG_WORD.sub(loosen, text)
+
+
+def share_for_titles(titles: Sequence[str], room: float) -> float:
+    """How much of the width the models' names get. They line up with the tables' names, if they fit."""
+    widest = max(map(width_of, titles), default=0) + 2 * PADDING
+    return round(min(max(widest / room, NAMES_SHARE), 0.45), 2)
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,7 @@ def share_out(needs: Sequence[Need], room: float) -> list[float]:
     name, *others = needs
     aims = (
         [need.comfortable for need in needs],
-        [0.26 * room, *(0 if need.is_prose else need.most for need in others)],
+        [NAMES_SHARE * room, *(0 if need.is_prose else need.most for need in others)],
         [min(name.most, 0.36 * room), *(min(need.most, 0.5 * room) for need in others)],
         [0, *(need.most if need.is_prose else need.most + 2 for need in others)],
         [0, *(room * need.is_prose for need in others)],

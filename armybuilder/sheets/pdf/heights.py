@@ -18,9 +18,10 @@ def surely_fits_a_page(unit: Data, room: float) -> bool:
     height = 2 + 1.5 * heading
     height += _paragraphs([*unit["problems"], unit["rules"], unit["keywords"]], room)
     height += _about(unit["own"], room) + 2
+    share = unit["titles_share"]
     for models in unit["models"]:
-        title = _lines(f"{models['title']} {models['role']}", room / 4)
-        height += _GAP + max(title, _about(models, 0.55 * room), _lines(models["cost"], 8))
+        title = _lines(f"{models['title']} {models['remark']}", share * room - PADDING)
+        height += _GAP + max(title, _about(models, (0.8 - share) * room), _lines(models["cost"], 8))
     for track in unit["tracks"]:
         labels = (f"{each['label']} {' '.join(each['choices'])}" for each in track["counters"])
         height += max(_lines(track["title"], room / 4), _paragraphs(list(labels), room / 2))

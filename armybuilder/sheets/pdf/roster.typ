@@ -81,13 +81,13 @@
 // Whole on one page, unless no page could hold it.
 #let unit-block(unit, at) = context {
   let body = unit-body(unit, table-size)
-  let whole = unit-band(unit) + block(above: 0pt, width: 100%, inset: (x: 7pt, y: 6pt), body)
+  let whole = unit-band(unit) + if not unit.is_bare { block(above: 0pt, width: 100%, inset: (x: 7pt, y: 6pt), body) }
   let framed = block.with(width: 100%, stroke: frame, spacing: 8pt)
   let (width, height) = (page.width - 2 * margin.x, page.height - margin.top - margin.bottom)
   if unit.is_short or measure(whole, width: width).height <= height {
-    framed(breakable: false, [#metadata(none)#at] + whole)
+    framed(breakable: false, [#metadata(none)#at] + bookmark(unit.title, 2) + whole)
   } else {
-    framed(running(unit, at, body))
+    framed(running(unit, at, bookmark(unit.title, 2) + body))
   }
 }
 
@@ -124,10 +124,14 @@
 
 #if sheet.scenario != none {
   heading("Scenario: " + sheet.scenario.name)
-  terms(sheet.scenario.terms.map(((name, words)) => (bold(name), words)))
+  block(breakable: not sheet.scenario.is_short, terms(sheet.scenario.terms.map(((name, words)) => (bold(name), words))))
 }
 
 #if sheet.rules != (texts: (), named: "", undefined: "") {
+  // The rules do not start in the last few lines of a page.
+  let foothold = if sheet.rules.texts.len() > 2 { 40mm } else { 0mm }
+  block(height: foothold, spacing: 0pt, breakable: false)
+  v(-foothold)
   heading("Rules")
   set text(size: table-size)
   terms(sheet.rules.texts.map(rule => {

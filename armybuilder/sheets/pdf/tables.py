@@ -56,11 +56,15 @@ def _grids(table: SheetTable, room: float) -> Iterator[Data]:
                     "reading": bool(row.readings),
                     "unknown": row.is_unknown and bool(heads),
                     "cells": [own[index] for index in shown],
-                    "below": [[heads[i], own[i]] for i in folded if own[i] and not row.is_unknown],
+                    "below": [[heads[i], own[i]] for i in folded if _says_something(own[i], row)],
                 }
                 for row, own in zip(table.rows, cells, strict=True)
             ],
         }
+
+
+def _says_something(cell: str | Data, row: Row) -> bool:
+    return cell not in ("", "-") and not row.is_unknown
 
 
 def _traits(row: Row) -> str:

@@ -12,7 +12,12 @@
 
 #let stat-table(data) = {
   let span = data.widths.len()
+  // A first column of no width ties a row to the lines folded under it, so that no page comes between.
+  let is-tied = data.rows.any(row => row.below != ())
+  let tie(rows, is-long: false) = if is-tied { (grid.cell(rowspan: rows, breakable: is-long, inset: 0pt)[],) } else { () }
+  let first(value) = if is-tied { (value,) } else { () }
   let cells = for row in data.rows {
+    tie(1 + row.below.len(), is-long: json.encode(row.below, pretty: false).len() > 200)
     let name = {
       text(weight: "semibold", row.name)
       if row.reading { " " + reading }
@@ -29,11 +34,11 @@
   let columns = data.widths.map(width => width * 1fr)
   columns.last() += data.spare * 1fr
   flush(
-    columns: columns,
-    align: (left, ..data.prose.map(is-prose => if is-prose { left } else { center })),
-    inset: ((x: 3pt, y: 0.36em),) * (span - 1) + ((left: 3pt, right: 3pt + data.spare * 1em, y: 0.36em),),
+    columns: first(0pt) + columns,
+    align: first(left) + (left, ..data.prose.map(is-prose => if is-prose { left } else { center })),
+    inset: first(0pt) + ((x: 3pt, y: 0.36em),) * (span - 1) + ((left: 3pt, right: 3pt + data.spare * 1em, y: 0.36em),),
     fill: (_, y) => if y == 0 { tint },
-    grid.header(..(data.name, ..data.heads).map(display.with(size: 7.5pt)), grid.hline(stroke: 0.6pt + ink)),
+    grid.header(..tie(1), ..(data.name, ..data.heads).map(display.with(size: 7.5pt)), grid.hline(stroke: 0.6pt + ink)),
     ..cells,
   )
 }
@@ -58,22 +63,20 @@
     par(if name == "" { words } else { text(weight: "semibold", fill: muted, name + ":") + " " + words })
   }
   for secret in models.secrets {
-    block(width: 100%, inset: 4pt, stroke: (paint: muted, thickness: 0.5pt, dash: "dashed"), term("Secret note", secret))
+    block(width: 100%, spacing: 0.8em, inset: 4pt, stroke: (paint: muted, thickness: 0.5pt, dash: "dashed"), term("Secret note", secret))
   }
 }
 
 #let model-list(unit, narrow) = {
   set par(spacing: 0.48em)
-  let base = (title: "The unit itself", role: "", cost: unit.own_cost, lines: (), secrets: ())
-  let every = if unit.own_cost == "" { unit.models } else { (base, ..unit.models) }
-  let longest = calc.max(..every.map(models => models.cost.len()))
+  let longest = calc.max(..unit.models.map(models => models.cost.len()))
   let figures = if longest > 16 { 8em } else { auto }
-  let rows = every.map(models => {
-    let title = bold(models.title) + if models.role != "" { " " + aside(models.role) }
+  let rows = unit.models.map(models => {
+    let title = bold(models.title) + if models.remark != "" { " " + aside(models.remark) }
     if narrow { (par(title) + about(models), bold(models.cost)) } else { (title, about(models), bold(models.cost)) }
   })
   flush(
-    columns: if narrow { (1fr, figures) } else { (26%, 1fr, figures) },
+    columns: if narrow { (1fr, figures) } else { (unit.titles_share * 100%, 1fr, figures) },
     align: if narrow { (left, right) } else { (left, left, right) },
     inset: (x: 3pt, y: 0.4em),
     ..rows.intersperse(grid.hline(stroke: hairline)).flatten(),
@@ -88,7 +91,7 @@
   let marks = if counter.boxes == 0 { blank(2.4em) + " of " + str(counter.most) } else {
     ((tick,) * counter.boxes).join(h(1.8pt))
   }
-  box(counter.label + " " + h(1.5pt) + box(marks))
+  box(counter.label + sym.space.nobreak + h(1.5pt) + box(marks))
   for choice in counter.choices { h(0.7em, weak: false) + box(ring + " " + choice) }
   if counter.choices != () { h(0.7em) + blank(1fr) + linebreak() } else { h(0.9em, weak: true) + " " }
 }
@@ -97,7 +100,9 @@
   set par(leading: 0.6em)
   let rows = for track in unit.tracks {
     let marks = track.counters.map(tally).join()
-    if track.title == "" { (grid.cell(colspan: 2, marks),) } else { (bold(track.title), marks) }
+    // The title shares the line's height with the boxes, so that both sit on one baseline.
+    let title = bold(track.title) + box(height: 8pt, baseline: 1.2pt)
+    if track.title == "" { (grid.cell(colspan: 2, marks),) } else { (title, marks) }
   }
   flush(
     columns: (if narrow { 20% } else { 26% }, 1fr),
@@ -112,6 +117,7 @@
     block(stroke: (left: 2pt + signal), inset: (left: 5pt, y: 1pt), bold(fill: signal, "Problem:") + " " + problem)
   }
   about(unit.own)
+  if unit.own.lines != () { v(0.8em, weak: true) }
   if unit.models != () { model-list(unit, narrow) }
   tables(unit, size)
   if unit.tracks != () { tracks(unit, narrow) }
@@ -145,6 +151,12 @@
     grid.header(unit-band(unit, more: more, narrow: narrow)),
     grid.cell(inset: (x: if narrow { 3pt } else { 7pt }, y: 6pt), [#metadata(none)#start] + body),
   )
+}
+
+// An entry in a PDF viewer's list of contents, which prints nothing.
+#let bookmark(title, level) = {
+  show heading: none
+  heading(level: level, title)
 }
 
 #let rule-names(rules) = {
