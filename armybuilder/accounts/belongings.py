@@ -26,6 +26,11 @@ def in_words(player: Player | None) -> str:
     return " and ".join(f"{count:,} {noun}{pluralize(count)}" for noun, count in counts.items() if count)
 
 
+def after_the(words: str) -> str:
+    """“The list and 2 games” reads better than “the 1 list and 2 games”."""
+    return words.removeprefix("1 ")
+
+
 def bring_along(request: HttpRequest, user: Player, **_: Any) -> None:
     """The guest's row stays, so that a list being saved from another tab just now still has an owner."""
     guest = CookieVisitor(request).guest
@@ -34,7 +39,8 @@ def bring_along(request: HttpRequest, user: Player, **_: Any) -> None:
     with transaction.atomic():
         writer.hand_over(guest.pk, user.pk)
         guest.games.update(owner=user)
-    messages.success(request, f"Your account now has the {brought} from this browser.", fail_silently=True)
+    news = f"Your account now has the {after_the(brought)} from this browser."
+    messages.success(request, news, fail_silently=True)
 
 
 def games_in_use(player: Player) -> list[Game]:

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth import forms as auth
+from django.contrib.auth.password_validation import validate_password
 
 from armybuilder.accounts.models import Player
 
@@ -30,7 +31,19 @@ class SignInForm(auth.AuthenticationForm):
         return names[0] if len(names) == 1 else typed
 
 
-class SignUpForm(auth.UserCreationForm[Player]):
+class ChoosesPassword(auth.SetPasswordMixin):  # type: ignore[type-arg]  # Generic only in the stubs.
+    def validate_password_for_user(self, user: Player, password_field_name: str = "password2") -> None:
+        """Django lists every weakness, under the field that only repeats the password."""
+        field = password_field_name.replace("2", "1")
+        assert isinstance(self, forms.BaseForm)
+        try:
+            if password := self.cleaned_data.get(field):
+                validate_password(password, user)
+        except forms.ValidationError as weaknesses:
+            self.add_error(field, weaknesses.messages[0])
+
+
+class SignUpForm(ChoosesPassword, auth.UserCreationForm[Player]):
     class Meta:
         model = Player
         fields = ["username", "email"]
@@ -53,13 +66,13 @@ class SignUpForm(auth.UserCreationForm[Player]):
         return typed
 
 
-class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]  # Generic only in the stubs.
+class NewPasswordForm(ChoosesPassword, auth.SetPasswordForm):  # type: ignore[type-arg]  # Generic only in the stubs.
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         _word_passwords(self.fields["new_password1"], self.fields["new_password2"], "New password")
 
 
-class PasswordChangeForm(auth.PasswordChangeForm):
+class PasswordChangeForm(ChoosesPassword, auth.PasswordChangeForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["old_password"].label = "Current password"

@@ -103,6 +103,11 @@ def test_a_bad_sign_up_says_why_and_makes_no_account(client, site, name, passwor
     assert not Player.objects.exists()
 
 
+def test_a_weak_password_gets_one_reason_beside_its_own_field(client, site):
+    errors = sign_up(client, "Piotr", "123").context["form"].errors
+    assert errors == {"password1": ["This password is too short. It must contain at least 8 characters."]}
+
+
 def test_a_name_taken_during_a_sign_up_is_refused_in_words(client, site, monkeypatch):
     save = SignUpForm.save
     monkeypatch.setattr(SignUpForm, "save", lambda *a, **k: PlayerFactory(username="Piotr") and save(*a, **k))

@@ -26,7 +26,7 @@ def test_a_guest_signs_up_out_and_in_then_takes_their_data_and_leaves(sized_page
     page.goto("/lists/")
     assert_accessible(page)
     press(page, "Create an account", "link")
-    expect(page.get_by_text("The 1 list in this browser will come along.")).to_be_visible()
+    expect(page.get_by_text("The list in this browser will come along.")).to_be_visible()
     page.get_by_label("Username").fill("Marta")
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password, again").fill("a slip")

@@ -50,7 +50,7 @@ class SignUp(RedirectURLMixin, FormView[SignUpForm]):
 
 
 def _about(request: HttpRequest) -> dict[str, Any]:
-    return {"brings": belongings.in_words(CookieVisitor(request).guest)}
+    return {"brings": belongings.after_the(belongings.in_words(CookieVisitor(request).guest))}
 
 
 @require_POST
