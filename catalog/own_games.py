@@ -11,6 +11,7 @@ from catalog.bad_input import BadInputError
 from catalog.documents import Document, cause_of
 from catalog.drafts import draft_as_pack, store_draft
 from catalog.models import Game, Revision
+from catalog.owners import lock_owner
 from catalog.packs.files import check_pack_size
 from catalog.packs.ids import new_id
 from catalog.packs.mistakes import find_mistakes
@@ -27,6 +28,7 @@ KEPT_TRIALS = 5  # Tried drafts that no list uses.
 @transaction.atomic
 def start_game(owner_id: int | None, pack: Pack, copy_of: Game | None = None) -> Game:
     """A new game whose draft is the pack. One with no owner is the whole site's."""
+    lock_owner(owner_id)
     if owner_id and Game.objects.filter(owner_id=owner_id).count() >= MOST_GAMES:
         raise BadInputError(f"A player may have at most {MOST_GAMES} games. Delete one to make room.")
     if find_game(pack.id, owner_id):

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from armybuilder.lists.stored import army_from_data
+from armybuilder.lists.stored import OrderedJSONField, army_from_data
 from catalog.models import Revision
 from catalog.rules.army import Army
 from catalog.rules.findings import Verdict, verdict_text
@@ -69,7 +69,7 @@ class ListVersion(models.Model):
     number = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="list_versions")
-    choices = models.JSONField()
+    choices = OrderedJSONField()
     summary = models.TextField()
     # The summary of the edit that made these choices, which an undo or redo carries along.
     deed = models.TextField()

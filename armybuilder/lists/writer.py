@@ -12,6 +12,7 @@ from armybuilder.lists.stored import army_to_data
 from catalog.amounts import cost_text, total_text
 from catalog.indexing import fold
 from catalog.models import Revision
+from catalog.owners import lock_owner
 from catalog.rulebooks import rulebook_of
 from catalog.rules import bounds
 from catalog.rules.army import Army
@@ -181,6 +182,7 @@ def create(
     owner_id: int, revision: Revision, army: Army, summary: str, list_id: UUID | None = None
 ) -> ArmyList:
     """With a `list_id` from the form, sending the form twice makes one list."""
+    lock_owner(owner_id)
     owned = ArmyList.objects.filter(owner_id=owner_id)
     if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):
         if taken.owner_id == owner_id and taken.version == 1 and taken.name == (army.name or UNTITLED):

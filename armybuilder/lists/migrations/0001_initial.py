@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import armybuilder.lists.models
+import armybuilder.lists.stored
 
 
 class Migration(migrations.Migration):
@@ -65,7 +66,7 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.PositiveIntegerField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("choices", models.JSONField()),
+                ("choices", armybuilder.lists.stored.OrderedJSONField()),
                 ("summary", models.TextField()),
                 ("deed", models.TextField()),
                 ("undo_to", models.PositiveIntegerField(null=True)),
