@@ -1,5 +1,8 @@
 """Writes BattleScribe XML from plain data that has the XML's names as keys."""
 
+import io
+import zipfile
+
 from lxml import etree
 
 from catalog.battlescribe.archives import File
@@ -60,3 +63,62 @@ def rulebook(system, *catalogues):
     (dataset,), _ = load_datasets(files(system, *catalogues), "the test's data")
     check_links(dataset)
     return compile_dataset(dataset)
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    """`members` are pairs of a path and its bytes."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", method) as archive:
+        for path, data in members:
+            archive.writestr(path, data)
+    return stream.getvalue()
+
+
+def repository(given):
+    """Zipped as a repository's download is, with things beside the data."""
+    others = [("README.md", b"# Data"), (".github/old.cat", b"junk"), ("backups/old.cat", b"junk")]
+    return File("game-main.zip", zipped((f"game-main/{name}", data) for name, data in (*given, *others)))
+
+
+# Short ways to say the format's parts. An id stands for a name too.
+
+
+def named(key, **fields):
+    return {"id": key, "name": key.replace("-", " ").capitalize(), **fields}
+
+
+def entry(key, cost=None, category=None, **fields):
+    if cost is not None:
+        fields["costs"] = [{"name": "pts", "typeId": "pts", "value": cost}]
+    if category:
+        fields["categoryLinks"] = [{"id": f"{key}-{category}", "targetId": category, "primary": True}]
+    return named(key, **fields)
+
+
+def link(key, target, cost=None, **fields):
+    return entry(key, cost, targetId=target, **fields)
+
+
+def slot(category, *constraints, **fields):
+    return named(f"{category}-slot", targetId=category, constraints=list(constraints), **fields)
+
+
+def at_most(value, **fields):
+    return {"id": "most", "type": "max", "value": value, **fields}
+
+
+def at_least(value, **fields):
+    return {"id": "least", "type": "min", "value": value, **fields}
+
+
+def when(test, value, child, scope="force", **fields):
+    query = {"field": "selections", "scope": scope, "childId": child, "shared": True}
+    return {"type": test, "value": value, **query, **fields}
+
+
+def for_every(value, child, scope="force", **fields):
+    return {"value": value, "field": "selections", "scope": scope, "childId": child, "shared": True, **fields}
+
+
+def modifier(kind, field, value, *conditions, **fields):
+    return {"type": kind, "field": field, "value": value, "conditions": list(conditions), **fields}
