@@ -57,7 +57,8 @@ class Unpacker:
     def unpack(self, files: Iterable[File], depth: int = 0) -> Iterator[File]:
         for file in files:
             if not is_zip(file.data):
-                self._spend(len(file.data), file.name, is_counted=depth > 0)
+                if depth == 0:  # An archive's members were counted before they were read.
+                    self._spend(len(file.data), file.name)
                 self._count_tags(file)
                 yield file
             elif depth == _DEEPEST:
@@ -67,14 +68,12 @@ class Unpacker:
             else:
                 yield from self.unpack(self._members(file), depth + 1)
 
-    def _spend(self, size: int, name: str, is_counted: bool = False) -> None:
-        if size > min(LARGEST_FILE, self.most):
-            raise BadInputError(
-                f"one file may be at most {size_text(min(LARGEST_FILE, self.most))} unpacked", name
-            )
-        self.left -= 0 if is_counted else size
+    def _spend(self, size: int, name: str, member: str = "") -> None:
+        if size > (largest := min(LARGEST_FILE, self.most)):
+            raise BadInputError(f"one file may be at most {size_text(largest)} unpacked", name, member)
+        self.left -= size
         if self.left < 0:
-            raise BadInputError(f"the data may be at most {size_text(self.most)} unpacked", name)
+            raise BadInputError(f"the data may be at most {size_text(self.most)} unpacked", name, member)
 
     def _count_tags(self, file: File) -> None:
         self.tags += file.data.count(b"<") + file.data.count(b"=")
@@ -94,7 +93,7 @@ class Unpacker:
                     )
             wanted = [member for member in members if is_wanted(member.filename, self.suffixes)]
             for member in wanted:
-                self._spend(member.file_size, f"{file.name}: {member.filename}")
+                self._spend(member.file_size, file.name, member.filename)
             for member in wanted:
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     # The other methods cannot be read a bounded amount at a time.

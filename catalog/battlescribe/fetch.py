@@ -23,11 +23,11 @@ def is_address(source: str) -> bool:
     return bool(re.match(r"(?i)(github:|[a-z][a-z0-9+]+://)", source))
 
 
-def address_of(source: str, github: str = GITHUB) -> str:
+def address_of(source: str) -> str:
     """A repository's page stands for its newest zip."""
     repository = r"([\w.-]+/[\w.-]+?)(?:\.git)?/?"
     if found := re.fullmatch(f"(?i)(?:github:|{re.escape(GITHUB)}/){repository}", source):
-        return f"{github}/{found[1]}/archive/HEAD.zip"
+        return f"{GITHUB}/{found[1]}/archive/HEAD.zip"
     if source.lower().startswith("github:"):
         raise BadInputError("this should be github:OWNER/REPO", source)
     return source

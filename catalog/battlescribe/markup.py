@@ -15,8 +15,9 @@ TRUE = ("true", "1")
 
 # What may come before the first element, short of a document type.
 _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+""")
 _NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
-_DECLARATION = re.compile(rb"^\s*<\?xml[^>]*\?>")
+_DECLARATION = re.compile(rb"\s*<\?xml[^>]*\?>")
 _FORMATS = ("2.00", "2.01", "2.02", "2.03")
 _LARGEST_NUMBER = Decimal(10) ** 9
 _COMMON_NUMBERS: dict[str | None, int] = {
@@ -32,13 +33,18 @@ def tidy(data: bytes, file: str) -> bytes:
         )
     except BadInputError as error:
         raise error.in_file(file) from None
-    text = _DECLARATION.sub(b"", text, count=1)
+    if declaration := _DECLARATION.match(text):
+        text = text[declaration.end() :]
     prolog = _PROLOG.match(text)
     start = prolog.end() if prolog else 0
+    if text[start : start + 14].lower() == b"<!doctype html":
+        raise BadInputError("this is a web page; download the file itself, or the repository's zip", file)
     if text.startswith((b"<!DOCTYPE", b"<!ENTITY"), start):
         cause = "it declares a document type or entities, which BattleScribe files never do"
         raise BadInputError(cause, file, f"line {len(text[: start + 1].splitlines())}")
-    return text[:start] + _NAMESPACE.sub(b"", text[start:], count=1)
+    tag = _TAG.match(text, start)
+    namespace = _NAMESPACE.search(text, start, tag.end()) if tag else None
+    return text[: namespace.start()] + text[namespace.end() :] if namespace else text
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -1,13 +1,17 @@
 """The community games and rosters, loaded as the product loads them."""
 
+import io
 import json
-from functools import lru_cache
+import zipfile
+from functools import cache, lru_cache
+
+from lxml import etree
 
 from catalog.battlescribe.archives import File
 from catalog.battlescribe.game import compile_dataset
 from catalog.battlescribe.loading import load_datasets
 from catalog.battlescribe.roster_reader import read_roster
-from tests.shared import CORPUS
+from tests.shared import CORPUS, corpus
 
 
 @lru_cache(maxsize=3)
@@ -43,3 +47,15 @@ def roster_index():
     """Sorted by data, so that each game is compiled once."""
     lines = (CORPUS / "rosters" / "index.jsonl").read_text().splitlines()
     return sorted(map(json.loads, lines), key=lambda line: line["data"])
+
+
+@cache
+def roster_schema():
+    text = corpus("Catalogue-2.03.xsd").read_bytes().replace(b"catalogueSchema", b"rosterSchema")
+    return etree.XMLSchema(etree.fromstring(text))
+
+
+def assert_valid_rosz(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        (name,) = archive.namelist()
+        roster_schema().assertValid(etree.fromstring(archive.read(name)))

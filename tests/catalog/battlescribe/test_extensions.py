@@ -13,7 +13,9 @@ EXTENSIONS = {
     "“affects” on a modifier": {"modifiers": [modifier("set", "pts", 1, affects="entries")]},
     "scope “root-entry”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "any", "root-entry"))]},
     "condition type “before”": {"modifiers": [modifier("set", "pts", 1, when("before", 0, "any"))]},
-    "conditionGroup type “not”": {"modifiers": [modifier("set", "pts", 1, conditionGroups=[{"type": "not"}])]},
+    "conditionGroup type “not”": {
+        "modifiers": [modifier("set", "pts", 1, conditionGroups=[{"type": "not"}])]
+    },
     "“localConditionGroups” in a modifier": {
         "modifiers": [modifier("set", "pts", 1, localConditionGroups=[{"type": "and"}])]
     },

@@ -126,7 +126,9 @@ def test_a_category_that_a_modifier_adds_counts_against_its_limits():
 
 
 def test_flags_may_be_written_as_ones():
-    hidden = modifier("set", "hidden", "1", when("atLeast", 1, "flag", includeChildSelections="1", shared="1"))
+    hidden = modifier(
+        "set", "hidden", "1", when("atLeast", 1, "flag", includeChildSelections="1", shared="1")
+    )
     book = game(SQUAD, entry("spy", modifiers=[hidden]))
     assert codes(played(book, pick("squad", "flag"), "spy")) == ["not-eligible"]
 

@@ -123,7 +123,11 @@ def test_a_maximum_of_minus_one_is_no_limit_and_zero_is_one(most, found):
 
 
 def test_modifiers_apply_in_document_order():
-    changes = [modifier("increment", "pts", 5), modifier("set", "pts", 20), modifier("decrement", "pts", "0.5")]
+    changes = [
+        modifier("increment", "pts", 5),
+        modifier("set", "pts", 20),
+        modifier("decrement", "pts", "0.5"),
+    ]
     assert played(game(entry("gun", 10, modifiers=changes)), "gun").total == Decimal("19.5")
 
 
@@ -151,7 +155,9 @@ def test_modifiers_change_a_limit_a_stat_a_name_and_a_category():
 def test_repeats_add_up():
     repeats = [for_every(2, "mule"), for_every(1, "cart", repeats=3)]
     train = entry("train", 0, modifiers=[modifier("increment", "pts", 10, repeats=repeats)])
-    assert played(game(train, entry("mule"), entry("cart")), "train", pick("mule", count=5), "cart").total == 50
+    assert (
+        played(game(train, entry("mule"), entry("cart")), "train", pick("mule", count=5), "cart").total == 50
+    )
 
 
 def test_adding_an_entry_adds_its_minimums_and_defaults_at_every_depth():
@@ -176,7 +182,9 @@ def _priced_by(other):
 
 
 def test_a_cost_can_depend_on_costs():
-    book = game(entry("a", 0, modifiers=_priced_by("b")), entry("b", 95, modifiers=_priced_by("c")), entry("c", 50))
+    book = game(
+        entry("a", 0, modifiers=_priced_by("b")), entry("b", 95, modifiers=_priced_by("c")), entry("c", 50)
+    )
     assert played(book, "a", "b", "c").total == 10 + 100 + 50
 
 

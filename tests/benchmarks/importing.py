@@ -1,0 +1,64 @@
+"""Importing the biggest community game through the real program, then searching it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+from tests.benchmarks.timing import ms, p95, seconds
+from tests.shared import CORPUS
+
+GAME = CORPUS / "games" / "boltaction.zip"
+SEARCHES = ("s", "sh", "sher", "sherman", "infantry squad", "mortar", "75mm", "recce", "tank hunter", "zzz")
+ROUNDS = 10
+
+
+def run():
+    """Each part has a process to itself, so that neither time nor memory is anything else's."""
+    with tempfile.TemporaryDirectory(prefix="armybuilder-bench-") as home:
+        environment = {k: v for k, v in os.environ.items() if k != "DATABASE_URL"}
+        environment |= {"ARMYBUILDER_HOME": home, "DJANGO_SETTINGS_MODULE": "armybuilder.settings"}
+        _measured(environment, "manage", "version")  # The first run sets the folder up.
+        wall, usage = _measured(environment, "import", str(GAME))
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        cpu = usage.ru_utime + usage.ru_stime
+        print(f"{GAME.stem} import: {wall:.1f} s ({cpu:.1f} s of CPU), peak {megabytes:.0f} MB", flush=True)
+        command = [sys.executable, "-c", f"import {__spec__.name} as bench; bench.search()"]
+        subprocess.run(command, env=environment | {"ARMYBUILDER_LOG_LEVEL": "WARNING"}, check=True)
+
+
+def _measured(environment, *arguments):
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "armybuilder", *arguments]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=environment, **quiet) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{command} failed"
+    return time.perf_counter() - start, usage
+
+
+def search():
+    """Whole requests, as the search box sends them while a player types."""
+    import django
+
+    django.setup()
+    from django.test import Client
+    from django.urls import reverse
+
+    from catalog.models import Game
+
+    client = Client(headers={"host": "localhost", "hx-request": "true"})
+    game = Game.objects.get(origin=Game.Origin.BATTLESCRIBE)
+
+    def request(address, text):
+        assert client.get(address, {"q": text}).status_code == 200
+
+    for what, address in (("its catalog", game.get_absolute_url()), ("all games", reverse("catalog:search"))):
+        request(address, "")
+        times = [seconds(lambda: request(address, text)) for text in SEARCHES * ROUNDS]  # noqa: B023
+        print(f"{GAME.stem} search in {what}: p95 {ms(p95(times))}")
+
+
+if __name__ == "__main__":
+    run()
