@@ -19,15 +19,13 @@ class InfoReader:
         self._read: dict[Element, tuple[Profile | Rule | Info, list[str]]] = {}
 
     def source(self, file: DataFile, element: Element) -> Source:
-        publication_id, page, book = (
-            element.get("publicationId", ""),
-            element.get("page", ""),
-            element.get("book"),
-        )
+        publication_id, book = element.get("publicationId", ""), element.get("book")
+        page = element.get("page", "").strip()
+        page = "" if page == "0" else page  # Older editors wrote 0 for no page.
         if not (publication_id or page or book):
             return NO_SOURCE
         found = self.dataset.find(file, "publication", publication_id)
-        return Source(found[1].get("name", "") if found else book or "", page.strip(), publication_id)
+        return Source(found[1].get("name", "") if found else book or "", page, publication_id)
 
     def info(self, *holders: tuple[DataFile, Element]) -> Info:
         """Everything that these elements hold or link to."""

@@ -1,6 +1,10 @@
+import threading
+
 from playwright.sync_api import expect
 
 from catalog.battlescribe.roster_reader import read_roster
+from catalog.importing import import_battlescribe
+from catalog.views import uploads
 from tests.battlescribe_xml import repository
 from tests.browser.actions import add, assert_accessible
 from tests.catalog.battlescribe.games import ROSTER, sample, sample_files
@@ -36,3 +40,24 @@ def test_a_player_uploads_a_game_opens_a_roster_edits_it_and_exports_it(sized_pa
     add(page, "Scout squad")
     exported = page.request.get(page.url.partition("?")[0] + "list.rosz").body()
     assert len(read_roster(exported).army(sample()).forces[0].picks) == 3
+
+
+def test_the_newest_step_shows_while_the_import_is_still_running(page, monkeypatch):
+    seen = threading.Event()
+
+    def held_up(*arguments, progress):
+        progress("First step")
+        progress("Second step")
+        seen.wait(60)
+        return import_battlescribe(*arguments, progress=progress)
+
+    monkeypatch.setattr(uploads, "import_battlescribe", held_up)
+    page.goto("/import/")
+    choose(page, "Files", sample_files())
+    page.get_by_role("button", name="Import").click()
+    try:
+        page.get_by_text("Second step").wait_for()
+        expect(page.get_by_text("First step")).to_be_hidden()
+    finally:
+        seen.set()
+    page.get_by_text("Imported as revision").wait_for()

@@ -110,5 +110,9 @@ BAD_GAMES = {
         lambda: _archive(*((str(each), b"") for each in range(MOST_MEMBERS + 1)), method=zipfile.ZIP_STORED),
         "game.zip: an archive may hold at most 20,000 files",
     ),
+    "too many tags": (
+        lambda: [File("dense.cat", b"<" * 20_000_000)],
+        "dense.cat: the data may have at most 19,660,800 XML tags",
+    ),
     "archives too deep": (lambda: _nested(4), "level-0.bsr: archives are nested too deeply"),
 }

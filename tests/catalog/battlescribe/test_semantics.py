@@ -163,3 +163,8 @@ def test_an_info_group_shows_under_its_links_conditions():
     book = game({**SQUAD, "infoLinks": links}, sharedInfoGroups=[group])
     nodes = played(book, "squad", pick("squad", "flag")).roster.forces[0].children
     assert [[rule.name for rule in details(node).rules] for node in nodes] == [[], ["Rally"]]
+
+
+def test_page_zero_is_no_page():
+    book = game(entry("gun", book="Rules", page="0"))
+    assert str(book.factions[0].codex.menu.find("gun").entry.source) == "Rules"
