@@ -25,7 +25,7 @@ def run():
 def with_twenty_units(army):
     (force,) = army.forces
     unit, *orders = force.picks
-    units = (fresh_copy(unit) for _ in range(UNITS))
+    units = (replace(fresh_copy(unit), name=f"Unit {number}") for number in range(UNITS))
     return replace(army, forces=(replace(force, picks=(*units, *orders)),))
 
 

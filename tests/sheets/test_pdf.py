@@ -1,5 +1,6 @@
 """Reads the PDFs back."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import cycle
 
@@ -245,6 +246,14 @@ def test_a_viewers_list_of_contents_names_each_section_and_unit():
 )
 def test_a_rule_loses_only_the_line_ends_that_waste_paper(given, printed):
     assert tight(given) == printed
+
+
+def test_a_long_cause_of_a_changed_stat_goes_under_its_row():
+    sheet = sheet_of("veteran-sappers")
+    row = sheet.units[0].tables[0].rows[1]
+    row.stats = tuple(replace(stat, cause="Sapper of the Guards") if stat.was else stat for stat in row.stats)
+    text = pages_of(make_pdf(sheet).content)[0].extract_text()
+    assert "Sapper 3 4+ 3 3 2 5 1\nDR changed by: Sapper of the Guards\n" in text
 
 
 def test_tick_boxes_are_drawn():

@@ -7,6 +7,8 @@ from armybuilder.sheets.tables import SheetTable
 from catalog.rules.info import Stat
 from catalog.tables import Row, cell_text
 
+_LONGEST_CAUSE = 12  # A longer one would push the figures aside, so it goes under its row.
+
 
 def tables_data(tables: list[SheetTable], room: float, with_rules: bool) -> list[Data]:
     found: list[Data] = []
@@ -29,7 +31,7 @@ def _grids(table: SheetTable, room: float) -> Iterator[Data]:
     """A crowded table puts its prose under each row, and one that is still too wide becomes several."""
     heads = [*table.columns, *["Traits"] * table.has_traits]
     prose = [*(column.is_prose for column in table.heads), *[True] * table.has_traits]
-    cells = [[*map(_cell, row.stats), *[_traits(row)] * table.has_traits] for row in table.rows]
+    cells = [[*map(_figure, row.stats), *[_traits(row)] * table.has_traits] for row in table.rows]
     names = [f"{row.name} {row.note}{' reading' * bool(row.readings)}" for row in table.rows]
     name = Need.of([table.name, *names])
     known = [own for own, row in zip(cells, table.rows, strict=True) if not row.is_unknown]
@@ -56,7 +58,10 @@ def _grids(table: SheetTable, room: float) -> Iterator[Data]:
                     "reading": bool(row.readings),
                     "unknown": row.is_unknown and bool(heads),
                     "cells": [own[index] for index in shown],
-                    "below": [[heads[i], own[i]] for i in folded if _says_something(own[i], row)],
+                    "below": [
+                        *([heads[i], own[i]] for i in folded if _says_something(own[i], row)),
+                        *(_long_causes(row) if shown is parts[-1] else []),
+                    ],
                 }
                 for row, own in zip(table.rows, cells, strict=True)
             ],
@@ -69,6 +74,19 @@ def _says_something(cell: str | Data, row: Row) -> bool:
 
 def _traits(row: Row) -> str:
     return ", ".join(trait.text for trait in row.traits)
+
+
+def _has_long_cause(stat: Stat) -> bool:
+    return stat.was is not None and len(stat.cause) > _LONGEST_CAUSE
+
+
+def _long_causes(row: Row) -> list[list[str]]:
+    return [[f"{stat.name} changed by", stat.cause] for stat in row.stats if _has_long_cause(stat)]
+
+
+def _figure(stat: Stat) -> str | Data:
+    cell = _cell(stat)
+    return cell | {"mark": ""} if isinstance(cell, dict) and _has_long_cause(stat) else cell
 
 
 def _cell(stat: Stat) -> str | Data:
