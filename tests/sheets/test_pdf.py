@@ -1,5 +1,6 @@
 """Reads the PDFs back."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from functools import cache
 from itertools import cycle
@@ -207,6 +208,25 @@ def test_a_unit_that_is_not_measured_would_have_fitted(monkeypatch):
     sheet, pages = printed("marines", "letter")
     monkeypatch.setattr(data, "surely_fits_a_page", lambda unit, room: False)
     assert list(map(page_text, pages_of(make_pdf(sheet).content))) == list(map(page_text, pages))
+
+
+@pytest.mark.parametrize(
+    "grown",
+    [
+        lambda size: walkers(Pick("m12a1", count=size)),
+        lambda size: walkers(*(Pick("m12a1", name=f"{'Walker ' * 9}{number}") for number in range(size))),
+        lambda size: walkers(note="A line\n" * size),
+        lambda size: walkers(Pick("m12a1", note="WWWWW ЖЖЖЖЖЖЖЖ mmmmmm " * 2 * size)),
+    ],
+    ids=["boxes", "models", "lines", "wide letters"],
+)
+def test_the_tallest_unit_that_is_not_measured_fits_the_shorter_paper(grown):
+    def is_measured(size):
+        return not data.sheet_data(sheet_of(troop(grown(size))))["forces"][0]["units"][0]["is_short"]
+
+    tallest = bisect_left(range(60), True, lo=1, key=is_measured) - 1
+    assert 1 < tallest < 59
+    assert_within_margins(pages_of(make_pdf(sheet_of(troop(grown(tallest)), paper="letter")).content))
 
 
 @pytest.mark.parametrize("cards", [False, True])

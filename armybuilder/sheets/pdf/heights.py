@@ -3,13 +3,15 @@
 Every figure errs on the tall side. A unit that might not fit is measured, and Typst has the last word.
 """
 
+from collections.abc import Iterable
 from math import ceil
 
-from armybuilder.sheets.pdf.fitting import PADDING, WIDEST_WORD, Data, width_of
+from armybuilder.sheets.pdf.fitting import PADDING, Data, width_of
 from armybuilder.sheets.pdf.tables import plain_text
 
 _PAGE = 56  # In lines. Letter, the shorter paper, holds 64.
 _GAP = 0.5  # Around a row or a paragraph.
+_SPACE, _BOX = 0.32, 1.2  # In ems.
 
 
 def surely_fits_a_page(unit: Data, room: float) -> bool:
@@ -23,16 +25,33 @@ def surely_fits_a_page(unit: Data, room: float) -> bool:
         title = _lines(f"{models['title']} {models['remark']}", share * room - PADDING)
         height += _GAP + max(title, _about(models, (0.8 - share) * room), _lines(models["cost"], 8))
     for track in unit["tracks"]:
-        labels = (f"{each['label']} {' '.join(each['choices'])}" for each in track["counters"])
-        height += max(_lines(track["title"], room / 4), _paragraphs(list(labels), room / 2))
+        counters = _wrapped((_counter_width(each, 0.7 * room) for each in track["counters"]), 0.7 * room)
+        height += _GAP + max(_lines(track["title"], room / 4), 1.3 * counters)
     height += sum(_table(table, room) for table in unit["tables"])
     return height <= _PAGE
 
 
 def _lines(text: str, room: float) -> int:
-    # Wrapping wastes up to a word on each line, and on average less than half of one.
-    filled = max(room - WIDEST_WORD, room / 2, 0.5)
-    return sum(1 if (width := width_of(line)) <= room else ceil(width / filled) for line in text.split("\n"))
+    return sum(_wrapped(map(width_of, line.split(" ")), room) for line in text.split("\n"))
+
+
+def _wrapped(widths: Iterable[float], room: float) -> int:
+    """The number of lines that words of these widths take."""
+    room = max(room, 1)
+    lines, used = 1, 0.0
+    for width in widths:
+        lines += bool(used) and used + width > room
+        used = width + _SPACE + (used if used + width <= room else 0)
+        if width > room:
+            lines += ceil(2 * width / room) - 1
+    return lines
+
+
+def _counter_width(counter: Data, room: float) -> float:
+    # One with choices ends in a blank that fills its line.
+    choices = sum(width_of(choice) + _BOX + 1 for choice in counter["choices"])
+    width = width_of(counter["label"]) + _BOX * (counter["boxes"] or 6) + 1
+    return max(width + choices, room) if choices else width
 
 
 def _paragraphs(texts: list[str], room: float) -> float:
