@@ -23,12 +23,26 @@ _KINDS = {"unit": Kind.UNIT, "model": Kind.MODEL}
 class _Layer:
     """What one element says for itself. An entry is its own layer under those of the links that reach it."""
 
+    hidden: bool
+    collective: bool
     costs: dict[str, Decimal] = field(default_factory=dict)
     categories: list[str] = field(default_factory=list)
     primary: str = ""
     limits: list[Limit] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     unsupported: list[str] = field(default_factory=list)
+
+    def under(self, link: "_Layer") -> "_Layer":
+        return _Layer(
+            self.hidden or link.hidden,
+            self.collective or link.collective,
+            self.costs | link.costs,  # A link's cost replaces its target's, for each type that it names.
+            self.categories + link.categories,
+            link.primary or self.primary,
+            self.limits + link.limits,
+            self.effects + link.effects,
+            self.unsupported + link.unsupported,
+        )
 
 
 class EntryReader:
@@ -59,7 +73,6 @@ class EntryReader:
         is_group = own.tag == "selectionEntryGroup"
         entry = self._merged(chain, Kind.GROUP if is_group else _KINDS.get(own.get("type", ""), Kind.UPGRADE))
         entry.link = element.get("id", "") if len(chain) > 1 else ""
-        entry.collective = any(is_true(each, "collective") for _, each in chain)
         entry.default = own.get("defaultSelectionEntryId", "")
         entry.load_children = lambda: [
             child
@@ -72,29 +85,31 @@ class EntryReader:
     def _merged(self, chain: list[Placed], kind: Kind) -> Entry:
         own = chain[0][1]
         entry_id = own.get("id", "")
-        layers = [self._layer(element, entry_id) for _, element in chain]
-        sources = [self.infos.source(*placed) for placed in chain]
+        layer, source = self._layer(own, entry_id), self.infos.source(*chain[0])
+        for file, link in chain[1:]:
+            layer, source = layer.under(self._layer(link, entry_id)), source or self.infos.source(file, link)
         return Entry(
             id=entry_id,
             key=entry_id,
             name=name_of(own),
             kind=kind,
-            hidden=any(is_true(element, "hidden") for _, element in chain),
-            # A link's cost replaces its target's, for each cost type that the link names.
-            costs={key: cost for layer in layers for key, cost in layer.costs.items()},
-            categories=tuple(dict.fromkeys(key for layer in layers for key in layer.categories)),
-            primary=next((layer.primary for layer in reversed(layers) if layer.primary), ""),
-            limits=tuple(limit for layer in layers for limit in layer.limits),
-            effects=by_field(effect for layer in layers for effect in layer.effects),
-            source=next(filter(None, sources), sources[0]),
-            unsupported=tuple(dict.fromkeys(what for layer in layers for what in layer.unsupported)),
+            hidden=layer.hidden,
+            collective=layer.collective,
+            costs=layer.costs,
+            categories=tuple(dict.fromkeys(layer.categories)),
+            primary=layer.primary,
+            limits=tuple(layer.limits),
+            effects=by_field(layer.effects),
+            source=source,
+            unsupported=tuple(dict.fromkeys(layer.unsupported)),
             load_info=lambda: self.infos.info(*chain),
         )
 
     def _layer(self, element: Element, target: str) -> _Layer:
         if element in self._layers:
             return self._layers[element]
-        layer, logic = _Layer(), Logic(self.infos.conditions)
+        layer = _Layer(is_true(element, "hidden"), is_true(element, "collective"))
+        logic = Logic(self.infos.conditions)
         logic.follows(element)
         # Before categories could be linked, an entry named its one category.
         if (category := element.get("categoryEntryId")) and category != "(No Category)":
@@ -114,7 +129,7 @@ class EntryReader:
                 for link in section:
                     layer.categories.append(link.get("targetId", ""))
                     layer.primary = link.get("targetId", "") if is_true(link, "primary") else layer.primary
-                    if len(link):
+                    if len(link) and any(map(len, link)):  # The older formats leave empty sections.
                         self._add_category_limits(layer, link, logic)
         layer.unsupported = logic.unsupported
         self._layers[element] = layer

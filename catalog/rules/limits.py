@@ -104,16 +104,22 @@ def _limited(roster: Roster) -> Iterator[tuple[Node, bool]]:
 def category_slots(force: ForceNode) -> list[Slot]:
     """The force's own slots, and the other categories whose limits it could break."""
     own = force.type.category_slots if force.type else {}
-    others = (slot for key, slot in force.faction.codex.limited.items() if key not in own)
+    others = force.faction.codex.limited
+    # A minimum in a force is only for the forces that have a slot for the category.
+    needed = {
+        key
+        for key, slot in others.items()
+        for limit in slot.entry.limits
+        if not limit.is_max and limit.query.scope == p.ROSTER
+    }
     return [
         *own.values(),
-        *(slot for slot in others if force.matching(slot.entry.id, True) or _every_list_needs(slot)),
+        *(
+            slot
+            for key, slot in others.items()
+            if key not in own and (key in needed or force.matching(key, True))
+        ),
     ]
-
-
-def _every_list_needs(category: Slot) -> bool:
-    """A minimum in a force is only for the forces that have a slot for the category."""
-    return any(not limit.is_max and limit.query.scope == p.ROSTER for limit in category.entry.limits)
 
 
 def _limited_in(holder: Node) -> Iterator[tuple[Node, bool]]:

@@ -48,7 +48,8 @@ def _owner(finding, evaluation):
         return "roster"
     if not isinstance(holder, ForceNode):
         return f"selection {holder.entry.id}"
-    if breach.subject in holder.faction.codex.categories:
-        return f"category {breach.subject}"
+    # There, a unit's parent is its main category, and only the category's parent is the force.
     slot = holder.menu.find(finding.entry)
-    return f"category {slot.entry.primary}" if slot and slot.entry.primary else f"force {holder.entry.id}"
+    scopes = [limit.query.scope for limit in (slot.entry.limits if slot else ()) if limit.id == breach.rule]
+    is_in_category = p.PARENT in scopes and slot.entry.primary
+    return f"category {slot.entry.primary}" if is_in_category else f"force {holder.entry.id}"
