@@ -1,5 +1,6 @@
 """Moves a game between a pack and its draft, the catalog's models. Both have the same fields."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -87,7 +88,7 @@ def _link(links: list[Any], rows: Rows) -> None:
 
 def draft_as_pack(game: Game) -> Pack:
     """The draft as it stands, mistakes and all, in a number of queries that does not grow with it."""
-    data = _data(Game.objects.prefetch_related(*_relations(Game, Pack)).get(pk=game.pk), Pack)
+    data = next(iter(_read(Game, Pack, "pk", game.pk, "pk")[game.pk]), None)
     try:
         return Pack.model_validate(data)
     except ValidationError as error:
@@ -101,30 +102,38 @@ def _fields(model: type[models.Model], schema: type[BaseModel]) -> Iterator[tupl
             yield name, model._meta.get_field("slug" if name == "id" else name)
 
 
-def _schema_of(field: Any) -> type[BaseModel]:
-    schema: type[BaseModel] = getattr(s, field.related_model.__name__)
-    return schema
+def _read(model: Any, schema: type[BaseModel], to_game: str, game: int, parent: str) -> dict[int, list[Any]]:
+    """The game's rows of one table as a pack's data, by their parent. `to_game` looks up a row's game.
+
+    It reads plain values, since prefetching makes a queryset for every row and is ten times slower.
+    """
+    fields = dict(_fields(model, schema))
+    columns = {
+        name: f"{name}__slug" if field.many_to_one else field.name
+        for name, field in fields.items()
+        if not (field.one_to_many or field.many_to_many)
+    }
+    rows = list(model.objects.filter(**{to_game: game}).values_list("pk", parent, *columns.values()))
+    lists = {
+        name: _related(field, to_game, game) for name, field in fields.items() if rows and name not in columns
+    }
+    optional = {name for name in columns if schema.model_fields[name].default is None}
+    found = defaultdict(list)
+    for key, parent_key, *values in rows:
+        pairs = zip(columns, values, strict=True)
+        data = {name: value for name, value in pairs if not (name in optional and value in (None, ""))}
+        found[parent_key].append(data | {name: each[key] for name, each in lists.items()})
+    return found
 
 
-def _relations(model: type[models.Model], schema: type[BaseModel]) -> Iterator[str]:
-    for name, field in _fields(model, schema):
-        if field.is_relation:
-            yield name
-        if field.one_to_many:
-            yield from (f"{name}__{inner}" for inner in _relations(field.related_model, _schema_of(field)))
-
-
-def _data(row: models.Model, schema: type[BaseModel]) -> dict[str, Any]:
-    data = {}
-    for name, field in _fields(type(row), schema):
-        value = getattr(row, field.name)
-        if field.one_to_many:
-            value = [_data(child, _schema_of(field)) for child in value.all()]
-        elif field.many_to_many:
-            value = [each.slug for each in value.all()]
-        elif field.many_to_one:
-            value = value and value.slug
-        elif value == "" and schema.model_fields[name].default is None:
-            value = None
-        data[name] = value
-    return data
+def _related(field: Any, to_game: str, game: int) -> dict[int, list[Any]]:
+    """For each row, the data of its parts or the ids that it refers to."""
+    if field.one_to_many:
+        model, parent = field.related_model, field.field.name
+        return _read(model, getattr(s, model.__name__), f"{parent}__{to_game}", game, parent)
+    source, target = field.m2m_field_name(), field.m2m_reverse_field_name()
+    links = field.remote_field.through.objects.filter(**{f"{source}__{to_game}": game})
+    found = defaultdict(list)
+    for key, slug in links.values_list(source, f"{target}__slug"):
+        found[key].append(slug)
+    return found

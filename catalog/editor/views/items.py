@@ -26,6 +26,7 @@ from catalog.packs.sentences import limit_sentence
 from catalog.visitors import HtmxRequest
 
 PAGE_SIZE = 100
+_NOT_TYPED = ("csrfmiddlewaretoken", "seen")
 page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -79,6 +80,9 @@ def _form_page(
                 form, context = make_form(draft, request.POST)
                 is_stale = not form.is_new and request.POST.get("seen") != form.state
                 url = save(draft, form) if form.is_valid() and not is_stale else ""
+        except Http404:  # Another tab has deleted the item, or the unit that it was for.
+            typed = [value for name, value in request.POST.items() if value and name not in _NOT_TYPED]
+            return render(request, "editor/gone.html", {"draft": draft, "typed": typed}, status=404)
         except BadInputError as error:
             form, context = make_form(Draft(Game.objects.get(pk=draft.game.pk)), request.POST)
             form.add_error(None, str(error))
@@ -144,9 +148,6 @@ def add(request: HtmxRequest, handle: str, part: str, within: str = "") -> HttpR
 @page_or_form
 def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse:
     draft, kind = draft_or_404(request, handle), part_or_404(part)
-    if request.method == "POST" and draft.find(kind, key) is None:
-        typed = [value for name, value in request.POST.items() if value and name not in _NOT_TYPED]
-        return render(request, "editor/gone.html", {"draft": draft, "typed": typed}, status=404)
 
     def make_form(draft: Draft, data: Any) -> tuple[PartForm, dict[str, Any]]:
         item = item_or_404(draft, kind, key)
@@ -160,10 +161,7 @@ def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
         item = item_or_404(Draft(draft.game), kind, key)
         return item.url if parts_in(kind) or item.mistakes else item.shelf_url
 
-    return _form_page(request, Draft(draft.game), make_form, save)
-
-
-_NOT_TYPED = ("csrfmiddlewaretoken", "seen")
+    return _form_page(request, draft, make_form, save)
 
 
 @require_POST
