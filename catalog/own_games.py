@@ -155,9 +155,6 @@ def _as_bad_input(what: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         first = error.errors()[0]
-        cause = cause_of(first)
-        if first["type"] == "string_pattern_mismatch":
-            cause = f"an id is made of letters, digits and hyphens (it is “{first['input'][:40]}”)"
-        elif first["type"] in ("string_too_long", "too_long"):
-            cause = f"it may have at most {first['ctx']['max_length']:,} characters"
-        raise BadInputError(cause, place=f"{what}, {Document(None, {}).place(first['loc'])}") from None
+        raise BadInputError(
+            cause_of(first), place=f"{what}, {Document(None, {}).place(first['loc'])}"
+        ) from None

@@ -31,9 +31,8 @@ _KINDS: dict[type, str] = {
     s.Stat: "stat column",
     s.StatTable: "stat table",
     s.ScenarioRole: "role",
-    s.TroopType: "troop type",
     s.TrainingLevel: "training level",
-    s.DetachmentType: "detachment type",
+    s.Gap: "rule to check by hand",
     s.HeroType: "hero type",
     s.SpecialOrder: "special order",
 }
@@ -65,7 +64,8 @@ class _Wording:
         if isinstance(item, s.Profile):
             return f"{item.row or self.value('table', item.table)} stats"
         name = getattr(item, "name", None) or getattr(item, "we_use", None) or item.text
-        return f"{name} ({_KINDS.get(type(item), type(item).__name__.lower())})"
+        kinds = {**_KINDS, s.TroopType: self.pack.type_word, s.DetachmentType: f"{self.pack.force_word} type"}
+        return f"{name} ({kinds.get(type(item), type(item).__name__.lower())})"
 
     def value(self, field: str, value: Any) -> str:
         if isinstance(value, list):

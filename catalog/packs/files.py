@@ -7,7 +7,8 @@ from typing import Any
 from catalog.bad_input import BadInputError
 from catalog.documents import read_document, write_yaml
 from catalog.packs.mistakes import find_mistakes
-from catalog.packs.schema import PACK_FORMAT, Pack
+from catalog.packs.references import walk
+from catalog.packs.schema import PACK_FORMAT, Pack, Profile, Weapon
 from catalog.text_files import check_size, size_text
 
 LARGEST_PACK = 2 * 2**20
@@ -26,7 +27,7 @@ def read_pack(data: bytes, file: str = "") -> Pack:
         document = read_document(data, "a pack")
         if document.get("forces") is not None:
             raise BadInputError("this is a list file, and not a pack")
-        if (version := document.get("format")) != str(PACK_FORMAT):
+        if (version := document.get("format")) not in (f"{PACK_FORMAT}", f"{PACK_FORMAT}.0"):
             cause = f"pack format {version} is not known" if version else "“format: 1” is missing"
             raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))
         pack = document.as_schema(Pack)
@@ -45,6 +46,12 @@ def check_pack_size(pack: Pack) -> None:
 
 
 def write_pack(pack: Pack) -> str:
+    pack = pack.model_copy(deep=True)
+    for _, item in walk(pack):
+        # A revision keeps stats in the alphabet's order, and a reader wants the book's.
+        if isinstance(item, Weapon | Profile) and (table := pack.table_of(item)):
+            places = {stat.name.casefold(): place for place, stat in enumerate(table.stats)}
+            item.stats = dict(sorted(item.stats.items(), key=lambda each: places.get(each[0].casefold(), 0)))
     return write_yaml({"format": pack.format, **_short(pack.model_dump(exclude_defaults=True))})
 
 

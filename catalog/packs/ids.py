@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import count
+from unicodedata import normalize
 
 from django.utils.text import slugify
 
@@ -12,7 +13,9 @@ _LONGEST = 60  # Leaves room for a number, or for a category's prefix.
 
 
 def slug_of(name: str, fallback: str = "") -> str:
-    return slugify(fold(name), allow_unicode=True)[:_LONGEST].strip("-_") or fallback
+    # Latin letters lose their accents. In other alphabets, the mark makes another letter.
+    letters = [bare if (bare := fold(each)).isascii() else each for each in normalize("NFC", name)]
+    return slugify("".join(letters), allow_unicode=True)[:_LONGEST].strip("-_") or fallback
 
 
 def new_id(name: str, taken: Collection[str], fallback: str = "entry") -> str:

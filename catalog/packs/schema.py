@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -31,16 +32,34 @@ SYMBOLS = (
     "air",
 )
 
-Id = Annotated[
-    str,
-    StringConstraints(pattern=r"^[\w][\w-]*$", max_length=80),
-    BeforeValidator(lambda text: text.strip().lower() if isinstance(text, str) else text),
-]
+_ID = r"^[\w][\w-]*$"
+
+
+def _tidy_id(text: Any) -> Any:
+    if isinstance(text, str) and not re.match(_ID, text := text.strip().lower()):
+        raise ValueError("an id is made of letters, digits and hyphens")
+    return text
+
+
+def _sized(longest: int, may_be_blank: bool = True) -> AfterValidator:
+    """Says in an author's words what the constraint beside it, which the JSON Schema shows, would."""
+
+    def check(text: str) -> str:
+        if len(text) > longest:
+            raise ValueError(f"this may have at most {longest:,} characters")
+        if not (text or may_be_blank):
+            raise ValueError("this cannot be blank")
+        return text
+
+    return AfterValidator(check)
+
+
+Id = Annotated[str, StringConstraints(pattern=_ID, max_length=80), BeforeValidator(_tidy_id)]
 # A set, kept sorted so that one game has one hash, whichever way it came.
 Ids = Annotated[list[Id], AfterValidator(lambda ids: sorted(set(ids)))]
-Name = Annotated[Line, StringConstraints(min_length=1, max_length=LONGEST_NAME)]
-Short = Annotated[Line, StringConstraints(max_length=LONGEST_SHORT)]
-Prose = Annotated[Text, StringConstraints(max_length=LONGEST_PROSE)]
+Name = Annotated[Line, _sized(LONGEST_NAME, False), StringConstraints(min_length=1, max_length=LONGEST_NAME)]
+Short = Annotated[Line, _sized(LONGEST_SHORT), StringConstraints(max_length=LONGEST_SHORT)]
+Prose = Annotated[Text, _sized(LONGEST_PROSE), StringConstraints(max_length=LONGEST_PROSE)]
 Amount = Annotated[
     Decimal,
     Field(gt=-(10**7), lt=10**7, decimal_places=3),

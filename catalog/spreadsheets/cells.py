@@ -121,7 +121,8 @@ def _unguarded(cell: str) -> str:
 
 
 def _filled(rows: list[Row], title: str) -> list[Row]:
-    rows = [row for row in rows if any(row.cells)]
+    """Without blank rows, and those that only rule a line."""
+    rows = [row for row in rows if any(cell.strip(" -–—_=*~`") for cell in row.cells)]
     for row in rows:
         if any(row.cells[MOST_COLUMNS:]):
             place = Sheet(title, []).place(row.number)

@@ -1,9 +1,7 @@
 """Works out what a spreadsheet would do to a game, row by row, and writes nothing."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from catalog.bad_input import BadInputError
@@ -17,7 +15,7 @@ from catalog.spreadsheets.columns import KINDS, by_head, columns_of, head_key
 from catalog.spreadsheets.exporting import cell_of
 from catalog.spreadsheets.rows import RowWriter, name_in
 from catalog.spreadsheets.tables import Table, find_table
-from catalog.spreadsheets.values import CellError
+from catalog.spreadsheets.values import CellError, loosely
 
 _TOTALS = {"total", "totals", "grand total", "sum"}
 
@@ -99,12 +97,6 @@ def _blame_rows(plan: Plan, before: s.Pack, claimed: Claims) -> None:
             row = claimed.get((str(kind), at(plan.pack, mistake.path[:2]).id))
             if row and not row.error:
                 row.verb, row.error = "Mend", f"after this row, {mistake.message.removesuffix('.')}"
-
-
-@lru_cache(maxsize=8 * MOST_ROWS)
-def _loosely(name: str) -> str:
-    """Hyphens and quotation marks come and go. Any other mark, as in Guard+ or Mk 1/2, makes another name."""
-    return " ".join(re.sub(r"[_-]", " ", re.sub("[\"'‘’“”]", "", fold(name))).split())
 
 
 class _RowPlanner:
@@ -199,10 +191,10 @@ class _RowPlanner:
         return new, True
 
     def _same(self, items: list[Any], name: str, factions: set[str]) -> list[Any]:
-        folded, loose = fold(name), _loosely(name)
+        folded, loose = fold(name), loosely(name)
         named = (
             [each for each in items if fold(each.name) == folded]
-            or [each for each in items if _loosely(each.name) == loose]
+            or [each for each in items if loosely(each.name) == loose]
             or [each for each in items if each.id == name.lower()]
         )
         # Two factions may each have a unit of one name.

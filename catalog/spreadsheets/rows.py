@@ -1,5 +1,6 @@
 """Writes the cells of one row into a unit or a weapon of a pack."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +12,15 @@ from catalog.packs.starter import new_troop_type
 from catalog.rules.traits import split_traits
 from catalog.spreadsheets.columns import Column
 from catalog.spreadsheets.exporting import holder_of, weapon_text
-from catalog.spreadsheets.values import CellError, is_nothing, is_unknown, read_amount, read_names, read_years
+from catalog.spreadsheets.values import (
+    CellError,
+    is_nothing,
+    is_unknown,
+    loosely,
+    read_amount,
+    read_names,
+    read_years,
+)
 from catalog.text_files import one_line, printable
 
 _EVERY_FACTION = {"all", "any", "every", "all factions", "every faction"}
@@ -32,8 +41,10 @@ def name_in(text: str) -> str:
 
 def find_named(items: Sequence[Any], name: str) -> Any:
     """By its name or its id, in any case."""
-    named = (each for each in items if fold(each.name) == fold(name))
-    return next(named, None) or next((each for each in items if each.id == name.casefold()), None)
+    folded, loose = fold(name), loosely(name)
+    alike = [each for each in items if loosely(each.name) == loose]
+    named = [each for each in alike if fold(each.name) == folded] or alike
+    return next(iter(named or (each for each in items if each.id == name.casefold())), None)
 
 
 class RowWriter:
@@ -82,8 +93,12 @@ class RowWriter:
         return [name_in(name) for name in names]
 
     def _add(self, part: str, what: str, item: s.Named) -> str:
-        getattr(self.pack, part).append(item)
-        self.added.append(f"new {what} {item.name}")
+        items = getattr(self.pack, part)
+        # A slip in a faction or a type would take the unit out of its army, or out of its slots.
+        known = [each.name for each in items[:_MOST_NAMES]] if part in ("factions", "troop_types") else []
+        close = difflib.get_close_matches(item.name, known, n=1, cutoff=0.8)
+        items.append(item)
+        self.added.append(f"new {what} {item.name}" + (f" (or did you mean {close[0]}?)" if close else ""))
         return item.id
 
     def _new(self, part: str, what: str, kind: type[s.Named], name: str) -> str:

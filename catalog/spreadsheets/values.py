@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from decimal import Decimal
+from functools import lru_cache
 
 from catalog.indexing import fold
 from catalog.packs.schema import LATEST_YEAR
@@ -24,6 +25,13 @@ def is_unknown(text: str) -> bool:
 
 def is_nothing(text: str) -> bool:
     return text.casefold() in _NOTHING
+
+
+@lru_cache(maxsize=8192)
+def loosely(name: str) -> str:
+    """Hyphens, quotes and full stops come and go. Any other mark, as in Guard+ or Mk 1/2, counts."""
+    bare = re.sub(r"""["'‘’“”]|\.(?!\d)""", "", fold(name))
+    return " ".join(re.sub(r"[_-]", " ", bare).split())
 
 
 def read_amount(text: str, cost_name: str, delimiter: str) -> Decimal:
@@ -54,8 +62,9 @@ def _with_a_point(figure: str, text: str, delimiter: str) -> str:
 
 def read_years(text: str) -> tuple[int, int | None]:
     """Such as "1941", "1941+", "1941–1943" or "1941-43"."""
+    figures = re.sub(r"^(\d\d?)[., '](\d{3})\b", r"\1\2", text)  # A column formatted with thousands.
     found = re.fullmatch(
-        r"(?i)(?:from )?(\d{1,5})(?:[.,]0+)?\s*(?:\+|onwards?|(?:[-–—]|to)\s*(\d{1,5})?)?", text
+        r"(?i)(?:from )?(\d{1,5})(?:[.,]0+)?\s*(?:\+|onwards?|(?:[-–—]|to)\s*(\d{1,5})?)?", figures
     )
     if not found or not 1 <= int(found[1]) <= LATEST_YEAR:
         raise CellError(f"“{text[:40]}” is not a year, such as 1941, or two, such as 1941–1943")

@@ -107,7 +107,7 @@ def test_a_game_made_private_is_copied_only_as_the_list_knows_it(guest):
 
 def test_a_unit_that_a_game_cannot_hold_says_why_and_makes_no_game(guest):
     response = guest.post(written_in(guest, replace(JEEP, name="J" * 150)), {"game": NEW})
-    assert "name: it may have at most 120 characters" in text_of(response)
+    assert "name: this may have at most 120 characters" in text_of(response)
     assert not guest.player.games.exists()
 
 

@@ -46,7 +46,8 @@ def test_a_pack_is_exported_and_imported_unchanged(pack):
 
 
 def test_an_export_is_short_enough_to_read():
-    written = write_pack(orchard())
+    written = write_pack(s.Pack.model_validate_json(orchard().frozen()))
+    assert re.search(r'Move: 5"\s+Aim: 3\+\s+Wounds', written)
     assert written.startswith("format: 1\nid: orchard-war\nname: Orchard War\n")
     assert "costs:\n  - points\n  - acorns\n" in written
     assert "null" not in written
@@ -112,6 +113,8 @@ def test_a_windows_code_page_keeps_its_letters():
     ("old", "new", "message"),
     [
         ("format: 1", "format: 2", "line 2, format: pack format 2 is not known"),
+        ("id: squad", "id: a squad", "line 45, units[1].id: an id is made of letters, digits and hyphens"),
+        ("name: Squad", 'name: " "', "units[1].name: this cannot be blank"),
         ("format: 1", "", "“format: 1” is missing"),
         ("cost: 50", "cost: lots", "line 49, units[1].cost: this should be a number (it is “lots”)"),
         ("cost: 50", "cots: 50", "“cots” is not a field here; is it “cost”?"),

@@ -62,6 +62,15 @@ def test_what_a_row_names_and_the_game_lacks_is_added_and_said():
     assert plan.pack.troop_types[-1].symbol == "recon"
 
 
+def test_a_likely_slip_in_a_type_is_pointed_out():
+    assert planned("Name,Type\nJeep,Suport\n").notes == ["new troop type Suport (or did you mean Support?)"]
+
+
+def test_an_id_drops_latin_accents_and_keeps_other_alphabets_whole():
+    pack = imported("Name\nLégion Étrangère\nСтрелковый взвод\n")
+    assert [unit.id for unit in pack.units[3:]] == ["legion-etrangere", "стрелковый-взвод"]
+
+
 def test_a_new_availability_code_is_unchecked_until_it_has_a_limit():
     pack = imported("Name,Points,In Service,Availability\nScouts,5,1900,B\n")
     assert [each.message for each in judged(army("scouts"), pack).unchecked] == [
