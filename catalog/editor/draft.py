@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from catalog.documents import Path
 from catalog.drafts import draft_as_pack
-from catalog.editor.parts import PARTS, Part
+from catalog.editor.parts import PARTS, SECTIONS, Part
 from catalog.editor.summaries import name_of, summary_of
 from catalog.models import Game
 from catalog.packs.mistakes import Mistake, find_mistakes
@@ -38,6 +38,14 @@ class Draft:
     @cached_property
     def is_published(self) -> bool:
         return self.game.current is not None and self.game.current.content_hash == self.pack.content_hash()
+
+    @property
+    def sections(self) -> dict[str, list[tuple[Part, str]]]:
+        """The parts of a game under their headings, each with its title in the game's own words."""
+        return {
+            heading: [(PARTS[name], PARTS[name].title(self.game)) for name in names]
+            for heading, names in SECTIONS.items()
+        }
 
     def url(self, route: str, *arguments: str) -> str:
         return reverse(f"editor:{route}", args=[self.game.handle, *arguments])

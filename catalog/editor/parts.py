@@ -89,7 +89,13 @@ _ALL = [
     ),
     Part("options", units.OptionForm, "option", "What the army book lets this unit take.", "units"),
     Part("roles", forces.RoleForm, "role", "Such as attacker and defender.", "scenarios"),
-    Part("stats", vocabulary.StatForm, "column", "In the order in which they are shown.", "tables"),
+    Part(
+        "stats",
+        vocabulary.StatForm,
+        "column",
+        "In the order in which they are shown. Open one to have it tracked.",
+        "tables",
+    ),
 ]
 PARTS = {part.field: part for part in _ALL}
 SECTIONS = {

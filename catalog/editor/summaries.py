@@ -30,6 +30,8 @@ def _names(items: Iterable[Any], *keys: str | None) -> str:
 def _facts(pack: s.Pack, item: Any, parent: Any) -> Iterator[str]:
     if isinstance(item, s.Priced) and item.cost and pack.costs:
         yield f"{(signed if isinstance(item, s.Option) else plain)(item.cost)} {pack.costs[0].name}"
+    if isinstance(item, s.Stat | s.Rule) and item.tracked:
+        yield "Tracked with tick boxes"
     match item:
         case s.Unit():
             yield _names(pack.troop_types, item.troop_type)

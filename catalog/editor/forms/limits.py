@@ -143,7 +143,10 @@ class DetachmentTypeForm(PartForm):
             self.slots.append((key, limit, least, most))
         self.after_saving.append(self._save_slots)
         rows = [self.pair(least, most) for _, _, least, most in self.slots]
-        help_text = "How many of each it takes. Leave a box blank where there is no limit."
+        help_text = (
+            "How many of each it takes. Leave a box blank where there is no limit. "
+            "Give at least one minimum, even 0, to say what it must contain."
+        )
         return [self.block("", "name"), self.block("Slots", *rows, help=help_text, anchor="slots")]
 
     def _save_slots(self) -> None:

@@ -5,11 +5,14 @@ from typing import Any
 from django import forms
 from django.db.models import Model, Q
 
-from catalog.editor.forms.base import Block, PartForm
-from catalog.editor.forms.fields import NamesField, count_field
+from catalog.drafts import draft_as_pack
+from catalog.editor.forms.base import Block, PartForm, next_position
+from catalog.editor.forms.fields import LineField, NamesField, count_field
 from catalog.editor.forms.kit import profile_rows, stat_changes, weapon_rows
 from catalog.models import Option, Unit, UnitModel
 from catalog.packs.ids import new_id
+from catalog.packs.schema import LONGEST_NAME
+from catalog.packs.starter import new_troop_type
 
 _SOURCED = ["source", "readings"]
 _DATED = ["cost", "in_service", "until"]
@@ -46,11 +49,15 @@ class UnitForm(PartForm):
             self.fields["cost"].help_text = "On top of its models’ own." if priced else "For the whole unit."
         kit = self._kit() if len(models) < 2 and all(model.count for model in models) else []
         several = self.game.factions.count() > 1
+        word = self.game.type_word
+        new_type = self.add("new_type", LineField(label=f"Name of the new {word}", max_length=LONGEST_NAME))
+        self.before_saving.append(self._set_new_type)
         return [
             self.block(
                 "",
                 "name",
                 self.pair("troop_type", *costs, "in_service", "count"),
+                self.fold(f"Its {word} is not listed", new_type, style="aside"),
                 "factions" if several else "",
             ),
             *kit,
@@ -62,6 +69,15 @@ class UnitForm(PartForm):
                 *_SOURCED,
             ),
         ]
+
+    def _set_new_type(self) -> None:
+        if name := self.cleaned_data["new_type"]:
+            types = self.game.troop_types
+            known = next((each for each in types.all() if each.name.casefold() == name.casefold()), None)
+            new = new_troop_type(draft_as_pack(self.game), name)
+            self.instance.troop_type = known or types.create(
+                slug=new.id, name=name, symbol=new.symbol, position=next_position(types)
+            )
 
     def _kit(self) -> list[Block]:
         model = self.model
@@ -136,7 +152,7 @@ class OptionForm(_InUnitForm):
         fields += ["requires", "excludes", "text", *_DATED, *_SOURCED]
         labels = {
             **PartForm.Meta.labels,
-            "most": "Times it may be taken",
+            "most": "Up to how many",
             "group": "Name of the choice",
             "is_default": "The player must choose one, and starts with this",
             "is_version": "The model takes this option’s name",
@@ -160,7 +176,8 @@ class OptionForm(_InUnitForm):
         if self.is_new and self.models and kind in ("add", "swap"):
             taker = next(iter(self.models))
         if self.is_new and self.models and kind == "models":
-            self.initial["adds_model"] = list(self.models.values())[-1]
+            extra = max(self.models.values(), key=lambda model: model.count)
+            self.initial.update(adds_model=extra, cost=extra.cost or 0)
         self.add("taker", forms.ChoiceField(label="Who takes it", choices=choices), taker)
         self.fields["group"].widget.attrs["list"] = "group-names"
         self.groups = sorted(set(option.unit.options.values_list("group", flat=True)) - {""})

@@ -98,7 +98,7 @@ class StatForm(PartForm):
     class Meta(PartForm.Meta):
         model = models.Stat
         fields = ["name", "tracked"]
-        labels = {"tracked": "Sheets give it tick boxes, as for wounds"}
+        labels = {"tracked": "Tracked: sheets give it tick boxes, as for wounds"}
         help_texts = {"name": "A new name keeps every value."}
 
     def siblings(self) -> Any:
@@ -125,7 +125,7 @@ class RuleForm(PartForm):
             **PartForm.Meta.labels,
             "text": "What it does",
             "general": "It holds for every list",
-            "tracked": "Sheets give it tick boxes: X of them, or one",
+            "tracked": "Tracked: sheets give it X tick boxes, or one",
             "see_also": "Rules that are needed to follow it",
         }
         help_texts = {
@@ -135,10 +135,8 @@ class RuleForm(PartForm):
         }
 
     def layout(self) -> list[Block]:
-        more = self.fold(
-            "Sheets, related rules and source", "general", "tracked", "see_also", "source", "readings"
-        )
-        return [self.block("", "name", "text"), more]
+        more = self.fold("Related rules and source", "see_also", "source", "readings")
+        return [self.block("", "name", "text", "tracked", "general"), more]
 
 
 class WeaponForm(PartForm):

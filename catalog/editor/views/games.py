@@ -11,7 +11,6 @@ from catalog.bad_input import BadInputError
 from catalog.editor.draft import Draft
 from catalog.editor.forms.games import CopyForm, SharingForm, StartForm
 from catalog.editor.gaps import gap_count
-from catalog.editor.parts import PARTS, SECTIONS
 from catalog.editor.views.access import draft_or_404, is_own_upload, may_edit
 from catalog.editor.views.items import page_or_form
 from catalog.models import Game, Revision
@@ -66,10 +65,8 @@ def copy(request: HtmxRequest, handle: str) -> HttpResponse:
 def overview(request: HtmxRequest, handle: str) -> HttpResponse:
     draft = draft_or_404(request, handle)
     sections = {
-        title: [
-            (PARTS[name], PARTS[name].title(draft.game), len(getattr(draft.pack, name))) for name in names
-        ]
-        for title, names in SECTIONS.items()
+        heading: [(part, title, len(getattr(draft.pack, part.field))) for part, title in parts]
+        for heading, parts in draft.sections.items()
     }
     return render(
         request, "editor/game.html", {"draft": draft, "sections": sections, "gaps": gap_count(draft)}

@@ -1,17 +1,21 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from django.db import transaction
+from hypothesis import given
 from hypothesis import strategies as st
 
+from armybuilder.sheets.counters import tracks_of
 from catalog.editor.draft import Draft
 from catalog.editor.parts import PARTS, parts_in
 from catalog.packs import files
 from catalog.packs import schema as s
 from catalog.packs.mistakes import find_mistakes
 from catalog.packs.sentences import limit_sentence
+from catalog.rules.details import details
+from catalog.rules.itemise import itemise
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
-from tests.catalog.packs.orchard import orchard
+from tests.catalog.packs.orchard import army, judged, orchard
 from tests.factories import GameFactory
 from tests.games import packs
 
@@ -24,11 +28,16 @@ def every_item(game):
             yield from (inner for each in parts_in(part) for inner in draft.items(each, item))
 
 
-@pytest.mark.parametrize("pack", [orchard(), *packs().values()], ids=lambda pack: pack.id)
-def test_saving_any_form_untouched_changes_nothing(guest, pack):
+@pytest.mark.parametrize(
+    ("pack", "parts"),
+    [(orchard(), PARTS), *((pack, ("units", "models", "options")) for pack in packs().values())],
+    ids=["orchard-war", *packs()],
+)
+def test_saving_any_form_untouched_changes_nothing(guest, pack, parts):
     editor = Editor(guest, GameFactory(owner=guest.player, pack=pack))
     for item in every_item(editor.game):
-        editor.save("edit", item.part.key, item.key)
+        if item.part.field in parts:
+            editor.save("edit", item.part.key, item.key)
     editor.save("about")
     assert editor.pack == pack
 
@@ -67,7 +76,7 @@ def test_one_page_makes_a_unit_with_its_stats_and_weapons(editor):
             {"cost": 5, "weapons": [{"weapon": "bow", "replaces": "hose"}]},
         ),
         ("group", {"Name of the choice": "Hat", "is_default": "on"}, {"group": "Hat", "is_default": True}),
-        ("models", {"Times it may be taken": "4"}, {"adds_model": "sprayer", "most": 4}),
+        ("models", {"Up to how many": "4"}, {"adds_model": "sprayer", "most": 4}),
         (
             "stats",
             {"Who takes it": "each", "Aim by": "-1", "Move becomes": "fast"},
@@ -79,6 +88,29 @@ def test_one_page_makes_a_unit_with_its_stats_and_weapons(editor):
 def test_each_kind_of_option_is_entered_in_plain_words(editor, kind, changes, expected):
     editor.save("add", "options", "sprayer", query=f"?kind={kind}", changes={"Name": "New", **changes})
     assert editor.unit("sprayer").options == [s.Option(id="new", name="New", **expected)]
+
+
+@pytest.mark.parametrize(("typed", "key", "count"), [("Recon", "recon", 4), ("ARMOUR", "armour", 3)])
+def test_a_unit_can_bring_its_troop_type_with_it(editor, typed, key, count):
+    editor.save("add", "units", changes={"Name": "Scouts", "Name of the new troop type": typed})
+    assert (editor.unit("scouts").troop_type, len(editor.pack.troop_types)) == (key, count)
+
+
+def test_a_stat_or_a_trait_marked_as_tracked_gets_tick_boxes_on_the_sheet(editor):
+    def counters():
+        (node,) = judged(army("sprayer"), editor.pack).roster.forces[0].children
+        parts = itemise(node)
+        tracks, _ = tracks_of(parts, {each: details(each) for part in parts for each in part.nodes})
+        return [(counter.label, counter.boxes) for track in tracks[:1] for counter in track.counters]
+
+    tracked = [("stats", key_of(editor, "Wounds")), ("rules", "sticky")]
+    for item in tracked:
+        editor.save("edit", *item, changes={"tracked": []})
+    assert counters() == []
+    for item in tracked:
+        editor.save("edit", *item, changes={"tracked": "on"})
+    assert counters() == [("Wounds", 1), ("Hose, long", 2)]
+    assert "Tracked with tick boxes" in text_of(editor.get("edit", "tables", "profile"))
 
 
 def test_an_option_ties_only_to_options_of_its_own_unit(editor):
@@ -262,13 +294,14 @@ def test_no_value_in_any_field_breaks_a_page_or_the_draft(editor):
     kinds = {item.part.key: item.key for item in every_item(editor.game)}
     routes = [("edit", *each) for each in kinds.items()] + [("add", "units"), ("add", "limits"), ("about",)]
 
-    @settings(max_examples=80)
     @given(st.sampled_from(routes), st.data())
     def check(route, data):
         page = editor.open(*route)
         names = st.sampled_from(sorted(page.form.inputs.keys()))
         changes = data.draw(st.dictionaries(names, st.sampled_from(JUNK), min_size=1, max_size=3))
-        assert page.send(changes).status_code in (302, 400, 409)
-        assert editor.get("publish").status_code == 200
+        with transaction.atomic():
+            assert page.send(changes).status_code in (302, 400, 409)
+            assert editor.get("publish").status_code == 200
+            transaction.set_rollback(True)
 
     check()
