@@ -5,15 +5,13 @@ from django.db import transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armybuilder.sheets.counters import tracks_of
+from armybuilder.sheets.sheet import make_sheet
 from catalog.editor.draft import Draft
 from catalog.editor.parts import PARTS, parts_in
 from catalog.packs import files
 from catalog.packs import schema as s
 from catalog.packs.mistakes import find_mistakes
 from catalog.packs.sentences import limit_sentence
-from catalog.rules.details import details
-from catalog.rules.itemise import itemise
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
 from tests.catalog.packs.orchard import army, judged, orchard
 from tests.factories import GameFactory
@@ -98,9 +96,8 @@ def test_a_unit_can_bring_its_troop_type_with_it(editor, typed, key, count):
 
 def test_a_stat_or_a_trait_marked_as_tracked_gets_tick_boxes_on_the_sheet(editor):
     def counters():
-        (node,) = judged(army("sprayer"), editor.pack).roster.forces[0].children
-        parts = itemise(node)
-        tracks, _ = tracks_of(parts, {each: details(each) for part in parts for each in part.nodes})
+        (block,) = make_sheet(judged(army("sprayer"), editor.pack)).blocks
+        tracks = block.tracking.tracks if block.tracking.is_from_data else []
         return [(counter.label, counter.boxes) for track in tracks[:1] for counter in track.counters]
 
     tracked = [("stats", key_of(editor, "Wounds")), ("rules", "sticky")]

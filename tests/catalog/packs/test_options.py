@@ -3,6 +3,7 @@
 import pytest
 
 from catalog.packs import schema as s
+from catalog.rules.advice.fixes import fixes_for
 from catalog.rules.details import details
 from catalog.rules.itemise import itemise
 from tests.catalog.packs.orchard import army, judged, orchard, patrol, pick, problems
@@ -56,6 +57,7 @@ def test_each_kind_of_option_has_a_list_that_passes_and_one_that_fails(passing, 
     good, bad = judged(army(passing)), judged(army(failing))
     assert (good.verdict_text, good.total) == ("Legal", cost)
     assert [found for found, _ in problems(bad)] == [code]
+    assert fixes_for(bad, bad.problems[0])
 
 
 def test_a_swap_for_the_unit_reaches_only_the_models_that_carry_the_weapon():
