@@ -1,7 +1,7 @@
 """Selection entries, groups, links, categories and force entries, as the engine's entries."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from catalog.battlescribe.dataset import DataFile, Dataset
@@ -10,6 +10,7 @@ from catalog.battlescribe.markup import Element, either, is_true, number
 from catalog.battlescribe.profiles import InfoReader, name_of
 from catalog.rules import primitives as p
 from catalog.rules.entries import Entry, Kind
+from catalog.rules.info import Info
 from catalog.rules.primitives import Effect, Limit, by_field
 from catalog.rules.rulebook import ForceType
 
@@ -102,8 +103,20 @@ class EntryReader:
             effects=by_field(layer.effects),
             source=source,
             unsupported=tuple(dict.fromkeys(layer.unsupported)),
-            load_info=lambda: self.infos.info(*chain),
+            load_info=lambda: self._info(chain, layer),
         )
+
+    def _info(self, chain: list[Placed], layer: _Layer) -> Info:
+        """An entry also has the rules and profiles of the categories that it is in, or may be put in."""
+        info = self.infos.info(*chain)
+        added = (effect.value for effect in layer.effects if effect.field == p.CATEGORY)
+        given = (
+            self.infos.of_category(chain[-1][0], key) for key in dict.fromkeys((*layer.categories, *added))
+        )
+        if not (groups := tuple(filter(None, given))):
+            return info
+        unsupported = tuple(what for each in (info, *groups) for what in each.unsupported)
+        return replace(info, groups=info.groups + groups, unsupported=unsupported)
 
     def _layer(self, element: Element, target: str) -> _Layer:
         if element in self._layers:
@@ -128,7 +141,8 @@ class EntryReader:
             elif tag == "categoryLinks" and element.tag != "forceEntry":
                 for link in section:
                     layer.categories.append(link.get("targetId", ""))
-                    layer.primary = link.get("targetId", "") if is_true(link, "primary") else layer.primary
+                    if not layer.primary and is_true(link, "primary"):  # Of two, the first stands.
+                        layer.primary = link.get("targetId", "")
                     if len(link) and any(map(len, link)):  # The older formats leave empty sections.
                         self._add_category_limits(layer, link, logic)
         layer.unsupported = logic.unsupported

@@ -115,3 +115,19 @@ def _comparison(element: Element) -> Condition:
 def _repeat(element: Element) -> Repeat:
     every, times = number(element.get("value")) or 0, int(number(element.get("repeats")) or 1)
     return Repeat(_query(element, element.get("childId") or p.ANY), every, times, is_true(element, "roundUp"))
+
+
+def from_inside(effect: Effect) -> Effect:
+    """A profile or rule is inside its pick, so real rosters take that pick for its parent."""
+    repeats = tuple(repeat._replace(query=_query_from_inside(repeat.query)) for repeat in effect.repeats)
+    return effect._replace(when=effect.when and _condition_from_inside(effect.when), repeats=repeats)
+
+
+def _condition_from_inside(condition: Condition) -> Condition:
+    if isinstance(condition, Joined):
+        return Joined(condition.join, tuple(map(_condition_from_inside, condition.parts)))
+    return condition._replace(query=_query_from_inside(condition.query))
+
+
+def _query_from_inside(query: Query) -> Query:
+    return query._replace(scope=p.SELF) if query.scope == p.PARENT else query

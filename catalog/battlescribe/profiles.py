@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from catalog.battlescribe.dataset import DataFile, Dataset
-from catalog.battlescribe.logic import Conditions, Logic
+from catalog.battlescribe.logic import Conditions, Logic, from_inside
 from catalog.battlescribe.markup import Element, either, is_true
-from catalog.rules.info import NO_SOURCE, Info, Profile, Rule, Source, Stat, Table
-from catalog.rules.primitives import Effect, by_field
+from catalog.rules.info import NO_INFO, NO_SOURCE, Info, Profile, Rule, Source, Stat, Table
+from catalog.rules.primitives import HIDDEN, SELF, Comparison, Effect, Op, Query, Test, by_field
 
 _SECTIONS = ("profiles", "rules", "infoGroups", "infoLinks")
 
@@ -16,6 +16,7 @@ class InfoReader:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.conditions: Conditions = {}
+        self._of_categories: dict[tuple[DataFile, str], Info | None] = {}
         self._read: dict[Element, tuple[Profile | Rule | Info, list[str]]] = {}
 
     def source(self, file: DataFile, element: Element) -> Source:
@@ -43,6 +44,16 @@ class InfoReader:
             unsupported=tuple(dict.fromkeys(unsupported)),
         )
 
+    def of_category(self, file: DataFile, category: str) -> Info | None:
+        """What a category gives to a pick for as long as the pick is in it."""
+        if (file, category) not in self._of_categories:
+            found = self.dataset.find(file, "category", category)
+            info = self.info(found) if found else NO_INFO
+            outside = Comparison(Query(SELF, category), Test.IS_NOT)
+            hiding = by_field([Effect(Op.SET, HIDDEN, "true", outside)])
+            self._of_categories[file, category] = None if info == NO_INFO else replace(info, effects=hiding)
+        return self._of_categories[file, category]
+
     def item(self, file: DataFile, element: Element) -> tuple[Profile | Rule | Info, list[str]] | None:
         """A profile, rule or group, with what it uses that we cannot follow. None for a link to nothing."""
         if element in self._read:
@@ -50,7 +61,7 @@ class InfoReader:
         logic = Logic(self.conditions)
         logic.follows(element)
         effects = [
-            effect
+            from_inside(effect)
             for each in element.iterchildren("modifiers", "modifierGroups")
             for effect in logic.effects(each)
         ]

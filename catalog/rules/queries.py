@@ -191,7 +191,10 @@ def _spent(picks: Sequence[Node], query: Query) -> Decimal:
 def _is_instance(node: Node, query: Query) -> bool:
     scope, target = query.scope, query.target
     if scope == p.ANCESTOR:
-        return any(above.answers_to(target) for above in node.ancestors() if above is not node.roster)
+        # Real rosters count a pick among its own ancestors.
+        return node.answers_to(target) or any(
+            above.answers_to(target) for above in node.ancestors() if above is not node.roster
+        )
     if scope == p.FACTION:
         return node.force.faction.id == target
     if scope == p.PRIMARY_CATEGORY:

@@ -101,7 +101,8 @@ def test_a_limit_scoped_to_an_entry_counts_inside_each_such_entry():
         ("parent", "troops", True),
         ("ancestor", "squad", True),
         ("ancestor", "patrol", True),
-        ("ancestor", "flag", False),
+        ("ancestor", "flag", True),
+        ("ancestor", "raid", False),
         ("primary-category", "troops", True),
         ("primary-catalogue", "faction-1", True),
         ("primary-catalogue", "faction-2", False),
@@ -168,3 +169,34 @@ def test_an_info_group_shows_under_its_links_conditions():
 def test_page_zero_is_no_page():
     book = game(entry("gun", book="Rules", page="0"))
     assert str(book.factions[0].codex.menu.find("gun").entry.source) == "Rules"
+
+
+def test_a_profiles_parent_is_the_pick_that_has_it():
+    armed = modifier("increment", "attacks", 1, repeats=[for_every(1, "axe", "parent")])
+    mounted = modifier("append", "name", "(mounted)", when("instanceOf", 1, "rider", "parent"))
+    stats = [{"name": "Attacks", "typeId": "attacks", "value": 1}]
+    profile = named("rider", characteristics=stats, modifiers=[armed, mounted])
+    book = game(entry("rider", profiles=[profile], selectionEntries=[entry("axe")]))
+    nodes = played(book, "rider", pick("rider", pick("axe", count=2))).roster.forces[0].children
+    profiles = [details(node).profiles[0] for node in nodes]
+    assert [(each.name, each.stats[0].value) for each in profiles] == [
+        ("Rider (mounted)", "1"),
+        ("Rider (mounted)", "3"),
+    ]
+
+
+def test_a_pick_has_the_rules_of_the_categories_that_it_is_in_now():
+    with_flag = when("atLeast", 1, "flag", "self")
+    promoted = [
+        modifier("add", "category", "elite", with_flag),
+        modifier("remove", "category", "green", with_flag),
+    ]
+    categories = [named("green", rules=[named("shaky")]), named("elite", rules=[named("steady")])]
+    book = game({**SQUAD, **entry("squad", category="green", modifiers=promoted)}, categoryEntries=categories)
+    nodes = played(book, "squad", pick("squad", "flag")).roster.forces[0].children
+    assert [[rule.name for rule in details(node).rules] for node in nodes] == [["Shaky"], ["Steady"]]
+
+
+def test_of_two_primary_categories_the_first_stands():
+    book = game(entry("scout", categoryLinks=[slot("fast", primary=True), slot("rare", primary=True)]))
+    assert played(book, "scout").roster.forces[0].children[0].primary == "fast"
