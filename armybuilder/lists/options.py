@@ -75,8 +75,8 @@ def _choice(offer: Offer, radio_name: str = "") -> Choice:
         price = cost_text(rulebook, total_costs(offer.picked[0]))
     else:
         price = cost_text(rulebook, offer.price, change=True)
-        if holder is holder.force and offer.lowest_price and offer.lowest_price != offer.price:
-            price = f"from {cost_text(rulebook, offer.lowest_price, with_zero=True)}"
+        if offer.lowest_price and offer.lowest_price != offer.price:
+            price = f"from {cost_text(rulebook, offer.lowest_price, change=True) or 0}"
     years = entry.years
     return Choice(
         id=_element_id(holder, offer.slot),

@@ -24,7 +24,9 @@ class Source:
     id: str = ""
 
     def __str__(self) -> str:
-        return ", ".join(part for part in (self.title, self.page and f"page {self.page}") if part)
+        # Data editors write page 0 where none was given.
+        page = "" if self.page in ("", "0") else f"page {self.page}"
+        return ", ".join(filter(None, (self.title, page)))
 
     def __bool__(self) -> bool:
         return bool(self.title or self.page)

@@ -1,5 +1,6 @@
 """Puts a broken limit in a sentence that a player would say."""
 
+import re
 from decimal import Decimal
 from string import Template
 
@@ -9,6 +10,10 @@ from catalog.rules.entries import Kind
 from catalog.rules.figures import plain
 from catalog.rules.limits import Standing
 from catalog.rules.nodes import ForceNode, Node, Roster
+
+_TAKES_NO_ARTICLE = re.compile(r"^(The|An?) |[a-rt-z]s$|:")
+# Initials are read letter by letter: an M8, a US Marine.
+_VOWEL_SOUND = re.compile(r"[AEIOaeio]|[Uu](?!ni)[a-z]|[FHLMNRSX](?![a-z])|8|1[18](?!\d)")
 
 
 def title_of(node: Node) -> str:
@@ -25,7 +30,10 @@ def force_type_name(force: ForceNode) -> str:
 
 
 def with_article(name: str) -> str:
-    return f"{'an' if name[:1].upper() in 'AEIOU' else 'a'} {name}"
+    """Plurals, labels and names that bring their own article take none."""
+    if _TAKES_NO_ARTICLE.search(name):
+        return name
+    return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
 
 
 def sentence(found: Standing) -> str:

@@ -1,7 +1,9 @@
 """Single changes to a list, each with its wording and how much of the player's list it gives up."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from catalog.rules import changes, choices
 from catalog.rules.army import Army, Force, Pick
@@ -38,6 +40,10 @@ class Mover:
         self.roster, self.army = roster, roster.army
         self.size = max(abs(_cost(roster)), 1.0)
 
+    @cached_property
+    def _picked(self) -> Counter[str]:
+        return Counter(node.entry.name for node in self.roster.all_picks())
+
     def _loss(self, node: Node, share: float = 1.0) -> float:
         parts = [node, *node.descendants()]
         words = sum(bool(pick.name or pick.note or pick.secret_note) for each in parts if (pick := each.pick))
@@ -66,9 +72,9 @@ class Mover:
             name = f"{copies} × {name}" if copies < node.count else f"all {copies} × {name}"
         elif node.known and node.entry.kind is Kind.UPGRADE and node.unit is not node:
             name = f"the {name} upgrade"
-        is_force = isinstance(node, ForceNode)
+        needs_place = not isinstance(node, ForceNode) and self._picked[node.entry.name] > 1
         return Move(
-            f"Remove {name}{'' if is_force else self._place(node, 'from')}",
+            f"Remove {name}{self._place(node, 'from') if needs_place else ''}",
             1 + self._loss(node, share),
             lambda: changes.set_count(self.army, node.uid, node.count - copies),
         )
