@@ -1,0 +1,203 @@
+import io
+
+import pdfplumber
+import pytest
+from playwright.sync_api import expect
+
+from armybuilder.lists.models import ArmyList
+from tests.browser.actions import add, assert_accessible, close_panel, open_unit, settle, start_list
+from tests.games import example
+
+WORLD_AT_WAR = "Battlefield Evolution: World at War"
+
+
+def saved_picks():
+    return ArmyList.objects.get().newest().army.forces[0].picks
+
+
+def printed(page):
+    page.locator("#open-sheet").click()
+    page.wait_for_url("**/sheet/")
+    with pdfplumber.open(io.BytesIO(page.pdf())) as pdf:
+        return " ".join(" ".join(each.extract_text() for each in pdf.pages).split())
+
+
+def start_troop(page):
+    start_list(page, WORLD_AT_WAR, List_name="Mixed troop", Points_limit="500", Year="1942")
+    add(page, "M12")
+    return open_unit(page, "Longstreet")
+
+
+def press(panel, name):
+    panel.get_by_role("button", name=name, exact=True).click()
+    settle(panel.page)
+
+
+def test_mixed_troop_is_built_by_clicking_reloaded_and_printed(sized_page):
+    page = sized_page
+    unit = start_troop(page)
+    for walker in ("M12A1", "M12A1", "M12A2"):
+        press(unit, f"Add {walker}")
+    unit.get_by_label("Pintle MG").nth(0).check()
+    unit.get_by_role("checkbox", name="M12A1E1").nth(1).check()
+    settle(page)
+    assert_accessible(page)
+
+    page.reload()
+
+    expect(page.locator("#total")).to_have_text("475 / 500 points")
+    expect(page.locator("#verdict")).to_contain_text("Legal by the rules on file")
+    assert saved_picks() == example("mixed-troop").forces[0].picks
+    close_panel(page)
+    assert_accessible(page)
+    paper = printed(page)
+    assert all(part in paper for part in ("475 / 500", "Pintle MG", "Artillery Rockets (Heavy)", "M12A2"))
+
+
+def test_veteran_sappers_is_built_by_clicking_reloaded_and_printed(sized_page):
+    page = sized_page
+    start_list(page, "AE-WWII", Faction="Red Army", Detachment_type="Infantry")
+    add(page, "Combat Engineers", "Molotov Cocktails", "Minefield", "Trap")
+    unit = open_unit(page, "Combat Engineers")
+    unit.get_by_role("checkbox", name="Veteran").check()
+    unit.get_by_role("checkbox", name="Sapper").check()
+    secret = open_unit(page, "Trap").get_by_label("Secret note")
+    secret.fill("The ruined mill")
+    secret.blur()
+    settle(page)
+
+    page.reload()
+
+    assert saved_picks() == example("veteran-sappers").forces[0].picks
+    assert_accessible(page)
+    paper = printed(page)
+    assert all(part in paper for part in ("SVT-40", "Sapper", "Molotov Cocktail", "The ruined mill"))
+    assert "points" not in paper
+
+
+def test_scroll_focus_and_open_panels_survive_an_edit(sized_page):
+    page = sized_page
+    unit = start_troop(page)
+    for _ in range(3):
+        press(unit, "Add M12A1")
+    unit.get_by_text("Name and note", exact=True).first.click()
+    option, panel = unit.get_by_label("Pintle MG").nth(3), unit.locator(".panel-body")
+    option.evaluate("box => box.scrollIntoView({block: 'center'})")
+    scrolled = panel.evaluate("panel => panel.scrollTop")
+    assert scrolled > 100
+
+    option.check()
+    settle(page)
+
+    expect(page.locator("#total")).to_have_text("455 / 500 points")
+    expect(option).to_be_focused()
+    expect(unit.get_by_label("Model's name").first).to_be_visible()
+    assert panel.evaluate("panel => panel.scrollTop") == scrolled
+
+
+def tab_to(page, locator):
+    for _ in range(120):
+        if locator.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"the keyboard never reached {locator}")
+
+
+def use(page, locator, key="Enter"):
+    tab_to(page, locator)
+    page.keyboard.press(key)
+    settle(page)
+
+
+def test_the_keyboard_alone_is_enough(sized_page):
+    page = sized_page
+    page.goto("/")
+    use(page, page.get_by_role("link", name=f"New list for {WORLD_AT_WAR}"))
+    page.wait_for_url("**/lists/new/**")
+    tab_to(page, page.get_by_label("Points limit"))
+    page.keyboard.type("200\n")
+    use(page, page.get_by_role("link", name="Add the first one"))
+    use(page, page.locator("#add").get_by_role("button", name="Add M12"))
+    page.keyboard.press("Escape")
+    use(page, page.locator("#roster .unit > a"))
+    use(page, page.get_by_label("Pintle MG"), "Space")
+    expect(page.locator("#total")).to_have_text("125 / 200 points")
+
+    page.keyboard.press("Control+z")
+    expect(page.locator("#total")).to_have_text("110 / 200 points")
+    use(page, page.locator("#open-sheet"))
+    page.wait_for_url("**/sheet/")
+
+
+def test_fast_clicks_are_all_applied(page):
+    button = start_troop(page).get_by_role("button", name="Add M12A2")
+
+    button.evaluate("button => { for (let click = 0; click < 7; click++) button.click(); }")
+
+    expect(page.locator("#total")).to_have_text("810 / 500 points")
+
+
+def test_a_request_whose_answer_is_lost_says_so_and_is_retried_without_doubling(page):
+    unit = start_troop(page)
+    page.route("**/edit/**", lambda route: (route.fetch(), route.abort()), times=1)
+
+    unit.get_by_role("button", name="Add M12A2").click()
+    expect(page.locator("#unsent")).to_contain_text("Your last change is not saved yet")
+    page.get_by_role("button", name="Retry").click()
+
+    expect(page.locator("#unsent")).to_be_hidden()
+    expect(page.locator("#total")).to_have_text("210 / 500 points")
+
+
+def test_a_second_tab_is_told_when_its_edit_no_longer_makes_sense(page):
+    unit = start_troop(page)
+    other = page.context.new_page()
+    other.goto(page.url)
+    press(other.locator("#detail"), 'Remove M12 "General Longstreet"')
+
+    unit.get_by_label("Pintle MG").click()
+
+    expect(page.locator("#notice")).to_contain_text("no longer in the list")
+    expect(page.locator("#total")).to_have_text("0 / 500 points")
+
+
+def test_a_problem_shows_on_its_unit_and_is_fixed_in_one_click(sized_page):
+    page = sized_page
+    start_list(page, WORLD_AT_WAR, Points_limit="150", Year="1941")
+    add(page, "M12")
+    open_unit(page, "Longstreet").get_by_role("checkbox", name="M12A1E1").check()
+    close_panel(page)
+    expect(page.locator("#roster .unit")).to_contain_text("entered service in 1942")
+
+    page.get_by_role("button", name="Remove the M12A1E1 upgrade (−30)").click()
+    expect(page.locator("#verdict")).to_contain_text("Legal by the rules on file")
+
+    page.get_by_role("link", name="What fits?").click()
+    page.locator("#what-fits-list").get_by_role("button", name="Pintle MG").click()
+    expect(page.locator("#total")).to_have_text("125 / 150 points")
+
+
+def test_a_unit_is_written_in(sized_page):
+    page = sized_page
+    start_list(page, WORLD_AT_WAR, Points_limit="150")
+    page.get_by_role("link", name="Add the first one").click()
+    page.get_by_role("link", name="Write in a unit").click()
+    page.get_by_label("Unit name").fill("Cooks")
+    page.get_by_label("Cost in points").fill("35")
+    assert_accessible(page)
+
+    page.get_by_role("button", name="Add the unit").click()
+
+    expect(page.locator("#total")).to_have_text("35 / 150 points")
+
+
+def test_the_builder_works_without_scripts(page, browser, live_server):
+    plain = browser.new_page(java_script_enabled=False, base_url=live_server.url)
+    plain.goto("/lists/new/world-at-war/")
+    plain.get_by_role("button", name="Start the list").click()
+
+    plain.get_by_role("button", name="Add M12").click()
+    plain.locator(".choice", has_text="Pintle MG").get_by_role("button", name="Take").click()
+
+    expect(plain.locator("#total")).to_have_text("125 points")
+    plain.close()

@@ -1,0 +1,162 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+
+from catalog.rules.advice.fits import points_left, what_fits
+from catalog.rules.advice.fixes import advise
+from catalog.rules.advice.search import make_legal
+from catalog.rules.army import Force, Pick
+from catalog.rules.evaluate import evaluate
+from catalog.rules.offers import flattened, offers
+from tests.games import evaluated, example
+from tests.generated import any_list, randoms
+
+
+def offered(name):
+    return [
+        (fix.label, sum(fix.price.values())) for fixes in advise(evaluated(name)).values() for fix in fixes
+    ]
+
+
+def ids(findings):
+    return {finding.id for finding in findings}
+
+
+def test_a_pick_before_its_time_can_go_or_the_year_can_move():
+    assert offered("rockets-too-early")[:2] == [
+        ("Remove the M12A1E1 upgrade", -30),
+        ("Set the year to 1942", 0),
+    ]
+
+
+def test_a_missing_leader_can_be_added():
+    assert offered("no-leader")[0] == ('Add M12A1 to M12 "General Longstreet"', 110)
+
+
+def test_a_house_limit_can_be_raised():
+    assert ("Raise the house limit to 2", 0) in offered("house-limit-on-support")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "over-the-limit",
+        "rockets-too-early",
+        "five-walkers",
+        "no-leader",
+        "entry-that-is-gone",
+        "motorized-minefield",
+        "trap-in-each-detachment",
+    ],
+)
+def test_a_list_with_one_fault_is_mended_in_one_step(name):
+    mended = make_legal(evaluated(name))
+
+    assert (len(mended.steps), mended.result.problems) == (1, [])
+
+
+def test_mending_drops_an_upgrade_before_a_walker():
+    army = replace(example("mixed-troop"), limits={"points": Decimal(465)})
+
+    mended = make_legal(evaluated(army))
+
+    assert mended.result.total == 460
+    assert len(mended.result.army.forces[0].picks[0].picks) == 4
+
+
+def test_mending_keeps_the_unit_that_the_player_named():
+    walker = Pick("m12-longstreet", picks=(Pick("m12a1"),))
+    picks = (walker, replace(walker, name="Old Faithful", uid="named"))
+    army = replace(
+        example("lone-walker"), limits={"points": Decimal(150)}, forces=(Force("us-army", "", picks),)
+    )
+
+    (kept,) = make_legal(evaluated(army)).result.army.forces[0].picks
+
+    assert kept.name == "Old Faithful"
+
+
+def test_the_search_finds_nothing_where_only_a_setting_is_wrong():
+    assert make_legal(evaluated(replace(example("veteran-sappers"), scenario="no-such-thing"))) is None
+
+
+def test_what_fits_is_what_the_remaining_points_buy():
+    fits = what_fits(evaluated("mixed-troop"))
+
+    assert fits.units == []
+    assert [(fit.name, fit.price) for fit in fits.upgrades] == [("Pintle MG", 15)] * 2
+
+
+def test_what_fits_leaves_out_what_is_not_yet_in_service():
+    army = replace(example("lone-walker"), year=1941, limits={"points": Decimal(150)})
+
+    assert [fit.name for fit in what_fits(evaluated(army)).upgrades] == ["Pintle MG"]
+
+
+@given(randoms)
+@settings(max_examples=120)
+def test_every_fix_does_what_it_says(random):
+    rulebook, army = any_list(random)
+    before = evaluate(rulebook, army)
+    for problem, fixes in advise(before).items():
+        assert len(fixes) <= 3
+        for fix in fixes:
+            after = evaluate(rulebook, fix.result.army)
+            unfinished = ids(after.problems) - (ids(before.problems) - {problem})
+
+            assert unfinished <= ids(fix.leaves) <= ids(after.problems)
+            assert fix.price == {key: after.costs[key] - cost for key, cost in before.costs.items()}
+
+
+@given(randoms)
+@settings(max_examples=80)
+def test_mending_gives_a_legal_list_with_the_same_settings_and_then_leaves_it_alone(random):
+    rulebook, army = any_list(random)
+
+    mended = make_legal(evaluate(rulebook, army))
+
+    if mended is None:
+        # A made-up game may ask for the impossible. A bundled one allows a list with no picks.
+        assert rulebook.system_id
+        return
+    legal = mended.result.army
+    assert evaluate(rulebook, legal).problems == []
+    assert replace(legal, forces=()) == replace(army, forces=())
+    assert [(each.faction, each.type) for each in legal.forces] == [
+        (each.faction, each.type) for each in army.forces
+    ]
+    again = make_legal(evaluate(rulebook, legal))
+    assert (again.steps, again.result.army) == ((), legal)
+
+
+@given(randoms)
+@settings(max_examples=20)
+def test_the_search_gives_the_same_answer_each_time(random):
+    rulebook, army = any_list(random)
+
+    first, second = (make_legal(evaluate(rulebook, army)) for _ in range(2))
+
+    assert (first and (first.steps, first.result.army)) == (second and (second.steps, second.result.army))
+
+
+@given(randoms)
+@settings(max_examples=120)
+def test_whatever_fits_costs_what_it_says_and_adds_no_problem(random):
+    rulebook, army = any_list(random)
+    before = evaluate(rulebook, army)
+    fits = what_fits(before)
+    for fit in (*fits.units, *fits.upgrades):
+        after = evaluate(rulebook, fit.move.make())
+
+        assert after.total - before.total == fit.price <= points_left(before)
+        assert ids(after.problems) <= ids(before.problems)
+
+
+def test_a_unit_that_nothing_stands_against_fits():
+    army = replace(example("lone-walker"), limits={"points": Decimal(220)})
+    evaluation = evaluated(army)
+
+    on_offer = [offer.name for offer in flattened(offers(evaluation.roster.forces[0]))]
+    assert [fit.name for fit in what_fits(evaluation).units] == on_offer == ['M12 "General Longstreet"']

@@ -1,0 +1,81 @@
+"""What holds for every list, on the bundled games and on made-up ones."""
+
+from dataclasses import replace
+
+from hypothesis import given, settings
+
+from catalog.rules import changes, choices
+from catalog.rules.army import Force
+from catalog.rules.evaluate import evaluate
+from catalog.rules.itemise import itemise
+from catalog.rules.offers import Control, flattened, offers
+from catalog.rules.tree import build
+from tests.generated import any_game, any_list, randoms
+
+
+def result(evaluation):
+    return evaluation.costs, sorted((each.level, each.code, each.message) for each in evaluation.findings)
+
+
+@given(randoms)
+@settings(max_examples=100)
+def test_the_order_of_edits_does_not_change_the_result(random):
+    rulebook, army = any_list(random)
+    # Each edit adds one pick, and needs only its holder to be there.
+    waiting = [(force.uid, pick) for force in army.forces for pick in force.picks]
+    forces = random.sample(army.forces, len(army.forces))
+    rebuilt = replace(army, forces=tuple(replace(force, picks=()) for force in forces))
+    while waiting:
+        holder, pick = waiting.pop(random.randrange(len(waiting)))
+        rebuilt = changes.add_pick(rebuilt, holder, replace(pick, picks=()))
+        waiting += [(pick.uid, inner) for inner in pick.picks]
+        evaluate(rulebook, rebuilt)
+
+    assert result(evaluate(rulebook, rebuilt)) == result(evaluate(rulebook, army))
+
+
+@given(randoms)
+def test_the_itemised_parts_add_up_to_the_total(random):
+    evaluation = evaluate(*any_list(random))
+    parts = [part for force in evaluation.roster.forces for unit in force.children for part in itemise(unit)]
+
+    assert {key: sum(part.costs[key] for part in parts) for key in evaluation.costs} == evaluation.costs
+
+
+@given(randoms)
+def test_a_count_costs_the_same_as_that_many_copies(random):
+    rulebook, army = any_list(random)
+    apart = army
+    while counted := [part for part in apart.walk() if getattr(part, "count", 1) > 1]:
+        apart = changes.split(apart, counted[0].uid)
+
+    before, after = evaluate(rulebook, army), evaluate(rulebook, apart)
+    assert (after.costs, after.verdict) == (before.costs, before.verdict)
+
+
+@given(randoms)
+def test_the_price_shown_on_an_option_is_what_choosing_it_costs(random):
+    rulebook, army = any_list(random)
+    before = evaluate(rulebook, army)
+    for holder in (*before.roster.all_forces(), *before.roster.all_picks()):
+        for offer in flattened(offers(holder)):
+            if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
+                continue
+            take = choices.choose if offer.control is Control.RADIO else choices.add
+            after = evaluate(rulebook, take(holder, offer.slot))
+
+            assert offer.price == {key: after.costs[key] - cost for key, cost in before.costs.items()}
+
+
+@given(randoms)
+def test_adding_a_unit_and_removing_it_leaves_the_list_as_it_was(random):
+    rulebook = any_game(random)
+    faction = rulebook.playable_factions[0]
+    force = Force(faction.key, faction.codex.force_types[0].key)
+    army = choices.add_force(rulebook, choices.new_army(rulebook), force)
+    holder = build(rulebook, army).forces[0]
+
+    added = choices.add(holder, random.choice(list(holder.menu.slots.values())))
+
+    assert added != army
+    assert changes.remove(added, added.forces[0].picks[-1].uid) == army

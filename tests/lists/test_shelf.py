@@ -1,0 +1,93 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from armybuilder.lists import writer
+from armybuilder.lists.models import ArmyList
+from catalog.models import Game
+from tests.factories import ArmyListFactory
+from tests.games import example
+
+
+def names(client, path="/lists/", **query):
+    return [each.name for each in client.get(path, query).context["page"]]
+
+
+def test_my_lists_shows_only_mine_each_with_its_total_and_verdict(troop, stranger):
+    page = troop.client.get("/lists/").content.decode()
+
+    assert "475 / 500 points" in page
+    assert troop.evaluation.verdict_text in page
+    assert names(stranger) == []
+
+
+def test_my_lists_are_searched_filtered_and_sorted(guest, troop, sappers):
+    ArmyListFactory(owner=guest.player, army=replace(example("over-the-limit"), name="Éclaireurs"))
+
+    assert names(guest) == ["Éclaireurs", "Veteran sappers", "Mixed troop"]
+    assert names(guest, q="ECLAIR") == ["Éclaireurs"]
+    assert names(guest, q="%") == []
+    assert names(guest, game=Game.objects.get(slug="ae-wwii").pk) == ["Veteran sappers"]
+    assert names(guest, sort="name") == ["Éclaireurs", "Mixed troop", "Veteran sappers"]
+    assert names(guest, sort="total") == ["Éclaireurs", "Mixed troop", "Veteran sappers"]
+    assert len(names(guest, sort="?", game="x", page="-3")) == 3
+
+
+def test_my_lists_has_pages_and_no_query_per_list(guest, troop):
+    with CaptureQueriesContext(connection) as one:
+        guest.get("/lists/")
+    queries_for_one = len(one)
+    ArmyListFactory.create_batch(24, owner=guest.player)
+
+    with CaptureQueriesContext(connection) as many:
+        assert len(names(guest)) == 20
+
+    assert len(many) == queries_for_one
+    assert len(names(guest, page=2)) == 5
+
+
+def test_a_list_is_renamed_and_copied(guest, troop):
+    guest.post(f"{troop.url}rename/", {"name": "Alpha"})
+    guest.post(f"{troop.url}copy/")
+
+    assert names(guest, sort="name") == ["Alpha", "Alpha (copy)"]
+
+
+def test_a_deleted_list_waits_in_the_bin_and_comes_back_whole(guest, troop):
+    guest.post(f"{troop.url}delete/")
+    assert (names(guest), names(guest, "/lists/bin/")) == ([], ["Mixed troop"])
+    assert guest.get(troop.url).status_code == 404
+
+    guest.post(f"{troop.url}undelete/")
+
+    assert names(guest) == ["Mixed troop"]
+    assert troop.army == example("mixed-troop")
+
+
+def test_only_a_list_in_the_bin_is_deleted_for_good(guest, troop):
+    assert guest.post(f"{troop.url}destroy/").status_code == 404
+
+    guest.post(f"{troop.url}delete/")
+    guest.post(f"{troop.url}destroy/")
+
+    assert not ArmyList.objects.exists()
+
+
+@pytest.mark.parametrize(("days", "emptied"), [(29, 0), (31, 1)])
+def test_the_bin_keeps_a_list_for_30_days(troop, days, emptied):
+    ArmyList.objects.update(deleted_at=timezone.now() - timedelta(days=days))
+
+    assert writer.empty_expired_bins() == emptied
+
+
+def test_an_owner_with_too_many_lists_is_told(guest, troop, monkeypatch):
+    monkeypatch.setattr(writer, "MOST_LISTS", 1)
+
+    response = guest.post(f"{troop.url}copy/", follow=True)
+
+    assert "Delete some first." in response.content.decode()
+    assert ArmyList.objects.count() == 1

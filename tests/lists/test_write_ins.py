@@ -1,0 +1,86 @@
+import pytest
+
+from armybuilder.lists.opening import open_list
+from catalog.rules.write_ins import fingerprint
+
+# Made-up numbers.
+HALFTRACK = {
+    "name": "Halftrack",
+    "type": "support",
+    "cost": "20.5",
+    "year": "1941",
+    "stat_1": '9"',
+    "weapon_0": "Flare gun",
+    "weapon_0_0": '11"',
+    "weapon_0_traits": "Slow",
+    "weapon_1": "mg",
+    "text": "Carries ten.",
+}
+
+
+@pytest.fixture
+def written(troop):
+    assert troop.do("write-in", uid=troop.force, **HALFTRACK) == "Wrote in Halftrack, +20.5"
+    return troop
+
+
+def test_a_write_in_is_totalled_and_marked_as_the_players(written):
+    assert written.evaluation.total == 495.5
+    assert "Entered by the player" in written.text()
+
+
+def test_a_write_in_is_printed_with_its_stats_and_weapons(written):
+    sheet = written.text("sheet.txt")
+
+    for part in ("Halftrack", '9"', "Flare gun", '11"', "Carries ten.", "Entered by the player"):
+        assert part in sheet
+
+
+def test_a_weapon_given_by_name_takes_the_games_profile(written):
+    weapon = written.army.find(written.uid("write-in")).write_in.weapons[1]
+
+    assert (weapon.name, weapon.stats) == ("MG", {"Range": '24"', "Damage": "3xD6"})
+
+
+def test_a_write_in_goes_out_and_comes_back_in_a_list_file(written):
+    assert open_list(written.text("list.yaml").encode(), "list.yaml").army == written.army
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"), [({"cost": "26"}, "cost-limit"), ({"year": "1943"}, "in-service")]
+)
+def test_a_write_in_is_checked_like_any_unit(written, change, problem):
+    assert written.evaluation.problems == []
+
+    written.do("write-in", uid=written.uid("write-in"), **HALFTRACK | change)
+
+    assert [each.code for each in written.evaluation.problems] == [problem]
+
+
+def test_a_write_in_counts_against_a_house_limit(written):
+    written.do("house-limit", key="support", most=1)
+
+    assert [each.code for each in written.evaluation.problems] == ["too-many"]
+
+
+def test_a_write_in_with_no_cost_or_year_leaves_them_unchecked(troop):
+    troop.do("remove", uid=troop.uid("m12a2"))
+
+    troop.do("write-in", uid=troop.force, name="Mystery")
+
+    assert {"unknown-cost", "unknown-year"} <= {each.code for each in troop.evaluation.unchecked}
+
+
+def test_a_bad_write_in_comes_back_as_it_was_typed(troop):
+    response = troop.edit("write-in", uid=troop.force, **HALFTRACK | {"cost": "x", "view-open": "write-in"})
+
+    assert response.status_code == 400
+    assert 'value="Flare gun"' in response.content.decode()
+
+
+def test_a_stale_tab_does_not_overwrite_a_write_in(written):
+    uid = written.uid("write-in")
+    was = fingerprint(written.army.find(uid).write_in)
+    written.do("write-in", uid=uid, was=was, **HALFTRACK | {"cost": "1"})
+
+    assert written.edit("write-in", uid=uid, was=was, **HALFTRACK | {"cost": "2"}).status_code == 409
