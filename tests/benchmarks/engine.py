@@ -40,7 +40,7 @@ def ratios(name):
 
     gc.collect()
     gc.freeze()  # What the process already holds is no part of any timing.
-    parsed, evaluated = medians(41, parse, lambda: evaluate(rulebook, army))
+    parsed, evaluated = medians(45, parse, lambda: evaluate(rulebook, army))
     parsed_again, opened = medians(15, parse, open_cold)
     gc.unfreeze()
     print(f"{name} evaluate/parse={evaluated / parsed:.2f} open/parse={opened / parsed_again:.1f}")
@@ -53,5 +53,5 @@ def growth(name):
         replace(force, picks=tuple(fresh_copy(pick) for pick in force.picks * 10)) for force in army.forces
     )
     longer = replace(army, forces=tuple(forces))
-    once, tenfold = medians(21, lambda: evaluate(rulebook, army), lambda: evaluate(rulebook, longer))
+    once, tenfold = medians(25, lambda: evaluate(rulebook, army), lambda: evaluate(rulebook, longer))
     print(f"{name}: a list ten times as long costs {tenfold / once:.1f} times as much")

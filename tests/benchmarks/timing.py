@@ -1,6 +1,8 @@
 import statistics
 import time
 
+TURN = 5
+
 
 def seconds(work):
     start = time.perf_counter()
@@ -9,9 +11,15 @@ def seconds(work):
 
 
 def medians(rounds, *works):
-    """Takes turns between the works, so that a busy moment on the machine weighs on all alike."""
-    taken = [[seconds(work) for work in works] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*taken, strict=True)]
+    """The works take turns, so that a busy moment on the machine weighs on all alike.
+
+    A turn is several runs, because the allocator bills part of one work's clean-up to whatever runs next.
+    """
+    taken = [[] for _ in works]
+    for done in range(0, rounds, TURN):
+        for times, work in zip(taken, works, strict=True):
+            times += [seconds(work) for _ in range(min(TURN, rounds - done))]
+    return [statistics.median(times) for times in taken]
 
 
 def p95(times):

@@ -63,7 +63,7 @@ def test_a_private_game_is_searched_by_its_owner_alone(guest, stranger, club_gam
         ({"year": 1941, "cost": 110}, True),
         ({"year": 1940}, False),
         ({"cost": 109}, False),
-        ({"q": "rockets"}, True),
+        ({"q": "general m12"}, True),
         ({"q": "cavalry"}, False),
         ({"year": "soon"}, True),
     ],
