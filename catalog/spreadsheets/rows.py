@@ -239,5 +239,8 @@ class RowWriter:
             raise CellError(
                 f"{model.name} has named rows; use a column such as “{rows[0].row} {column.name}”"
             )
-        model.profiles.append(s.Profile(table=column.table, row=column.row))
-        return model.profiles[-1]
+        # The game's order of tables holds, whatever the order of the columns.
+        tables = [table.id for table in self.pack.tables]
+        added = s.Profile(table=column.table, row=column.row)
+        model.profiles = sorted([*model.profiles, added], key=lambda row: tables.index(row.table))
+        return added

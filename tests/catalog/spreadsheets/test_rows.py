@@ -118,6 +118,11 @@ def test_a_workbook_brings_weapons_and_the_units_that_carry_them():
     assert pack.units[-1].models[0].weapons[0].weapon == rake.id
 
 
+def test_stats_keep_the_games_order_of_tables():
+    model = imported("Name,Plate,Move\nCart,2,6\n").units[-1].models[0]
+    assert [row.table for row in model.profiles] == ["profile", "hull"]
+
+
 def test_a_game_with_no_stats_yet_takes_them_from_the_heads():
     pack = imported("Name,Points,Pluck,Speed\nMouse,5,3+,8\n", starter_pack("shed", "Shed"))
     assert [stat.name for stat in pack.tables[0].stats] == ["Pluck", "Speed"]
