@@ -1,5 +1,6 @@
 """Gets a site ready: its database up to date, and the bundled games loaded."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,9 @@ ADVISORY_LOCK = int.from_bytes(b"armybldr")
 
 
 def prepare() -> None:
+    # A request makes thousands of short-lived objects. At Python's own pace, the collector would walk
+    # every cached rulebook each few requests, and that pause is longer than the request.
+    gc.set_threshold(20_000, 20, 20)
     try:
         django.setup()
         from catalog.publishing import load_bundled_games

@@ -26,10 +26,10 @@ def shown_costs(
 def cost_text(
     rulebook: Rulebook, costs: Mapping[str, Decimal], with_zero: bool = False, change: bool = False
 ) -> str:
-    """Such as "110", or "+15, +1 CP". The main cost goes without its name."""
+    """Such as "110", or "+15 · +1 CP". The main cost goes without its name."""
     main = rulebook.main_cost
     figure = signed if change else plain
-    return ", ".join(
+    return " · ".join(
         figure(amount) if main and name == main.name else f"{figure(amount)} {name}"
         for amount, name in shown_costs(rulebook, costs, with_zero)
     )

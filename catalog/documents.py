@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
@@ -57,6 +57,7 @@ class Schema(BaseModel):
         return {name: value for name, value in fields.items() if value is not None or cls._keeps_null(name)}
 
     @classmethod
+    @cache
     def _keeps_null(cls, name: str) -> bool:
         return "None" in str(cls.model_fields[name].annotation)
 
@@ -157,6 +158,7 @@ class _CountingComposer(Composer):
 def _read_yaml(text: str, most_values: int) -> Document:
     # Text pasted from a web page is often indented with spaces that do not break.
     text = re.sub(r"(?m)^[ \u00a0]+", lambda indent: " " * len(indent[0]), text)
+    text = re.sub(r"(?m)^( *(?:- )*(?:-|\w+:))\u00a0", r"\1 ", text)
     yaml = YAML(typ="safe", pure=True)
     yaml.Composer = partial(_CountingComposer, most=most_values)  # type: ignore[assignment]
     try:

@@ -40,6 +40,7 @@ class _Prepared:
 
 
 class _Indexed(NamedTuple):
+    key: str
     name: str
     units: int
     has_forces: bool
@@ -88,6 +89,7 @@ def _prepare(dataset: Dataset, left_out: list[BadInputError], progress: Progress
     rows = index.rows
     report = {
         "factions": [[faction.name, faction.units] for faction in factions],
+        "faction_names": {faction.key: faction.name for faction in factions},
         "units": sum(row.kind == IndexRow.Kind.UNIT for row in rows),
         "files": len(dataset.files),
         "unsupported": found.unsupported.most_common(),
@@ -106,7 +108,9 @@ def _index_faction(dataset: Dataset, file: DataFile, index: Index, progress: Pro
         if faction.id == file.id:
             progress(f"Indexing {faction.name}")
             index.add(rulebook, faction)
-            yield _Indexed(faction.name, len(faction.codex.menu.slots), bool(faction.codex.force_types))
+            yield _Indexed(
+                faction.key, faction.name, len(faction.codex.menu.slots), bool(faction.codex.force_types)
+            )
 
 
 def _save(prepared: _Prepared, owner_id: int | None, game_id: str, source: str) -> Imported:

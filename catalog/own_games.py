@@ -29,7 +29,8 @@ KEPT_TRIALS = 5  # Tried drafts that no list uses.
 def start_game(owner_id: int | None, pack: Pack, copy_of: Game | None = None) -> Game:
     """A new game whose draft is the pack. One with no owner is the whole site's."""
     lock_owner(owner_id)
-    if owner_id and Game.objects.filter(owner_id=owner_id).count() >= MOST_GAMES:
+    own = Game.objects.filter(owner_id=owner_id).exclude(origin=Game.Origin.BATTLESCRIBE)
+    if owner_id and own.count() >= MOST_GAMES:
         raise BadInputError(f"A player may have at most {MOST_GAMES} games. Delete one to make room.")
     if find_game(pack.id, owner_id):
         raise BadInputError(f"there is already a game with the id “{pack.id}”")

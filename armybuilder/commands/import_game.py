@@ -88,7 +88,8 @@ def _read(source: str) -> list[File]:
 def _report(imported: Imported) -> Iterator[str]:
     report = imported.revision.report
     yield _headline(imported.game, imported.is_new)
-    yield f"{len(report['factions'])} factions, {report['units']} units"
+    factions, units = len(report["factions"]), report["units"]
+    yield f"{factions} faction{pluralize(factions)}, {units} unit{pluralize(units)}"
     yield from (f"  {name}: {units}" for name, units in report["factions"])
     sections: list[tuple[str, list[Any]]] = [
         ("Not understood; a list that these could affect is marked as unchecked", report["unsupported"]),

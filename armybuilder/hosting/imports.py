@@ -1,4 +1,4 @@
-"""Lets a host keep BattleScribe imports to staff, since a large one takes gigabytes of memory."""
+"""Lets a host keep BattleScribe imports to staff, since a large one takes much time and memory."""
 
 from typing import Any
 

@@ -53,7 +53,7 @@ RATES = (
         "new games and revisions",
         150,
         600,
-        posts=("editor:new", "editor:copy", "editor:publish", "editor:try"),
+        posts=("editor:new", "editor:copy", "editor:publish", "editor:try", "lists:keep"),
     ),
     Rate("sign-ups", 60, 200, posts=("accounts:sign-up",)),
     Rate("sign-ins", 300, 300, posts=("accounts:sign-in", "admin:login")),

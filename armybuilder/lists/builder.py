@@ -103,7 +103,7 @@ class Builder:
 
     @cached_property
     def force_cards(self) -> list[cards.ForceCard]:
-        return list(cards.force_cards(self.evaluation))
+        return list(cards.force_cards(self.evaluation, self.view.open))
 
     @cached_property
     def checks(self) -> dict[str, list[cards.Check]]:

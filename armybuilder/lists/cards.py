@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from catalog.amounts import cost_text
 from catalog.rules.costs import total_costs
@@ -31,7 +35,7 @@ class Segment:
     shade: int
 
 
-@dataclass
+@dataclass(frozen=True)
 class Line:
     title: str
     upgrades: str
@@ -39,19 +43,29 @@ class Line:
     leads: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
 class UnitCard:
     uid: str
     title: str
     subtitle: str
     symbol: str
     cost: str
-    lines: list[Line]
+    lines: tuple[Line, ...]
     note: str
-    problems: list[str]
-    is_given: bool
+    problems: tuple[str, ...]
     is_order: bool
     is_gate: bool
+    is_open: bool
+
+    @property
+    def html(self) -> SafeString:
+        return _drawn(self)
+
+
+@lru_cache(maxsize=2000)
+def _drawn(card: UnitCard) -> SafeString:
+    """An edit changes one card of dozens, and drawing them all costs as much as evaluating the list."""
+    return render_to_string("lists/card.html", {"card": card})
 
 
 @dataclass
@@ -138,10 +152,10 @@ def _owner(node: Node) -> Node:
     return node if isinstance(node, ForceNode) else node.unit
 
 
-def force_cards(evaluation: Evaluation) -> Iterator[ForceCard]:
+def force_cards(evaluation: Evaluation, open_uid: str) -> Iterator[ForceCard]:
     problems = problems_by_uid(evaluation)
     for force in evaluation.roster.all_forces():
-        cards = [_unit_card(node, problems) for node in force.contents()]
+        cards = [_unit_card(node, problems, open_uid) for node in force.contents()]
         kind = [force_type_name(force)] if force.choice.name else []
         faction = force.choice.faction if force.faction is evaluation.rulebook.common else force.faction.name
         yield ForceCard(
@@ -158,14 +172,14 @@ def force_cards(evaluation: Evaluation) -> Iterator[ForceCard]:
 
 
 def _slots(force: ForceNode) -> Iterator[tuple[str, Span]]:
-    for category in force.type.categories if force.type else ():
-        if category.may_be_required or (category.limits and force.matching(category.id)):
-            span = category_span(force, category.id)
+    for key, slot in force.type.category_slots.items() if force.type else ():
+        if slot.entry.may_be_required or (slot.entry.limits and force.matching(key)):
+            span = category_span(force, key)
             if str(span) and (span.least or span.count):
-                yield category.name, span
+                yield name_of(Node(slot, force)), span
 
 
-def _unit_card(node: Node, problems: dict[str, list[str]]) -> UnitCard:
+def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> UnitCard:
     rulebook, category = node.roster.rulebook, category_of(node)
     own, *models = itemise(node)
     lines = [_line(part) for part in models]
@@ -180,10 +194,10 @@ def _unit_card(node: Node, problems: dict[str, list[str]]) -> UnitCard:
         subtitle=tags_of(node),
         symbol=category.symbol if category else "",
         cost="unknown" if node.entry.cost_unknown and cost == "0" else cost,
-        lines=lines,
+        lines=tuple(lines),
         note=node.pick.note if node.pick else "",
-        problems=problems.get(node.uid, []),
-        is_given=node.is_given,
+        problems=tuple(problems.get(node.uid, ())),
+        is_open=node.uid == open_uid,
         is_order=node.entry.is_order,
         is_gate=is_gate(node.slot, node.force),
     )

@@ -12,7 +12,16 @@ from catalog.rules.costs import total_costs
 from catalog.rules.entries import Slot
 from catalog.rules.gates import is_gate
 from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.offers import Control, Offer, OfferGroup, Span, category_span, flattened, offers
+from catalog.rules.offers import (
+    Control,
+    Offer,
+    OfferGroup,
+    Span,
+    category_name,
+    category_span,
+    flattened,
+    offers,
+)
 from catalog.rules.ordering import natural_order
 from catalog.rules.prices import Pricer
 from catalog.rules.wording import title_of
@@ -155,9 +164,7 @@ def shelves(force: ForceNode, text: str = "") -> list[Shelf]:
     found: dict[str, Shelf] = {}
     for offer in flattened(offers(force)):
         category = category_of(offer.node)
-        key, name = (category.id, category.name) if category else ("", "Other")
-        if heading := force.choice.headings.get(key):
-            name = heading.name or name
+        key, name = (category.id, category_name(force, category)) if category else ("", "Other")
         if all(word in fold(f"{offer.name} {name}") for word in words):
             if key not in found:
                 shelf_id = f"shelf-{hashlib.blake2s(key.encode(), digest_size=4).hexdigest()}"

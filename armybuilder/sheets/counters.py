@@ -57,10 +57,12 @@ def tracking_of(parts: Sequence[Part], finals: Mapping[Node, Details]) -> Tracki
 
 def numbers_of(parts: Sequence[Part]) -> dict[Node, range]:
     """The numbers that tell models of one name apart. A model with a name to itself has none."""
-    namesakes = _by_name(parts)
+    # A unit may be named after its models, and is not one of them.
+    models = parts[1:] if any(part.name == parts[0].name for part in parts[1:]) else parts
+    namesakes = _by_name(models)
     given: Bag[str] = Bag()
     numbers = {}
-    for part in parts:
+    for part in models:
         if namesakes[part.name] > 1:
             numbers[part.node] = range(given[part.name] + 1, given[part.name] + part.count + 1)
             given[part.name] += part.count

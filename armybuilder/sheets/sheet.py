@@ -14,6 +14,7 @@ from catalog.rules.costs import total_costs
 from catalog.rules.details import Details, details, final_rule
 from catalog.rules.effects import name_of
 from catalog.rules.evaluate import Evaluation, evaluate
+from catalog.rules.figures import counted
 from catalog.rules.findings import Finding, Verdict
 from catalog.rules.info import Reading, Rule
 from catalog.rules.itemise import Part, Upgrade, itemise
@@ -293,9 +294,8 @@ def _makeup(parts: list[Part]) -> str:
     counts: dict[str, int] = {}
     for part in models:
         counts[part.name] = counts.get(part.name, 0) + part.count
-    titles = [f"{count} × {name}" if count > 1 else name for name, count in counts.items()]
     outer = [each for node, each in zip(own.nodes[1:], own.upgrades, strict=True) if node.parent is own.node]
-    names = ", ".join(filter(None, [*titles, replace(own, upgrades=outer).upgrade_names]))
+    names = ", ".join(filter(None, [*counted(counts), replace(own, upgrades=outer).upgrade_names]))
     return shorten(names, _LONGEST_MAKEUP, placeholder=" …")
 
 
@@ -329,11 +329,11 @@ def _models(part: Part, finals: dict[Node, Details], is_unit: bool, numbers: ran
         count=part.count,
         remark=_remark(part, numbers),
         upgrades=_upgrades(node, dict(zip(part.nodes[1:], part.upgrades, strict=True))),
-        weapons=[
+        weapons=counted(
             f"{profile.mount} {profile.name}".strip()
             for profile in finals[node].profiles
             if profile.table.for_weapons
-        ],
+        ),
         cost="unknown" if node.entry.cost_unknown else cost_text(rulebook, part.costs),
         texts=list(filter(None, texts)),
         notes=[pick.note for pick in picks if pick.note],

@@ -116,12 +116,17 @@ def _force(force: ForceNode) -> Iterator[Finding]:
         yield Finding(Level.PROBLEM, Code.UNKNOWN_ENTRY, message, choice.type, picks=here)
     elif force.type is None:
         yield Finding(Level.PROBLEM, Code.TOO_FEW, f"This {word} needs a type.", picks=here)
-    elif hides_itself(force):
+    elif hides_itself(force) or not _is_offered(force):
         # BattleScribe takes such a force off its menu and never faults a list that has one.
-        message = (
-            f"The game's data does not offer {force_type_name(force)} to this list. Check that it is allowed."
-        )
+        message = f"The game's data does not offer {force_type_name(force)} here. Check that it is allowed."
         yield Finding(Level.UNCHECKED, Code.UNKNOWN_RULE, message, force.slot.key, picks=here)
+
+
+def _is_offered(force: ForceNode) -> bool:
+    """Whether its type belongs where it stands: at the top of the list, or inside its parent."""
+    outer = force.parent.type if isinstance(force.parent, ForceNode) else None
+    offered = outer.inner if outer else force.faction.codex.force_types
+    return any(each.key == force.slot.key for each in offered)
 
 
 def _picks(holder: Node) -> Iterator[Finding]:

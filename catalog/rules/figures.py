@@ -1,5 +1,7 @@
 """Numbers as players write them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 
 
@@ -14,3 +16,8 @@ def signed(number: int | Decimal) -> str:
 
 def for_json(number: int | Decimal) -> int | float:
     return int(number) if number == int(number) else float(number)
+
+
+def counted(names: Iterable[str]) -> list[str]:
+    """Each name once, as "2 × Rifle" where it came twice. A Counter brings its own counts."""
+    return [f"{count} × {name}" if count > 1 else name for name, count in Counter(names).items()]

@@ -1,5 +1,6 @@
 """Breaks a unit's cost down into its models and what each has taken."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -7,6 +8,7 @@ from decimal import Decimal
 from catalog.rules.costs import Costs, own_costs
 from catalog.rules.effects import name_of
 from catalog.rules.entries import Kind
+from catalog.rules.figures import counted
 from catalog.rules.nodes import Node
 from catalog.rules.wording import title_of
 
@@ -41,9 +43,11 @@ class Part:
     @property
     def upgrade_names(self) -> str:
         # A version's name is already the model's.
-        return ", ".join(
-            str(each) for each in self.upgrades if not (each.is_version and each.name == self.name)
-        )
+        named = (each for each in self.upgrades if not (each.is_version and each.name == self.name))
+        counts: Counter[str] = Counter()
+        for each in named:
+            counts[each.name] += each.count
+        return ", ".join(counted(counts))
 
 
 def itemise(unit: Node) -> list[Part]:

@@ -16,6 +16,7 @@ from catalog.rules.findings import Level
 from catalog.rules.limits import imagine, standing
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.prices import Pricer
+from catalog.rules.rulebook import Category
 from catalog.rules.wording import sentence
 
 
@@ -173,6 +174,15 @@ def _least_here(node: Node) -> int:
     minimums = (limit for limit in node.entry.limits if not limit.is_max and limit.query.field == p.PICKS)
     found = (standing(node, limit) for limit in minimums if not limit.query.percent)
     return max((int(each.bound) for each in found if each and each.scope is node.parent), default=0)
+
+
+def category_name(force: ForceNode, category: Category) -> str:
+    """The player's name for it, or else what the force's type calls it with the list's other choices."""
+    heading = force.choice.headings.get(category.id)
+    if heading and heading.name:
+        return heading.name
+    slot = force.type.category_slots.get(category.id) if force.type else None
+    return name_of(Node(slot, force)) if slot and p.NAME in slot.entry.effects else category.name
 
 
 def category_span(force: ForceNode, category: str) -> Span:

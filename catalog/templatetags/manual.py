@@ -2,6 +2,7 @@
 
 import hashlib
 from decimal import Decimal
+from functools import lru_cache
 
 from django import template
 from django.templatetags.static import static
@@ -32,6 +33,7 @@ def popover_id(item: Rule | Reading) -> str:
 
 
 @register.simple_tag
+@lru_cache(maxsize=64)
 def symbol(name: str) -> SafeString:
     """A troop type's map symbol. It always stands beside the type's name, so it is hidden from readers."""
     return format_html(

@@ -1,6 +1,6 @@
 """A game's units: the list, one unit, and several side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Paginator
@@ -10,7 +10,6 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from catalog.models import Game, IndexRow
-from catalog.rules.rulebook import Rulebook
 from catalog.search import matching
 from catalog.tables import StatTable
 from catalog.text_files import one_line
@@ -41,23 +40,24 @@ def game(request: HtmxRequest, handle: str) -> HttpResponse:
     text = filters.chosen.get("q", "")
     page = Paginator(matching(filters.narrow(units), text), PAGE_SIZE).get_page(request.GET.get("page"))
     terms = matching(rows.exclude(kind=IndexRow.Kind.UNIT), text)[:MOST_TERMS] if text else []
+    names = {faction.key: faction.name for faction in opened.rulebook.factions}
     context = {
         "opened": opened,
         "filters": filters,
         "page": page,
         "text": text,
-        "units": [Hit(row, opened.game, _faction_names(opened.rulebook, row)) for row in page],
+        "units": [Hit(row, opened.game, _faction_names(names, row)) for row in page],
         "terms": [Hit(row, opened.game) for row in terms],
     }
     is_live = request.htmx and not request.htmx.history_restore_request
     return render(request, "catalog/game.html#results" if is_live else "catalog/game.html", context)
 
 
-def _faction_names(rulebook: Rulebook, row: IndexRow) -> str:
+def _faction_names(names: Mapping[str, str], row: IndexRow) -> str:
     keys = row.faction_keys
     if len(keys) > 3:
         return f"{len(keys)} factions"
-    return ", ".join(faction.name for faction in rulebook.factions if faction.key in keys)
+    return ", ".join(name for key, name in names.items() if key in keys)
 
 
 @require_safe
@@ -67,9 +67,16 @@ def search(request: HtmxRequest) -> HttpResponse:
     games = {each.current_id: each for each in Game.objects.listed_for(request.visitor.player_id).published()}
     rows = IndexRow.objects.filter(revision__in=list(games))
     found = matching(rows, text)[:PAGE_SIZE] if text else []
-    context = {"text": text, "hits": [Hit(row, games[row.revision_id]) for row in found], "most": PAGE_SIZE}
+    hits = [_hit(row, games[row.revision_id]) for row in found]
+    context = {"text": text, "hits": hits, "most": PAGE_SIZE}
     is_live = request.htmx and not request.htmx.history_restore_request
     return render(request, "catalog/search.html#results" if is_live else "catalog/search.html", context)
+
+
+def _hit(row: IndexRow, game: Game) -> Hit:
+    """A community game has the same unit under several factions, so a hit says whose it is."""
+    assert game.current is not None
+    return Hit(row, game, _faction_names(game.current.report.get("faction_names", {}), row))
 
 
 def _find_unit(opened: OpenGame, key: str, faction_key: str) -> tuple[UnitPage, list[str]] | None:

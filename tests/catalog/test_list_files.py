@@ -63,13 +63,14 @@ def test_an_export_holds_no_prices():
         TROOP.replace("\n", "\r\n"),
         TROOP.replace("\n", "\r"),
         TROOP.replace("\n  ", "\n\u00a0\u00a0"),
+        TROOP.replace("year: ", "year:\u00a0").replace("- m12a2", "-\u00a0m12a2"),
         f"\n---\n{TROOP}\n\n...\n",
         TROOP.replace("forces:", "Forces:").replace("year:", "YEAR:"),
         TROOP.replace("500", "500 pts"),
         TROOP.replace("1942", '"1942"'),
         TROOP.replace("m12a1", "M12A1").replace("world-at-war", "World-At-War").replace("points", "Points"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_as_people_save_it_reads_the_same_as_a_clean_one(saved):
     assert respell(rulebook("world-at-war"), read(saved)) == read(TROOP)

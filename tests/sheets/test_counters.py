@@ -91,3 +91,12 @@ def test_a_large_number_is_written_in_and_a_dice_roll_has_no_boxes(wounds, line)
     unit = Pick("write-in", write_in=WriteIn("Golem", stats={"W": wounds}))
     text = as_text(sheet_of(replace(army, forces=(replace(army.forces[0], picks=(unit,)),))))
     assert line in text if line else "To tick off" not in text
+
+
+def test_a_unit_named_after_its_models_is_not_numbered_among_them():
+    pack = packs()["world-at-war"].model_copy(deep=True)
+    pack.units[0].name = "M12A1"
+
+    sheet = make_sheet(evaluate(compile_pack(pack), example("mixed-troop")))
+
+    assert list(boxes(sheet.units[0])) == ["M12A1 #1", "M12A1E1", "M12A1 #2"]

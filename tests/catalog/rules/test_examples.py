@@ -120,3 +120,10 @@ def test_a_name_takes_the_article_that_is_spoken(phrase):
 @pytest.mark.parametrize("name", ["Combat Engineers", "The Colonel", "Dice: 3"])
 def test_plurals_and_labels_take_no_article(name):
     assert with_article(name) == name
+
+
+def test_a_force_inside_one_that_takes_none_is_unchecked():
+    army = example("lone-walker")
+    nested = replace(army, forces=(replace(army.forces[0], forces=(Force("us-army"),)),))
+
+    assert "does not offer" in " ".join(finding.message for finding in evaluated(nested).unchecked)
