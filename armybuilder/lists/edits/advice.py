@@ -41,4 +41,4 @@ class MakeLegal(SeenForm):
 class Buy(SlotForm):
     def change(self, present: Present) -> Change:
         holder, slot, name = self.place(present)
-        return Change(purchase(Mover(present.roster), holder, slot).make(), f"Added {name}")
+        return Change(purchase(Mover(present.roster), holder, slot).make(present.army), f"Added {name}")

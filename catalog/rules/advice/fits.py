@@ -92,7 +92,7 @@ class _Shopper:
                 continue
             joins_a_stack = holder is not holder.force and offer.picked and offer.picked[0].children
             if moves_others or joins_a_stack or rivals or _is_entangled(new, self.watched):
-                result = self.trials.run(move.make())
+                result = self.trials.run(move.make(self.evaluation.army))
                 if result is None or made_worse(self.evaluation, result):
                     continue
                 price = main_cost(result.roster) - main_cost(self.evaluation.roster)

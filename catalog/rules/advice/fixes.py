@@ -51,7 +51,7 @@ def fixes_for(evaluation: Evaluation, problem: Finding, remedies: Remedies | Non
     for move in moves[:_MOST_TRIALS]:
         if len(clean) == MOST_FIXES or trials.is_spent:
             break
-        result = trials.run(move.make())
+        result = trials.run(move.make(evaluation.army))
         if result is None or any(fix.result.army == result.army for fix in (*clean, *partial)):
             continue
         rest = next((each for each in result.problems if each.id == problem.id), None)

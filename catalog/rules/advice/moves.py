@@ -26,7 +26,7 @@ _WHOLE_LIST_SPENT = 0.05
 class Move:
     label: str
     weight: float
-    make: Callable[[], Army]
+    make: Callable[[Army], Army]
     doubt: float = 0.0  # How much more it is likely to take after it, which only sets the order of trials.
     is_setting: bool = False  # It changes the year, a limit or a force's type, and no pick.
 
@@ -37,7 +37,7 @@ def _cost(node: Node) -> float:
 
 class Mover:
     def __init__(self, roster: Roster) -> None:
-        self.roster, self.army = roster, roster.army
+        self.roster = roster
         self.size = max(abs(_cost(roster)), 1.0)
 
     @cached_property
@@ -76,7 +76,7 @@ class Mover:
         return Move(
             f"Remove {name}{self._place(node, 'from') if needs_place else ''}",
             1 + self._loss(node, share),
-            lambda: changes.set_count(self.army, node.uid, node.count - copies),
+            lambda army: changes.set_count(army, node.uid, node.count - copies),
         )
 
     def remove_from_one(self, node: Node) -> Move:
@@ -88,15 +88,14 @@ class Mover:
         return Move(
             label,
             1 + self._loss(node, share),
-            lambda: changes.remove(changes.split(self.army, parent.uid), node.uid),
+            lambda army: changes.remove(changes.split(army, parent.uid), node.uid),
         )
 
     def add(self, holder: Node, new: Node, copies: int = 1, in_place_of: Sequence[Node] = ()) -> Move:
         """`new` is a starter for the holder."""
         name = name_of(new)
 
-        def make() -> Army:
-            army = self.army
+        def make(army: Army) -> Army:
             for old in in_place_of:
                 army = changes.remove(army, old.uid)
             return _with_copies(army, holder, new, copies)
@@ -119,10 +118,10 @@ class Mover:
         return Move(
             f"Add {with_article(force_type.name)}",
             2,
-            lambda: choices.add_force(rulebook, self.army, force, holder),
+            lambda army: choices.add_force(rulebook, army, force, holder),
         )
 
-    def setting(self, label: str, make: Callable[[], Army]) -> Move:
+    def setting(self, label: str, make: Callable[[Army], Army]) -> Move:
         # Offered after the gentlest change to the picks, and before the harsh ones.
         return Move(label, 3, make, is_setting=True)
 

@@ -68,14 +68,13 @@ class Remedies:
         elif breach.rule == "house-limit":
             limits = {**self.army.house_limits, breach.subject: int(breach.count)}
             yield self.mover.setting(
-                f"Raise the house limit to {breach.count}", lambda: replace(self.army, house_limits=limits)
+                f"Raise the house limit to {breach.count}", partial(replace, house_limits=limits)
             )
 
     def _remove_all(self, nodes: Sequence[Node]) -> Move:
         singles = [self.mover.remove(node) for node in nodes]
 
-        def make() -> Army:
-            army = self.army
+        def make(army: Army) -> Army:
             for node in nodes:
                 army = changes.remove(army, node.uid) if army.find(node.uid) else army
             return army
@@ -125,25 +124,25 @@ class Remedies:
         years = {span.start for span in spans if span.start and span.start > now}
         years |= {span.until for span in spans if span.until and span.until < now}
         for year in sorted(years, key=lambda year: abs(year - now)):
-            yield self.mover.setting(f"Set the year to {year}", partial(replace, self.army, year=year))
+            yield self.mover.setting(f"Set the year to {year}", partial(replace, year=year))
 
     def _types(self, force: ForceNode) -> Iterator[Move]:
         outer = force.parent.type if isinstance(force.parent, ForceNode) else None
         for each in (outer.inner if outer else force.faction.codex.force_types)[:6]:
             if each is not force.type and not each.entry.hidden:
                 label = f"Set the {self.roster.rulebook.force_word} type to {each.name}"
-                yield self.mover.setting(label, partial(changes.update, self.army, force.uid, type=each.key))
+                yield self.mover.setting(label, partial(changes.update, uid=force.uid, type=each.key))
 
     def _for_setting(self, problem: Finding, nodes: list[Node]) -> Iterator[Move]:
         rulebook = self.roster.rulebook
         if nodes and nodes[0].force.faction is rulebook.common:
             for faction in rulebook.playable_factions:
-                change = partial(changes.update, self.army, nodes[0].uid, faction=faction.key)
+                change = partial(changes.update, uid=nodes[0].uid, faction=faction.key)
                 yield self.mover.setting(f"Set the faction to {faction.name}", change)
         elif nodes:
             yield from self._types(nodes[0].force)
         elif problem.code is Code.UNKNOWN_ENTRY:
-            yield self.mover.setting("Clear the scenario", lambda: replace(self.army, scenario="", role=""))
+            yield self.mover.setting("Clear the scenario", partial(replace, scenario="", role=""))
 
     # Too few
 
@@ -209,7 +208,22 @@ class Remedies:
             kind = next(kind for kind in self.roster.rulebook.costs if kind.id == cost)
             limits = {**self.army.limits, kind.name: Decimal(breach.count)}
             label = f"Raise the limit to {plain(breach.count)} {kind.name}"
-            yield self.mover.setting(label, partial(replace, self.army, limits=limits))
+            yield self.mover.setting(label, partial(replace, limits=limits))
+
+    def cutbacks(self, problem: Finding) -> Iterator[Move]:
+        """The whole units to drop, best value first, that stop just short of meeting a limit on a cost."""
+        assert problem.breach is not None
+        excess, cost = problem.breach.count - problem.breach.bound, problem.breach.field
+        units = [unit for force in self.roster.all_forces() for unit in force.children]
+        counted = [unit for unit in reversed(units) if unit.uid in problem.picks or not problem.picks]
+        savings = [
+            (self.mover.remove(unit), spent) for unit in counted if (spent := total_costs(unit)[cost]) > 0
+        ]
+        for move, spent in sorted(savings, key=lambda saving: saving[0].weight / float(saving[1])):
+            if spent >= excess:
+                return
+            excess -= spent
+            yield move
 
     def _savings(self, node: Node, cost: str, spent: float, excess: float) -> Iterator[tuple[Move, float]]:
         holder, each = node.parent, spent / node.count

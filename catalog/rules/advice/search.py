@@ -4,55 +4,70 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from catalog.rules.advice.moves import Move
 from catalog.rules.advice.remedies import Remedies
 from catalog.rules.advice.trials import Trials, is_about_cost, shortfall_of
-from catalog.rules.army import Force, Pick
+from catalog.rules.army import Army, Force, Pick
+from catalog.rules.changes import GoneError
 from catalog.rules.evaluate import Evaluation
 from catalog.rules.findings import Code, Finding
 
-_BUDGET = 90_000
+_CAREFUL_BUDGET = 24_000
+_HASTY_BUDGET = 24_000
 _BUDGET_FOR_BETTER = 6000  # Once there is an answer.
 _WIDTH = 5  # How many of a problem's moves are tried at a time.
 _PER_PROBLEM = 6.0  # More than a move weighs, so the search presses on before it looks around.
+
+Plan = tuple[Move, ...]
 
 
 @dataclass(frozen=True)
 class Mended:
     result: Evaluation
-    steps: tuple[str, ...]
-    weight: float = 0.0
+    moves: Plan = ()
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return tuple(move.label for move in self.moves)
+
+    @property
+    def weight(self) -> float:
+        return sum(move.weight for move in self.moves)
 
 
 def make_legal(evaluation: Evaluation) -> Mended | None:
     """Leaves the year, limits, factions and force types alone. None where the search finds nothing."""
     if not evaluation.problems:
-        return Mended(evaluation, ())
+        return Mended(evaluation)
     if any(problem.breach is None for problem in evaluation.problems):
         return None  # It is about a setting, which no change to the picks can mend.
-    trials, ticket = Trials(evaluation, _BUDGET), itertools.count()
+    found = _search(evaluation, _one_at_a_time, _CAREFUL_BUDGET)
+    # A list that is far from legal needs more changes than can be weighed one by one.
+    found = found or _search(evaluation, _many_at_once, _HASTY_BUDGET)
+    return found and _without_needless_moves(evaluation, found)
+
+
+def _search(start: Evaluation, plans_for: Callable[[Evaluation], list[Plan]], budget: int) -> Mended | None:
+    trials, ticket = Trials(start, budget), itertools.count()
     best: Mended | None = None
-    seen = {_shape(evaluation): 0.0}
-    frontier: list[tuple[float, int, Mended, list[Move] | None]] = [
-        (0, next(ticket), Mended(evaluation, ()), None)
+    seen = {_shape(start): 0.0}
+    frontier: list[tuple[float, int, Mended, list[Plan] | None]] = [
+        (_distance(start), next(ticket), Mended(start), None)
     ]
     while frontier and not trials.is_spent:
-        rank, _, state, moves = heapq.heappop(frontier)
+        rank, _, state, plans = heapq.heappop(frontier)
         if best and state.weight + 1 >= best.weight:
             continue
-        if moves is None:
+        if plans is None:
             trials.charge(state.result.army, 3)
-            moves = [
-                move
-                for move in Remedies(state.result).for_problem(_first(state.result))
-                if not move.is_setting
-            ]
-        if moves[_WIDTH:]:
-            heapq.heappush(frontier, (rank + 1, next(ticket), state, moves[_WIDTH:]))
-        for step in _steps(state, moves[:_WIDTH], trials, best.weight if best else math.inf):
+            plans = plans_for(state.result)
+        if plans[_WIDTH:]:
+            heapq.heappush(frontier, (rank + 1, next(ticket), state, plans[_WIDTH:]))
+        for step in _steps(state, plans[:_WIDTH], trials, best.weight if best else math.inf):
             shape = _shape(step.result)
             if seen.get(shape, math.inf) <= step.weight:
                 continue
@@ -65,18 +80,65 @@ def make_legal(evaluation: Evaluation) -> Mended | None:
     return best
 
 
-def _steps(state: Mended, moves: list[Move], trials: Trials, to_beat: float) -> Iterator[Mended]:
-    for move in moves:
-        weight = state.weight + move.weight
-        if weight < to_beat and not trials.is_spent and (result := trials.run(move.make())):
-            yield Mended(result, (*state.steps, move.label), weight)
+def _steps(state: Mended, plans: list[Plan], trials: Trials, to_beat: float) -> Iterator[Mended]:
+    for plan in plans:
+        if state.weight + sum(move.weight for move in plan) < to_beat and not trials.is_spent:
+            army, made = _carry_out(plan, state.result.army)
+            if result := trials.run(army):
+                yield Mended(result, (*state.moves, *made))
+
+
+def _carry_out(plan: Plan, army: Army) -> tuple[Army, Plan]:
+    """Leaves out a move on a pick that is not there by its turn."""
+    made = []
+    for move in plan:
+        with suppress(GoneError):
+            army = move.make(army)
+            made.append(move)
+    return army, tuple(made)
+
+
+def _on_picks(remedies: Remedies, problem: Finding) -> list[Move]:
+    return [move for move in remedies.for_problem(problem) if not move.is_setting]
+
+
+def _one_at_a_time(evaluation: Evaluation) -> list[Plan]:
+    return [(move,) for move in _on_picks(Remedies(evaluation), _first(evaluation))]
+
+
+def _many_at_once(evaluation: Evaluation) -> list[Plan]:
+    remedies, first = Remedies(evaluation), _first(evaluation)
+    if is_about_cost(first):
+        bulk = list(remedies.cutbacks(first))
+    else:
+        alike = [each for each in evaluation.problems if _urgency(each) == _urgency(first)]
+        if first.code is Code.TOO_FEW:
+            # Two shortages in one place may have one cure, so each place gets one move.
+            alike = list({each.picks: each for each in reversed(alike)}.values())
+        bulk = list({move.label: move for each in alike for move in _on_picks(remedies, each)[:1]}.values())
+    singles: list[Plan] = [(move,) for move in _on_picks(remedies, first)]
+    return [tuple(bulk), *singles] if len(bulk) > 1 else singles
+
+
+def _without_needless_moves(start: Evaluation, found: Mended) -> Mended:
+    """A later move can make an earlier one needless, as by removing the unit that it changed."""
+    trials = Trials(start, _BUDGET_FOR_BETTER)
+    for move in found.moves[:-1]:
+        if trials.is_spent:
+            break
+        army, made = _carry_out(tuple(each for each in found.moves if each is not move), start.army)
+        if (result := trials.run(army)) and not result.problems:
+            found = Mended(result, made)
+    return found
+
+
+def _urgency(problem: Finding) -> tuple[bool, bool]:
+    """What must go, then what must come, and only then the total, since both of those move it."""
+    return is_about_cost(problem), problem.code is Code.TOO_FEW
 
 
 def _first(evaluation: Evaluation) -> Finding:
-    """What must go, then what must come, and only then the total, since both of those move it."""
-    return min(
-        evaluation.problems, key=lambda problem: (is_about_cost(problem), problem.code is Code.TOO_FEW)
-    )
+    return min(evaluation.problems, key=_urgency)
 
 
 def _distance(evaluation: Evaluation) -> float:

@@ -8,6 +8,7 @@ from catalog.rules.advice.fits import points_left, what_fits
 from catalog.rules.advice.fixes import advise
 from catalog.rules.advice.search import make_legal
 from catalog.rules.army import Force, Pick
+from catalog.rules.changes import fresh_copy
 from catalog.rules.evaluate import evaluate
 from catalog.rules.offers import flattened, offers
 from tests.games import evaluated, example
@@ -76,6 +77,24 @@ def test_mending_keeps_the_unit_that_the_player_named():
     (kept,) = make_legal(evaluated(army)).result.army.forces[0].picks
 
     assert kept.name == "Old Faithful"
+
+
+@pytest.mark.parametrize(
+    ("changes", "steps", "total"), [({}, 59, 475), ({"year": 1941, "limits": {}}, 60, 60 * 445)]
+)
+def test_a_list_that_is_far_from_legal_is_mended_too(changes, steps, total):
+    army = example("mixed-troop")
+    force = replace(army.forces[0], picks=tuple(map(fresh_copy, army.forces[0].picks * 60)))
+
+    mended = make_legal(evaluated(replace(army, forces=(force,), **changes)))
+
+    assert (len(mended.steps), mended.result.total) == (steps, total)
+
+
+def test_a_unit_that_has_to_go_is_not_altered_first():
+    mended = make_legal(evaluated(replace(example("mixed-troop"), year=1940)))
+
+    assert mended.steps == ('Remove M12 "General Longstreet"',)
 
 
 def test_the_search_finds_nothing_where_only_a_setting_is_wrong():
@@ -148,7 +167,7 @@ def test_whatever_fits_costs_what_it_says_and_adds_no_problem(random):
     before = evaluate(rulebook, army)
     fits = what_fits(before)
     for fit in (*fits.units, *fits.upgrades):
-        after = evaluate(rulebook, fit.move.make())
+        after = evaluate(rulebook, fit.move.make(army))
 
         assert after.total - before.total == fit.price <= points_left(before)
         assert ids(after.problems) <= ids(before.problems)
