@@ -60,6 +60,8 @@ def _parts(pack: s.Pack, item: BaseModel, path: Path, known: Known, owner: str) 
     elif isinstance(item, s.Limit):
         owner = "A limit"
         yield from _limit(pack, item, path)
+    elif isinstance(item, s.SpecialOrder) and not item.detachment_types:
+        yield Mistake(path, f"{owner} is open to no {pack.force_word} type, so no list could take it.")
     elif isinstance(item, s.Gap):
         owner = f"The gap “{item.id}”"
         if item.kind == "count" and not item.category:
@@ -147,13 +149,12 @@ def _unit(pack: s.Pack, unit: s.Unit, path: Path) -> Iterator[Mistake]:
             yield Mistake(here, f"{option.name} is a default, so it needs a group.")
         if option.group and len({each.model for each in unit.options if each.group == option.group}) > 1:
             yield Mistake(here, f"The options of the group “{option.group}” are not all for the same model.")
-        holders = [model for model in unit.models if option.model in (None, model.id)]
-        carried = {each.weapon for model in holders for each in model.weapons}
-        carried |= {each.weapon for other in unit.options if other is not option for each in other.weapons}
         for swap in option.weapons:
             if swap.replaces and swap.replaces == swap.weapon:
                 yield Mistake(here, f"{option.name} swaps “{swap.replaces}” for itself.")
-            elif swap.replaces and swap.replaces not in carried:
+            elif swap.replaces and not (
+                unit.carriers(option, swap.replaces) or unit.givers(option, swap.replaces)
+            ):
                 yield Mistake(here, f"{option.name} replaces “{swap.replaces}”, which no such model carries.")
 
 

@@ -245,6 +245,22 @@ class Unit(Dated):
         fixed = [model.in_service for model in self.models if model.count]
         return self.in_service is None and (not self.models or None in fixed)
 
+    def carriers(self, swap: Option, weapon: str) -> list[UnitModel]:
+        """The models that the option is for, once for each copy of the weapon that they come with."""
+        models = (model for model in self.models if swap.model in (None, model.id))
+        return [model for model in models for each in model.weapons if each.weapon == weapon]
+
+    def givers(self, swap: Option, weapon: str) -> list[Option]:
+        """The other options that can give the weapon to a model that the option is for."""
+        # Among several like models that come with the unit, each takes only one option.
+        takes_one = any(model.id == swap.model and model.count > 1 for model in self.models)
+        return [
+            other
+            for other in self.options
+            if other is not swap and any(each.weapon == weapon for each in other.weapons)
+            if None in (swap.model, other.model) or (other.model == swap.model and not takes_one)
+        ]
+
 
 class HeroType(Priced):
     cost: Amount | None = Decimal(0)
@@ -353,6 +369,12 @@ class Pack(Schema):
     def table_of(self, item: Weapon | Profile) -> StatTable | None:
         tables = (table for table in self.tables if table.for_weapons == isinstance(item, Weapon))
         return next((table for table in tables if item.table in (None, table.id)), None)
+
+    @property
+    def goes_by_troop_type(self) -> bool:
+        """Whether a limit could count a unit, were its troop type known."""
+        counted = {each for limit in self.limits for each in (*limit.categories, limit.per_category)}
+        return any(each.id in counted for each in self.troop_types)
 
     def category_names(self) -> dict[str, str]:
         """What limits, gaps and house limits can be about."""

@@ -24,6 +24,8 @@ def find_unknowns(pack: s.Pack) -> list[Unknown]:
             found.append(Unknown(path, "cost", "cost", True))
         if pack.has_years and _lacks_year(item, unit):
             found.append(Unknown(path, "in_service", "In Service year", True))
+        if isinstance(item, s.Unit) and not item.troop_type and pack.goes_by_troop_type:
+            found.append(Unknown(path, "troop_type", pack.type_word, True))
         found += [Unknown(path, field, what, False) for field, what in _blanks(pack, item)]
     return found
 

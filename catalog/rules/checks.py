@@ -52,11 +52,13 @@ def _breach(found: Standing) -> Finding:
         code = Code.TOO_MANY if found.query.field in (p.PICKS, p.FORCES) else Code.COST_LIMIT
     concerned = found.counted() if limit.is_max else [scope]
     targets = (found.target, *found.query.also)
+    # A list never names a group, so its finding names the pick that holds it.
+    named = node.parent if node.slot.is_group and node.parent and node.parent is not node.force else node
     return Finding(
         level=limit.level,
         code=limit.code or code,
         message=sentence(found),
-        entry=node.slot.key,
+        entry=named.slot.key,
         source=limit.source or str(node.entry.source),
         picks=tuple(pick.uid for pick in concerned if pick.uid),
         house_key=limit.house_key,

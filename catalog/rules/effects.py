@@ -13,6 +13,7 @@ from catalog.rules.primitives import Effect, Effects, Number, Op
 from catalog.rules.queries import holds, measure
 
 _NUMBER_IN_STAT = re.compile(r"\d+(?:\.\d+)?")
+_DIE = re.compile(r"[^\W\d]\d")  # The 6 of D6 or W6 names a die, and is no figure.
 _MOST_APPENDS = 100
 
 
@@ -83,9 +84,9 @@ def apply_to_text(text: str, effect: Effect, times: int) -> str:
 def _shifted(text: str, change: Decimal) -> str:
     if (whole := _number(text)) is not None:
         return plain(whole + change)
-    if len(_NUMBER_IN_STAT.findall(text)) == 1:
+    if len(_NUMBER_IN_STAT.findall(text)) == 1 and not _DIE.search(text):
         return _NUMBER_IN_STAT.sub(lambda found: plain(Decimal(found[0]) + change), text)
-    # Which of several numbers moves is the rulebook's to say, so the change is shown and not made.
+    # What moves in such a stat is the rulebook's to say, so the change is shown and not made.
     return f"{text} ({'+' if change > 0 else ''}{plain(change)})"
 
 

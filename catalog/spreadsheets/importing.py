@@ -50,9 +50,11 @@ def _game_to_write(game_id: str, source_id: str) -> Game:
             raise own_games.read_only(
                 game, f"use --game with a new id and --from {game.slug} to work on a copy"
             )
-        if source and source != game and game.copy_of not in (None, source):
+        if source and source not in (game, game.copy_of):
+            origin = f"is a copy of {game.copy_of}, and not" if game.copy_of else "is not a copy"
             raise BadInputError(
-                f"“{game_id}” is a copy of {game.copy_of}, and not of {source}", place="--from"
+                f"“{game_id}” {origin} of {source}; leave this out to update it, or use a new id",
+                place="--from",
             )
         return game
     name = game_id.replace("-", " ").replace("_", " ").title().strip() or game_id

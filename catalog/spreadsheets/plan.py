@@ -1,5 +1,6 @@
 """Works out what a spreadsheet would do to a game, row by row, and writes nothing."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +18,7 @@ from catalog.spreadsheets.rows import RowWriter, name_in
 from catalog.spreadsheets.tables import Table, find_table
 from catalog.spreadsheets.values import CellError, loosely
 
-_TOTALS = {"total", "totals", "grand total", "sum"}
+_TOTAL = re.compile(r"((sub-? ?|grand )?totals?|sum)( points| pts| cost)?:?")
 
 
 @dataclass
@@ -113,7 +114,7 @@ class _RowPlanner:
         )
         try:
             self._check_cells()
-            if fold(planned.name).strip(":") in _TOTALS and self.row is table.rows[-1]:
+            if _TOTAL.fullmatch(fold(planned.name)) and not self._read("id"):
                 planned.verb, planned.details = "Skip", ["It is a total."]
                 self.plan.notes.append(f"ignored the total in {planned.place}")
             else:
@@ -187,6 +188,12 @@ class _RowPlanner:
         )
         if new.id != slug:
             self.writer.added.append(f"{name} has the id {new.id}")
+        if kind == "units":
+            self.writer.added += [
+                f"{name} is a new unit, and not the model of that name in {unit.name}"
+                for unit in items
+                if len(unit.models) > 1 and any(fold(model.name) == fold(name) for model in unit.models)
+            ]
         items.append(new)
         return new, True
 

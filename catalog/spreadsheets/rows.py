@@ -169,7 +169,12 @@ class RowWriter:
 
     def _years(self, unit: s.Unit, text: str) -> None:
         holder = holder_of(unit, "in_service")
-        holder.in_service, holder.until = read_years(one_line(text))
+        start, until = read_years(one_line(text))
+        # 41 would pass every check in a game that counts in thousands.
+        dated = (each for other in self.pack.units for each in (other, *other.models))
+        if start < 100 and any((each.in_service or 0) >= 1000 for each in dated):
+            raise CellError(f"“{text}” lacks its century; write the year in full")
+        holder.in_service, holder.until = start, until
         if not self.pack.has_years:
             self.pack.has_years = True
             self.added.append("the game now has In Service years")

@@ -138,3 +138,10 @@ def test_what_cannot_be_imported_says_why_and_writes_nothing(run, files, game, c
         run(files, game, copy_of)
     assert message in str(caught.value)
     assert (Game.objects.count(), Revision.objects.count()) == (2, 2)
+
+
+def test_a_game_that_started_from_nothing_does_not_pass_for_a_copy(run):
+    run({"units.csv": UNITS}, "club-war")
+
+    with pytest.raises(BadInputError, match="“club-war” is not a copy of"):
+        run({"units.csv": UNITS}, "club-war", "world-at-war")

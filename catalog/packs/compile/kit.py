@@ -109,17 +109,24 @@ class Kit:
     def _copies(self, weapon: str) -> list[tuple[str, str]]:
         return [key for key in self.weapons if key[0] == weapon]
 
+    def _give_up(self, weapon: str, copies: int) -> int:
+        """Returns how many of the copies the model did not have."""
+        held = self._copies(weapon)[:copies]
+        for key in held:
+            del self.weapons[key]
+        return copies - len(held)
+
     def _settle_swaps(self) -> None:
         """A model's own swaps come first. The unit's reach only a model that still has the weapon."""
-        for weapon, swaps in self.own_swaps.items():
-            for key in self._copies(weapon)[: swaps.count(None)]:
-                del self.weapons[key]
+        owed = {weapon: self._give_up(weapon, swaps.count(None)) for weapon, swaps in self.own_swaps.items()}
         own = {weapon: [each for each in swaps if each] for weapon, swaps in self.own_swaps.items()}
         for change, when, note in self.offered:
             if copies := len(self._copies(change.replaces or "")):
                 if when and (picked := own.get(change.replaces or "")):
                     when = all_of(when, none_of(_at_least(picked, copies)))
                 self.carry(change, when, note, again=True)
+        for weapon, copies in owed.items():
+            self._give_up(weapon, copies)  # One that it has only by the unit's swap.
         # Of twin weapons, the model gives up the first and the unit the last.
         for step, kind in ((1, own), (-1, self.unit_swaps)):
             for weapon, picked in kind.items():

@@ -10,7 +10,20 @@ from catalog.rules import primitives as p
 from catalog.rules.entries import Entry, Kind, Years
 from catalog.rules.figures import plain
 from catalog.rules.info import Info
-from catalog.rules.primitives import Effect, Limit, Op, Query, Repeat, by_field, literal, none_of
+from catalog.rules.primitives import (
+    Comparison,
+    Condition,
+    Effect,
+    Limit,
+    Op,
+    Query,
+    Repeat,
+    Test,
+    all_of,
+    by_field,
+    literal,
+    none_of,
+)
 
 
 class OptionCompiler(UnitPlan):
@@ -52,6 +65,7 @@ class OptionCompiler(UnitPlan):
             Limit(f"{entry_id}/most", True, option.most, Query(p.PARENT, entry_id)),
             *self.dated(entry_id, option, inherits=True),
             *self._ties(option, str(source)),
+            *self._something_to_swap(option, str(source)),
             *(self.size_limits() if option.adds_model else ()),
             *(self._enough_models(stands_in) if stands_in else self._enough_weapons(option)),
         ]
@@ -102,15 +116,17 @@ class OptionCompiler(UnitPlan):
             readings=library.readings_of(option),
         )
 
+    def _is_taken(self, option: s.Option, beside: s.Option) -> Condition:
+        """Two options of one picked model are tied on that model alone."""
+        target = self.option_id(option.id)
+        on_one_model = option.model and option.model == beside.model and not self.models[option.model].count
+        return has(p.PARENT, target) if on_one_model else has(self.id, target, deep=True)
+
     def _ties(self, option: s.Option, source: str) -> list[Limit]:
-        """Requires and excludes. Two options of one picked model are tied on that model alone."""
+        """Requires and excludes."""
         entry_id, name, limits = self.option_id(option.id), literal(option.name), []
         for other in self.unit.options:
-            on_one_model = (
-                option.model and option.model == other.model and not self.models[option.model].count
-            )
-            target = self.option_id(other.id)
-            taken = has(p.PARENT, target) if on_one_model else has(self.id, target, deep=True)
+            target, taken = self.option_id(other.id), self._is_taken(other, beside=option)
             if other.id in option.requires:
                 message = f"{name} requires {literal(other.name)}."
                 limits.append(forbid(entry_id, f"requires/{other.id}", none_of(taken), message, source))
@@ -125,6 +141,33 @@ class OptionCompiler(UnitPlan):
                     limit = limit._replace(id=f"{one}/excludes/{two}", value=1, query=pair)
                 limits.append(limit)
         return limits
+
+    def _something_to_swap(self, option: s.Option, source: str) -> Iterator[Limit]:
+        """A swap that takes nothing away would be a free weapon, or a price paid for nothing."""
+        entry_id = self.option_id(option.id)
+        for weapon in dict.fromkeys(each.replaces for each in option.weapons if each.replaces):
+            if (lacking := self._is_lacking(option, weapon)) is not None:
+                name = literal(self.library.weapons[weapon].name)
+                message = f"$holder has no {name} for {literal(option.name)} to replace."
+                yield forbid(entry_id, f"lacks/{weapon}", lacking, message, source)
+
+    def _is_lacking(self, option: s.Option, weapon: str) -> Condition | None:
+        carriers = self.unit.carriers(option, weapon)
+        givers = [self._is_taken(other, beside=option) for other in self.unit.givers(option, weapon)]
+        if not carriers:
+            return none_of(*givers)
+        # The models' own swaps come first, and may leave none for the unit's.
+        own = [
+            self.option_id(other.id)
+            for other in self.unit.options
+            if other.model and any(each.replaces == weapon for each in other.weapons)
+        ]
+        if option.model or option.adds_model or not own or not all(model.count for model in carriers):
+            return None
+        swaps = Query(self.id, own[0], deep=True, also=tuple(own[1:]))
+        extras = [has(self.id, extra) for model in carriers for extra in self.extras(model)]
+        copies = sum(model.count for model in carriers)
+        return all_of(Comparison(swaps, Test.AT_LEAST, copies), none_of(*givers, *extras))
 
     def _enough_weapons(self, option: s.Option) -> Iterator[Limit]:
         """A weapon can be given up only as often as it is carried."""

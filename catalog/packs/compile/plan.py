@@ -71,12 +71,11 @@ class UnitPlan:
         given = sum(model.count for model in self.fixed)
         more = "more " if given else ""
         limits = []
+        missing = max(unit.least_models, 1) - given  # A unit of no models is no unit.
         # Where the models' own minimums make up the unit's, one missing model is one problem.
-        if unit.least_models - given > sum(model.least for model in self.picked):
-            message = f"$holder needs at least $bound {more}models, and has $count."
-            limits.append(
-                Limit(f"{group_id}/least", False, unit.least_models - given, here, None, message=message)
-            )
+        if missing > sum(model.least for model in self.picked):
+            message = f"$holder needs at least $bound {more}model{'s' * (missing > 1)}, and has $count."
+            limits.append(Limit(f"{group_id}/least", False, missing, here, None, message=message))
         if unit.most_models is not None:
             message = f"$holder has $count {more}models, and the most allowed is $bound."
             limits.append(

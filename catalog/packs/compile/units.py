@@ -38,6 +38,7 @@ class UnitCompiler(UnitPlan):
             limits=(
                 *self._unit_years(),
                 *([library.unknown_cost(self.id, unit.name, self.source)] if unpriced else []),
+                *self._unknown_type(),
                 *self._unknown_profiles(self.id, self.fixed),
             ),
             effects=by_field([*library.only_for(unit.name, unit.factions), *self._training_effects()]),
@@ -99,6 +100,14 @@ class UnitCompiler(UnitPlan):
                 own = self.dated(self.id, model, inherits=True)
                 limits += [limit._replace(id=f"{limit.id}/{model.id}") for limit in own]
         return limits
+
+    def _unknown_type(self) -> list[Limit]:
+        if self.unit.troop_type or not self.pack.goes_by_troop_type:
+            return []
+        what = literal(f"{self.pack.type_word} of {self.unit.name}")
+        message = f"The {what} is not in the source, so no limit on a type counts it."
+        limit = forbid(self.id, "type", None, message, str(self.source))
+        return [limit._replace(level=Level.UNCHECKED, code=Code.UNKNOWN_RULE)]
 
     def _unknown_profiles(self, entry_id: str, models: Iterable[s.UnitModel]) -> list[Limit]:
         if all(table.for_weapons for table in self.pack.tables):

@@ -129,6 +129,7 @@ def test_a_windows_code_page_keeps_its_letters():
             "hose, replaces: bow}]}\n      - {id: pips, name: Pips, m",
             "which no such model carries.",
         ),
+        ("    detachment_types: [foot]\n    most_per", "    most_per", "Harvest is open to no patrol type"),
         ("requires: [drill]", "requires: [flag]", "Flag requires or excludes itself."),
         ("most_models: 7", "most_models: 4", "Squad comes with 5 models, and may have at most 4."),
         ("cost: 30", "least_models: 3", "Sprayer needs 3 models, and has no way to get past 2."),

@@ -3,6 +3,7 @@
 import pytest
 
 from catalog.packs import schema as s
+from catalog.packs.unknowns import find_unknowns
 from catalog.rules.advice.fixes import fixes_for
 from catalog.rules.details import details
 from catalog.rules.itemise import itemise
@@ -94,6 +95,62 @@ def test_a_weapon_cannot_be_given_up_more_often_than_it_is_carried():
     assert problems(judged(army(barrow("tin", times(2, "hose"), "bow")), pack)) == [
         ("too-many", "Barrow swaps its Sling 3 times, and has 2 to give up.")
     ]
+
+
+def swap(model, weapon, replaces):
+    return s.Option(
+        id="swap", name="Swap", model=model, weapons=[s.OptionWeapon(weapon=weapon, replaces=replaces)]
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "giver", "carried"),
+    [
+        ("boss", "boss-bow", {"Boss": ["Pips", "Trowel"], "4 × Gnome": ["Sling"]}),
+        ("gnome", "bows", {"Boss": ["Trowel"], "3 × Gnome": ["Bow"], "Swap": ["Pips"]}),
+    ],
+)
+def test_a_weapon_that_an_option_gives_can_be_swapped_only_with_that_option(model, giver, carried):
+    pack = orchard()
+    pack.units[0].options.append(swap(model, "pips", "bow"))
+    assert problems(judged(army(squad("swap")), pack)) == [
+        ("not-eligible", "Squad has no Bow for Swap to replace.")
+    ]
+    assert problems(judged(army(squad("swap", giver)), pack)) == []
+    assert weapons(squad("swap", giver), pack) == carried
+
+
+def test_a_swap_for_the_unit_needs_a_model_that_still_has_the_weapon():
+    pack = orchard()
+    pack.units[0].options[1].most = 4
+    assert problems(judged(army(squad("bows", times(4, "hoseman"), "more")), pack)) == []
+    assert problems(judged(army(squad("bows", times(4, "hoseman"))), pack)) == [
+        ("not-eligible", "Squad has no Sling for Bows to replace.")
+    ]
+
+
+def test_a_unit_of_picked_models_needs_one_even_where_no_minimum_is_given():
+    pack = orchard()
+    pack.units[1].least_models = pack.units[1].models[0].least = 0
+    pack.limits.clear()
+    (problem,) = judged(army("barrow"), pack).problems
+    assert (problem.entry, problem.message) == ("barrow", "Barrow needs at least 1 model, and has 0.")
+
+
+@pytest.mark.parametrize(("stat", "shifted"), [("D6", "D6 (-1)"), ("2D6", "2D6 (-1)"), ("12cm", "11cm")])
+def test_a_change_to_a_stat_never_turns_one_die_into_another(stat, shifted):
+    pack = orchard()
+    pack.units[0].models[1].profiles[0].stats["Aim"] = stat
+    assert models(squad("drill"), pack)["4 × Gnome"][1]["Aim"] == shifted
+
+
+def test_a_unit_with_no_troop_type_is_unchecked_where_limits_go_by_type():
+    pack = orchard()
+    pack.units[0].troop_type = None
+    assert [each.code.value for each in judged(army(*["squad"] * 4), pack).unchecked] == ["unknown-rule"]
+    assert [each.field for each in find_unknowns(pack) if each.unchecked] == ["troop_type"]
+    del pack.limits[0]
+    assert judged(army("squad"), pack).verdict_text == "Legal"
 
 
 def test_the_only_model_of_its_kind_takes_several_options():

@@ -82,6 +82,7 @@ SAVED_AS = {
     "other words for the heads": CLEAN.replace("Name", "Unit").replace("Points", "Cost (pts)"),
     "heads repeated on each page": text([*ROWS[:2], ROWS[0], ROWS[2]]),
     "a total at the foot": CLEAN + "Total,,,122.5\n",
+    "a subtotal among the rows": text([*ROWS[:2], ["Sub-total:", "", "", "110"], ROWS[2]]),
     "a column of one's own": text(
         [[*row, own] for row, own in zip(ROWS, ["Painted", "yes", "no"], strict=True)]
     ),
@@ -124,6 +125,7 @@ def test_a_cost_is_read_as_people_write_numbers(typed, delimiter, cost):
         (text(with_cell("Points", "1e9")), "row 2, column D (Points)", "is not a number"),
         (text(with_cell("In Service", "late 1903")), "row 2, column E (In Service)", "is not a year"),
         (text(with_cell("In Service", "1903-01")), "row 2, column E (In Service)", "ends before it starts"),
+        (text(with_cell("In Service", "41")), "row 2, column E (In Service)", "lacks its century"),
         (text(with_cell("Name", "")), "row 2, column A (Name)", "a name is needed"),
         (text(with_cell("Name", "x" * 121)), "row 2, column A (Name)", "longer than 120"),
         (text([*ROWS, ROWS[1]]), "row 4, column A (Name)", "is also in row 2"),

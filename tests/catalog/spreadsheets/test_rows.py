@@ -12,7 +12,16 @@ def test_only_a_name_is_required_and_the_rest_stays_unknown():
     assert {each.code.value for each in judged(army("scouts"), pack).unchecked} == {
         "unknown-cost",
         "unknown-year",
+        "unknown-rule",
     }
+
+
+def test_a_row_that_names_another_units_model_says_that_it_makes_a_new_unit():
+    summary = planned("Name,Points\nM12A2,90\n", packs()["world-at-war"]).summary
+    assert (
+        summary
+        == '1 unit added; M12A2 is a new unit, and not the model of that name in M12 "General Longstreet"'
+    )
 
 
 def test_a_known_name_updates_its_unit_and_a_blank_cell_changes_nothing():
@@ -72,7 +81,7 @@ def test_an_id_drops_latin_accents_and_keeps_other_alphabets_whole():
 
 
 def test_a_new_availability_code_is_unchecked_until_it_has_a_limit():
-    pack = imported("Name,Points,In Service,Availability\nScouts,5,1900,B\n")
+    pack = imported("Name,Type,Points,In Service,Availability\nScouts,Support,5,1900,B\n")
     assert [each.message for each in judged(army("scouts"), pack).unchecked] == [
         "What Availability B allows is not in the source."
     ]
