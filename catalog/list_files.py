@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -26,8 +27,20 @@ def _without_grouping(text: Any) -> Any:
     """Reads 1,000 and "500 pts" as players write a limit."""
     if isinstance(text, str):
         text = re.sub(r"(?i)\s*(points|pts\.?)$", "", text.strip())
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text):
+            raise ValueError(
+                f"this can be read in two ways; write {text.replace('.', '')} or {plain(Decimal(text))}"
+            )
         return re.sub(r"[, ]", "", text) if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text) else text
     return text
+
+
+def _each_once(named: dict[str, Any]) -> dict[str, Any]:
+    """Names are read in any case, so one of two such would be lost."""
+    for name, count in Counter(name.casefold() for name in named).items():
+        if count > 1:
+            raise ValueError(f"“{name}” is given twice")
+    return named
 
 
 Key = Annotated[Line, StringConstraints(min_length=1, max_length=1000)]
@@ -124,9 +137,11 @@ class ListFields(Schema):
     name: Name = ""
     revision: OptionalKey = ""
     year: Year | None = None
-    limits: Annotated[dict[Key, Amount], Field(max_length=bounds.MOST_STATS)] = {}
+    limits: Annotated[dict[Key, Amount], Field(max_length=bounds.MOST_STATS), AfterValidator(_each_once)] = {}
     house_limits: Annotated[
-        dict[Key, Annotated[int, Field(ge=0, le=bounds.HIGHEST_COUNT)]], Field(max_length=bounds.MOST_STATS)
+        dict[Key, Annotated[int, Field(ge=0, le=bounds.HIGHEST_COUNT)]],
+        Field(max_length=bounds.MOST_STATS),
+        AfterValidator(_each_once),
     ] = {}
     scenario: ScenarioFields | None = None
     note: Note = ""

@@ -13,6 +13,7 @@ from catalog.packs.compile import compile_pack
 from catalog.packs.schema import Pack
 from catalog.rules.rulebook import Rulebook
 
+SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show.
 MOST_RULEBOOKS = 32
 # Of source data. Parsed, it takes about ten times as much memory.
 MOST_BYTES = 64 * 2**20
@@ -74,9 +75,9 @@ def find_revision(game_id: str, content_hash: str, player_id: int | None) -> Rev
     """The revision that a list file names or, failing that, the newest of its game."""
     games = Game.objects.listed_for(player_id).published()
     named = games.filter(slug=game_id)
-    if content_hash:
+    if len(content_hash) >= SHORTEST_REVISION:
         # A game shared by link is open to whoever holds a list built on it.
-        reachable = Revision.objects.filter(game__slug=game_id, content_hash=content_hash)
+        reachable = Revision.objects.filter(game__slug=game_id, content_hash__startswith=content_hash)
         revisions = sorted(
             reachable.select_related("game"), key=lambda each: not each.game.is_owned_by(player_id)
         )

@@ -14,6 +14,8 @@ _MARKS = (
 )
 # Neither XML nor PostgreSQL can hold these, and no player means them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+# YAML takes the last three for line ends too, and would not give them back.
+_LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 
 
 def decode(data: bytes) -> str:
@@ -44,7 +46,7 @@ def _guess(data: bytes) -> str:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return _UNPRINTABLE.sub("", _LINE_END.sub("\n", text))
 
 
 def one_line(text: str) -> str:

@@ -11,8 +11,10 @@ from catalog.battlescribe.game import compile_dataset
 from catalog.battlescribe.loading import load_datasets
 from catalog.battlescribe.survey import check_links
 from catalog.packs.compile import compile_pack
-from catalog.packs.files import read_pack
+from catalog.packs.files import LARGEST_PACK, read_pack
 from catalog.rules.rulebook import Rulebook
+
+PACK_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def read_bytes(path: str, most: int) -> bytes:
@@ -29,12 +31,22 @@ def read_list(path: str, given: Sequence[Rulebook]) -> OpenedList:
 
 
 def read_source(path: str) -> list[File]:
-    """A file, or the BattleScribe files in a folder."""
-    return (
-        list(read_folder(Path(path)))
-        if Path(path).is_dir()
-        else [File(path, read_bytes(path, LARGEST_ARCHIVE))]
-    )
+    """A file, or a folder's BattleScribe files, or else the one pack in it."""
+    if not Path(path).is_dir():
+        return [File(path, read_bytes(path, LARGEST_ARCHIVE))]
+    return list(read_folder(Path(path))) or _pack_in(path)
+
+
+def _pack_in(folder: str) -> list[File]:
+    paths = sorted(each for each in Path(folder).glob("*") if each.suffix.lower() in PACK_SUFFIXES)
+    files = (File(str(each), read_bytes(str(each), LARGEST_PACK)) for each in paths if each.is_file())
+    # List files may lie beside it.
+    packs = [file for file in files if b"factions" in file.data.replace(b"\0", b"").lower()]
+    if len(packs) > 1:
+        raise BadInputError(
+            f"this folder holds {len(packs)} packs; name one, such as {packs[0].name}", folder
+        )
+    return packs
 
 
 def is_battlescribe(files: list[File]) -> bool:
@@ -47,7 +59,7 @@ def read_data(path: str | None) -> list[Rulebook]:
         return []
     files = read_source(path)
     if not is_battlescribe(files):
-        return [compile_pack(read_pack(files[0].data, path))]
+        return [compile_pack(read_pack(files[0].data, files[0].name))]
     datasets, _ = load_datasets(files, path)
     for dataset in datasets:
         check_links(dataset)

@@ -9,7 +9,10 @@ from catalog.rules.advice.search import make_legal
 
 def run(options: Namespace) -> int:
     """Standard output is for the list file alone, so what changed goes to standard error."""
-    evaluation = read_list(options.list, read_data(options.data)).evaluate()
+    opened = read_list(options.list, read_data(options.data))
+    for note in opened.notes:
+        _say(f"note: {note.message}")
+    evaluation = opened.evaluate()
     mended = make_legal(evaluation)
     if mended is None:
         _say(f"{options.list}: no change to the picks was found that makes this list legal.")

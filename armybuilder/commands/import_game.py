@@ -7,7 +7,7 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from armybuilder.commands.files import is_battlescribe, read_source
+from armybuilder.commands.files import PACK_SUFFIXES, is_battlescribe, read_source
 from catalog.bad_input import BadInputError
 from catalog.battlescribe.archives import File
 from catalog.battlescribe.fetch import address_of, fetch, is_address
@@ -19,7 +19,6 @@ from catalog.spreadsheets.cells import is_workbook
 from catalog.spreadsheets.importing import import_spreadsheets
 
 _SPREADSHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
-_PACKS = (".yaml", ".yml", ".json")
 _BATTLESCRIBE = (".gst", ".gstz", ".cat", ".catz", ".bsr", ".zip")
 
 
@@ -52,7 +51,7 @@ def _kind(file: File) -> str:
         return "spreadsheet"
     if suffix in _BATTLESCRIBE or is_battlescribe([file]):
         return "battlescribe"
-    return "pack" if suffix in _PACKS or is_pack(file.data) else "spreadsheet"
+    return "pack" if suffix in PACK_SUFFIXES or is_pack(file.data) else "spreadsheet"
 
 
 def _import_pack(file: File, game_id: str) -> None:

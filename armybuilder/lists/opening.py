@@ -1,6 +1,6 @@
 """Opens a list from a file, and finds the game that it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from catalog.bad_input import BadInputError
@@ -8,7 +8,7 @@ from catalog.battlescribe.archives import is_xml, is_zip
 from catalog.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
 from catalog.list_files import read_list_file
 from catalog.models import Revision
-from catalog.rulebooks import find_revision, find_system, rulebook_of
+from catalog.rulebooks import SHORTEST_REVISION, find_revision, find_system, rulebook_of
 from catalog.rules.army import Army
 from catalog.rules.evaluate import Evaluation, evaluate
 from catalog.rules.findings import Code, Finding, Level
@@ -56,11 +56,19 @@ def _open_list_file(data: bytes, player_id: int | None, given: Sequence[Rulebook
     if rulebook is None:
         revision = find_revision(listed.army.game, listed.revision, player_id)
         rulebook = rulebook_of(revision)
-    notes = []
-    if listed.revision and listed.revision != rulebook.revision:
-        message = (
-            f"This list was built on data revision {listed.revision[:8]}, which is not installed. "
-            f"Revision {rulebook.revision[:8]} is used."
-        )
-        notes.append(Finding(Level.NOTE, Code.OTHER_REVISION, message))
+    notes = _revision_notes(listed.revision, rulebook, revision)
     return OpenedList(respell(rulebook, listed.army), rulebook, revision, tuple(notes))
+
+
+def _revision_notes(named: str, rulebook: Rulebook, revision: Revision | None) -> Iterator[Finding]:
+    used = rulebook.revision[:SHORTEST_REVISION]
+    if named and not (named.startswith(used) and rulebook.revision.startswith(named)):
+        message = (
+            f"This list was built on data revision {named[:SHORTEST_REVISION]}, which is not installed. "
+            f"Revision {used} is used."
+        )
+        yield Finding(Level.NOTE, Code.OTHER_REVISION, message)
+    elif revision and revision.game.current_id not in (None, revision.pk):
+        current = revision.game.current
+        message = f"This list was built and is checked on data revision {used}. The current one is {current}."
+        yield Finding(Level.NOTE, Code.OLDER_REVISION, message)

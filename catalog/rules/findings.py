@@ -32,6 +32,7 @@ class Code(StrEnum):
     UNKNOWN_PROFILE = "unknown-profile"
     WRITE_IN = "write-in"
     OTHER_REVISION = "other-revision"
+    OLDER_REVISION = "older-revision"
     STORED_TOTAL = "stored-total"
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from hypothesis import example as also
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -36,6 +37,7 @@ def test_export_then_import_is_the_identity(write, random):
 
 @WRITERS
 @given(st.text(max_size=60))
+@also("a\x85b\u2028c\u2029 d")
 @settings(max_examples=150)
 def test_any_text_survives_in_every_field(write, typed):
     line, text = one_line(typed), printable(typed).strip()

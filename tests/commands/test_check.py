@@ -43,9 +43,11 @@ def test_a_list_with_no_problem_succeeds_and_says_what_is_unchecked(program):
     [
         (None, "cannot be read"),
         (TROOP.read_text().replace("world-at-war", "chess"), "the game “chess” is not installed"),
+        (TROOP.read_text().replace("points: 500", "points: 1.000"), "write 1000 or 1"),
+        (TROOP.read_text().replace("points: 500", "points: 500, Points: 9"), "“points” is given twice"),
         (TROOP.read_text().replace("- m12a2", "- {entry: m12a2, count: 99999999}"), "line 15"),
     ],
-    ids=["missing", "game", "count"],
+    ids=["missing", "game", "grouping", "twice", "count"],
 )
 def test_an_unusable_file_gets_one_line_and_does_not_hold_up_the_rest(program, tmp_path, content, cause):
     bad = tmp_path / "bad.yaml"
@@ -64,10 +66,27 @@ def test_an_unusable_file_gets_one_line_and_does_not_hold_up_the_rest(program, t
 def test_data_is_read_for_one_run_only(program, tmp_path):
     pack = (ROOT / "catalog/packs/bundled/world-at-war.yaml").read_text()
     (tmp_path / "pack.yaml").write_text(pack.replace("cost: 100", "cost: 90"))
+    (tmp_path / "a-list.yaml").write_text(TROOP.read_text())
 
     totals = [
         json.loads(program("check", "--json", *data, TROOP).stdout)["costs"]["points"]
-        for data in (("--data", tmp_path / "pack.yaml"), ())
+        for data in (("--data", tmp_path / "pack.yaml"), ("--data", tmp_path), ())
     ]
 
-    assert totals == [465, 475]
+    assert totals == [465, 465, 475]
+
+
+def test_a_list_on_older_data_keeps_its_prices_and_says_that_there_is_newer(program, tmp_path):
+    home, pinned, pack = tmp_path / "home", tmp_path / "list.yaml", tmp_path / "pack.yaml"
+    text = (ROOT / "catalog/packs/bundled/world-at-war.yaml").read_text()
+    revisions = []
+    for cost in (100, 90):
+        pack.write_text(text.replace("cost: 100", f"cost: {cost}"))
+        revisions.append(program("import", pack, "--game", "club", home=home).stdout.splitlines()[0][-8:])
+    pinned.write_text(f"{TROOP.read_text().replace('world-at-war', 'club')}revision: '{revisions[0]}'\n")
+
+    report = json.loads(program("check", "--json", pinned, home=home).stdout)
+
+    assert report["costs"] == {"points": 475}
+    assert report["findings"][-1]["code"] == "older-revision"
+    assert f"The current one is {revisions[1]}." in program("fix", pinned, home=home).stderr
