@@ -23,7 +23,7 @@ from catalog.rules.findings import Level
 from catalog.rules.gates import is_gate
 from catalog.rules.itemise import itemise
 from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.wording import title_of
+from catalog.rules.wording import scenario_text, title_of
 from catalog.tables import readings_in, rules_in, stat_tables
 from catalog.text_files import one_line
 
@@ -97,6 +97,7 @@ class Builder:
             "total": total_text(self.evaluation),
             "left": None if left is None else abs(left),
             "is_over": left is not None and left < 0,
+            "scenario": scenario_text(self.evaluation.roster),
             "bar": cards.bar(self.evaluation),
             "has_update": has_update(self.version.revision, self.army_list.owner_id),
         }

@@ -188,6 +188,9 @@ def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> Uni
             0, Line("", own.upgrade_names or "Base cost", cost_text(rulebook, own.costs) if models else "")
         )
     cost = "" if node.is_given else cost_text(rulebook, total_costs(node), with_zero=not node.entry.is_order)
+    if cost == "0" and node.menu.top and not lines and not node.entry.cost_unknown:
+        # Community data often prices a unit by its choices, and requires none of them.
+        lines = [Line("", "Nothing is chosen in it yet.", "")]
     return UnitCard(
         uid=node.uid,
         title=own.title,

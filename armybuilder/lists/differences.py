@@ -1,7 +1,8 @@
 """What differs between two states of a list: for history, data updates and proposed fixes."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from catalog.amounts import cost_text, total_text
 from catalog.rules.costs import own_costs, total_costs
@@ -44,7 +45,15 @@ def compare(before: Evaluation, after: Evaluation) -> Comparison:
     old, new = ({finding.message for finding in each.findings} for each in (before, after))
     raised = [finding for finding in after.findings if finding.message not in old]
     cleared = [finding for finding in before.findings if finding.message not in new]
-    return Comparison(before, after, list(dict.fromkeys(differences)), raised, cleared)
+    return Comparison(before, after, _merged(differences), raised, cleared)
+
+
+def _merged(differences: list[Difference]) -> list[Difference]:
+    """Like units give like rows, which are shown once and counted."""
+    return [
+        each if times == 1 else replace(each, what=f"{each.what} ({times} alike)")
+        for each, times in Counter(differences).items()
+    ]
 
 
 def _between(subject: str, before: dict[str, str], after: dict[str, str]) -> Iterator[Difference]:

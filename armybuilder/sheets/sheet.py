@@ -20,7 +20,7 @@ from catalog.rules.info import Reading, Rule
 from catalog.rules.itemise import Part, Upgrade, itemise
 from catalog.rules.nodes import ForceNode, Node
 from catalog.rules.rulebook import Role, Scenario
-from catalog.rules.wording import force_type_name, title_of
+from catalog.rules.wording import force_type_name, scenario_text, title_of
 from catalog.tables import readings_in, rules_in
 
 NOTICE = "Unofficial. The games belong to their publishers."
@@ -213,9 +213,8 @@ def _facts(evaluation: Evaluation, forces: list[SheetForce]) -> Iterator[tuple[s
         yield "Faction", ", ".join(dict.fromkeys(force.faction for force in forces))
     if rulebook.has_years:
         yield "Year", str(army.year or "not set")
-    if scenario := rulebook.scenario(army.scenario):
-        role = scenario.role(army.role)
-        yield "Scenario", f"{scenario.name}, {role.name}" if role else scenario.name
+    if scenario := scenario_text(evaluation.roster):
+        yield "Scenario", scenario
     if army.house_limits:
         known = {
             key: each
@@ -305,13 +304,16 @@ def _upgrades(holder: Node, upgrades: dict[Node, Upgrade]) -> list[str]:
     for node in filter(upgrades.__contains__, holder.contents()):
         price = cost_text(node.roster.rulebook, upgrades[node].costs, change=True)
         inner = ", ".join(_upgrades(node, upgrades))
+        if upgrades[node].repeats_holder and not (price or inner):
+            continue
         found.append(f"{upgrades[node]}{price and f' ({price})'}{inner and f' [{inner}]'}")
     return found
 
 
 def _remark(part: Part, numbers: range | None) -> str:
     number = "" if not numbers else f"#{numbers[0]}" + (f"–{numbers[-1]}" if part.count > 1 else "")
-    role = "" if not part.leads else "leader" if part.count == 1 else "one leads"
+    role = "leader" if part.count == 1 else "one leads" if part.node.unit.count == 1 else "one in each leads"
+    role = role if part.leads else ""
     return ", ".join(filter(None, (number, role)))
 
 

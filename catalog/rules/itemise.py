@@ -19,6 +19,7 @@ class Upgrade:
     count: int  # For one model.
     costs: Costs  # For one model.
     is_version: bool = False
+    repeats_holder: bool = False  # Community data wraps a weapon in an upgrade of the same name.
 
     def __str__(self) -> str:
         return f"{self.count} × {self.name}" if self.count > 1 else self.name
@@ -46,7 +47,7 @@ class Part:
         named = (each for each in self.upgrades if not (each.is_version and each.name == self.name))
         counts: Counter[str] = Counter()
         for each in named:
-            counts[each.name] += each.count
+            counts[each.name] += 0 if each.repeats_holder else each.count
         return ", ".join(counted(counts))
 
 
@@ -81,7 +82,8 @@ def _gather(part: Part, holder: Node, models: list[Node]) -> None:
         costs = own_costs(node)
         each = {key: cost / part.count for key, cost in costs.items()}
         name = title_of(node) if node.known else f"{name_of(node)} (unknown)"
-        part.upgrades.append(Upgrade(name, node.number // part.count, each, node.entry.is_version))
+        repeats = holder is not part.node and node.count == 1 and name == title_of(holder)
+        part.upgrades.append(Upgrade(name, node.number // part.count, each, node.entry.is_version, repeats))
         part.costs = _sum(part.costs, costs)
         part.nodes.append(node)
         _gather(part, node, models)

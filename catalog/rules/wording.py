@@ -1,6 +1,7 @@
 """Puts a broken limit in a sentence that a player would say."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from string import Template
 
@@ -21,6 +22,27 @@ def title_of(node: Node) -> str:
     if isinstance(node, ForceNode):
         return node.choice.name or force_type_name(node)
     return (node.pick.name if node.pick else "") or name_of(node)
+
+
+def told_apart(node: Node) -> str:
+    """The node's title, with its place where a sibling has the same one."""
+    title, parent = title_of(node), node.parent
+    siblings: Iterable[Node] = (
+        getattr(parent, "forces", ())
+        if isinstance(node, ForceNode)
+        else parent.matching(node.slot)
+        if parent
+        else ()
+    )
+    twins = [each for each in siblings if title_of(each) == title]
+    return f"{title} #{twins.index(node) + 1}" if len(twins) > 1 and node in twins else title
+
+
+def scenario_text(roster: Roster) -> str:
+    """With the list's role in it. Empty where the game has no such scenario."""
+    scenario = roster.rulebook.scenario(roster.army.scenario)
+    role = scenario.role(roster.army.role) if scenario else None
+    return ", ".join(each.name for each in (scenario, role) if each)
 
 
 def force_type_name(force: ForceNode) -> str:

@@ -1,9 +1,12 @@
 // Turns the builder's plain links and forms into requests that change the page in place.
+import { showAddress, whenBack } from "./back.js";
+import { forgetDraft, keepDraft, restoreDrafts } from "./form-drafts.js";
 import { morph, parse } from "./morph.js";
 import { enqueue, isIdle, start } from "./queue.js";
 
 const main = document.getElementById("main");
 const isPhone = () => matchMedia("(max-width: 63.99rem)").matches;
+const isCovered = () => isPhone() && Boolean(main.dataset.show);
 const TYPING_PAUSE = 900;
 
 let version = main.dataset.version;
@@ -37,7 +40,7 @@ start({
       if (isDrawn) draw(html);
     }
     main.dataset.show = view.get("show") ?? "";
-    history.replaceState(null, "", `${main.dataset.url}?${view}`);
+    showAddress(`${main.dataset.url}?${view}`, isCovered());
     request.afterwards?.();
   },
 });
@@ -54,8 +57,10 @@ function draw(html) {
   main.querySelector("#add-search [name=force]").value = view.get("force") ?? "";
   if (isStale) htmx.trigger(document.body, "list-changed");
   isStale = false;
+  restoreDrafts(main);
   loadAdvice();
 }
+restoreDrafts(main);
 
 // Advice is slower than an edit, so it follows behind and never holds the next one up.
 let adviceRequest;
@@ -101,7 +106,9 @@ main.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (event.target.closest("[aria-disabled=true]") && isIdle()) return event.preventDefault();
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (link.hasAttribute("data-view")) {
+  if (!saveTyping()) {
+    event.preventDefault();
+  } else if (link.hasAttribute("data-view")) {
     event.preventDefault();
     changeView(link);
   } else if (!isIdle()) {
@@ -117,11 +124,26 @@ main.addEventListener("submit", (event) => {
   if (form.hasAttribute("data-saves")) return form.querySelectorAll("[data-typed]").forEach(save);
   if (form.method !== "post") return;
   const url = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const typed = [...form.querySelectorAll("[data-typed]")];
   const settled = (response) => {
-    if (response.ok) for (const input of form.querySelectorAll("[data-typed]")) input.removeAttribute("data-typed");
+    for (const input of response.ok ? typed : []) {
+      input.removeAttribute("data-typed");
+      forgetDraft(input);
+    }
   };
+  form.hasNews = false;
   enqueue({ url, fields: new FormData(form), settled });
 });
+
+// Saves what is typed before the player moves on. False if a field is wrong, which the browser then points out.
+function saveTyping() {
+  const typed = [...main.querySelectorAll("[data-saves] [data-typed], [data-saves-whole] [data-typed]")];
+  for (const form of new Set(typed.map((input) => input.form))) {
+    if (form.hasAttribute("data-saves")) form.querySelectorAll("[data-typed]").forEach(save);
+    else if (form.hasNews) form.requestSubmit(); // Once only, since it may have been refused over a clash.
+  }
+  return typed.every((input) => !input.offsetParent || input.reportValidity());
+}
 
 // Sends one field, with the value that the player saw, so that another device's change is never overwritten unseen.
 function save(input) {
@@ -144,6 +166,8 @@ function save(input) {
 main.addEventListener("input", ({ target }) => {
   if (!target.closest(".field")) return;
   target.setAttribute("data-typed", "");
+  if (target.form) target.form.hasNews = true;
+  keepDraft(target);
   clearTimeout(target.pause);
   // A number is saved when it is finished, since half a year is another year.
   if (["text", "textarea"].includes(target.type)) target.pause = setTimeout(() => save(target), TYPING_PAUSE);
@@ -161,13 +185,14 @@ main.addEventListener("change", ({ target }) => {
   }
 });
 
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) main.querySelectorAll("[data-saves] [data-typed]").forEach(save);
-});
+document.addEventListener("visibilitychange", () => document.hidden && saveTyping());
+
+const uncover = () => document.getElementById(`close-${main.dataset.show}`).click();
+whenBack(isCovered, uncover);
 
 document.addEventListener("keydown", (event) => {
   if (event.defaultPrevented || document.querySelector(":popover-open")) return;
-  if (event.key === "Escape" && isPhone() && main.dataset.show) document.getElementById(`close-${main.dataset.show}`).click();
+  if (event.key === "Escape" && isCovered()) uncover();
   const isTyping = event.target.matches("textarea, input:not([type=checkbox], [type=radio])");
   if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !isTyping) {
     event.preventDefault();

@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from armybuilder.lists.models import ArmyList
-from tests.browser.actions import add, assert_accessible, close_panel, open_unit, settle, start_list
+from tests.browser.actions import add, assert_accessible, close_panel, is_phone, open_unit, settle, start_list
+from tests.browser.conftest import PHONE
 from tests.games import example
 
 WORLD_AT_WAR = "Battlefield Evolution: World at War"
@@ -189,6 +190,66 @@ def test_a_unit_is_written_in(sized_page):
     page.get_by_role("button", name="Add the unit").click()
 
     expect(page.locator("#total")).to_have_text("35 / 150 points")
+
+
+def test_a_half_written_unit_outlasts_other_panels_and_a_reload_and_goes_once_it_is_added(page):
+    start_troop(page)
+    page.locator("#open-write-in").click()
+    page.get_by_label("Unit name").fill("Field kitchen")
+    page.get_by_label("Cost in points").fill("20")
+
+    open_unit(page, "Longstreet")
+    page.reload()
+    page.locator("#open-write-in").click()
+    press(page.locator("#detail"), "Add the unit")
+    page.locator("#open-write-in").click()
+    settle(page)
+
+    expect(page.locator("#total")).to_contain_text("130 / 500")
+    expect(page.get_by_label("Unit name")).to_have_value("")
+
+
+def test_a_change_to_a_written_unit_is_saved_on_leaving_it(sized_page):
+    page = sized_page
+    start_troop(page)
+    page.goto(page.url.partition("?")[0] + "?open=write-in&show=detail")
+    page.get_by_label("Unit name").fill("Field kitchen")
+    press(page.locator("#detail"), "Add the unit")
+
+    page.get_by_text("Change this unit").click()
+    page.get_by_label("Cost in points").fill("25")
+    open_unit(page, "Longstreet")
+
+    assert saved_picks()[1].write_in.cost == 25
+
+
+def test_a_wrong_figure_is_pointed_out_and_not_dropped_on_leaving(sized_page):
+    page = sized_page
+    start_troop(page)
+    close_panel(page)
+    page.locator("#open-settings").click()
+    page.get_by_label("Points limit").fill("-5")
+
+    page.locator("#close-detail" if is_phone(page) else "#open-sheet").click()
+
+    expect(page.get_by_label("Points limit")).to_be_focused()
+    assert page.url.partition("?")[0].endswith(ArmyList.objects.get().get_absolute_url())
+
+
+def test_back_closes_a_phones_panel_and_saves_it_and_then_leaves_the_builder(page):
+    page.set_viewport_size(PHONE)
+    unit = start_troop(page)
+    unit.get_by_label("Name", exact=True).fill("First Troop")
+
+    page.go_back()
+
+    expect(page.locator("#detail")).to_be_hidden()
+    settle(page)
+    assert saved_picks()[0].name == "First Troop"
+    open_unit(page, "First Troop")
+    close_panel(page)
+    page.evaluate("history.back()")
+    expect(page.get_by_role("button", name="Start the list")).to_be_visible()
 
 
 def test_the_builder_works_without_scripts(page, browser, live_server):

@@ -1,6 +1,10 @@
 import html
 import re
+from dataclasses import replace
+from decimal import Decimal
 
+from catalog.rules.army import Pick
+from catalog.rules.changes import fresh_copy
 from tests.games import example
 from tests.lists.tabs import Tab
 
@@ -68,3 +72,22 @@ def test_what_fits_is_bought_in_one_click(troop):
 
     assert (troop.evaluation.total, troop.evaluation.problems) == (490, [])
     assert "Nothing was found that 10 can legally buy." in troop.text("advice/?fits=")
+
+
+def test_what_fits_tells_like_models_apart(guest):
+    army = replace(example("five-walkers"), limits={"points": Decimal(1000)})
+    (force,) = army.forces
+    troop = replace(force.picks[0], picks=(Pick("m12a1"), Pick("m12a1")))
+
+    page = Tab(guest, replace(army, forces=(replace(force, picks=(troop,)),))).text("advice/?fits=")
+
+    assert re.findall(r"Pintle MG <small>(.*?)</small>", page) == ["M12A1 #1", "M12A1 #2"]
+
+
+def test_the_preview_counts_like_changes(guest):
+    army = example("lone-walker")
+    (force,) = army.forces
+    picks = tuple(map(fresh_copy, force.picks * 3))
+    army = replace(army, limits={"points": Decimal(150)}, forces=(replace(force, picks=picks),))
+
+    assert "Removed (2 alike)" in Tab(guest, army).text("fix/")

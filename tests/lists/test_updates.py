@@ -56,8 +56,8 @@ def test_the_preview_is_exact(troop, release):
     assert {
         (each.subject.split(": ")[1], each.what, each.before, each.after) for each in comparison.differences
     } == {
-        ("M12A1", "Price", "110", "120"),
-        ("M12A1", "Front: Kill", "9+", "10+"),
+        ("M12A1", "Price (2 alike)", "110", "120"),
+        ("M12A1", "Front: Kill (2 alike)", "9+", "10+"),
         ("M12A1E1", "Price", "110", "120"),
         ("M12A1E1", "Front: Kill", "9+", "10+"),
         ("Pintle MG", "Called", "Pintle MG", "Roof MG"),

@@ -16,7 +16,7 @@ from catalog.rules.advice.fixes import advise
 from catalog.rules.advice.search import make_legal
 from catalog.rules.evaluate import Evaluation
 from catalog.rules.nodes import Node
-from catalog.rules.wording import title_of
+from catalog.rules.wording import told_apart
 from catalog.visitors import HtmxRequest
 
 
@@ -53,16 +53,20 @@ def _fits(evaluation: Evaluation, only: str) -> dict[str, object]:
         holder: Node = fit.holder
         place: Node
         if holder is holder.force:
-            place, title, inner = holder, f"Units for {title_of(holder)}" if has_many_forces else "Units", ""
+            place, title = holder, f"Units for {told_apart(holder)}" if has_many_forces else "Units"
+            category = holder.force.faction.codex.categories.get(fit.slot.entry.primary)
+            inner = category.name if category else ""
         else:
             place = holder.unit
-            title, inner = f"For {title_of(place)}", "" if holder is place else title_of(holder)
+            title = f"For {told_apart(place)}"
+            within = [] if holder is place else [told_apart(holder)]
+            inner = " · ".join([*within, *(group.entry.name for group in fit.slot.groups[-1:])])
         query = f"holder={holder.uid}&entry={quote(fit.slot.key)}"
         groups.setdefault(place.uid, (title, []))[1].append((fit, inner, query))
     return {
         "left": points_left(evaluation),
         "groups": groups.values(),
-        "unfinished": [(node.uid, title_of(node)) for node in fits.unfinished],
+        "unfinished": [(node.uid, told_apart(node)) for node in fits.unfinished],
         "only": evaluation.nodes.get(only),
     }
 

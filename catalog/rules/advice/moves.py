@@ -1,25 +1,28 @@
 """Single changes to a list, each with its wording and how much of the player's list it gives up."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from catalog.rules import changes, choices
 from catalog.rules.army import Army, Force, Pick
 from catalog.rules.costs import main_cost
-from catalog.rules.defaults import as_pick
+from catalog.rules.defaults import as_pick, starter
 from catalog.rules.effects import name_of
-from catalog.rules.entries import Kind
+from catalog.rules.entries import Kind, Slot
+from catalog.rules.evaluate import Evaluation
 from catalog.rules.nodes import ForceNode, Node, Roster
 from catalog.rules.rulebook import ForceType
-from catalog.rules.wording import title_of, with_article
+from catalog.rules.wording import title_of, told_apart, with_article
 
 # A change weighs 1. What it takes away weighs more, and what it spends only breaks ties.
 _PER_PICK_LOST = 0.25
 _PER_NOTE_LOST = 0.5
 _WHOLE_LIST_LOST = 8.0
+_LAST_ONE_LOST = 8.0  # An empty force or unit may be legal, and is no use to anyone.
 _WHOLE_LIST_SPENT = 0.05
+_MOST_ALTERATIONS = 4
 
 
 @dataclass(frozen=True)
@@ -36,59 +39,87 @@ def _cost(node: Node) -> float:
 
 
 class Mover:
-    def __init__(self, roster: Roster) -> None:
-        self.roster = roster
-        self.size = max(abs(_cost(roster)), 1.0)
+    """Moves are weighed and worded against `start`, the list as its player last saw it."""
+
+    def __init__(self, roster: Roster, start: Evaluation | None = None) -> None:
+        self.roster, self.start = roster, start
+        self.size = max(abs(_cost(start.roster if start else roster)), 1.0)
+        self._as_it_comes: dict[Slot, Counter[Slot]] = {}
 
     @cached_property
     def _picked(self) -> Counter[str]:
-        return Counter(node.entry.name for node in self.roster.all_picks())
+        roster = self.start.roster if self.start else self.roster
+        return Counter(node.entry.name for node in roster.all_picks())
+
+    def _name(self, node: Node) -> str:
+        return told_apart(self.start.nodes.get(node.uid, node) if self.start else node)
+
+    def _is_tailored(self, node: Node) -> bool:
+        """Whether it is one of several like units, and the player has changed it from how it comes."""
+        if node.parent is not node.force or len(node.force.matching(node.slot)) < 2:
+            return False
+        if node.slot not in self._as_it_comes:
+            self._as_it_comes[node.slot] = _contents(starter(node.slot, node.force))
+        return self._as_it_comes[node.slot] != _contents(node)
 
     def _loss(self, node: Node, share: float = 1.0) -> float:
         parts = [node, *node.descendants()]
         words = sum(bool(pick.name or pick.note or pick.secret_note) for each in parts if (pick := each.pick))
-        kept_in_it = _PER_PICK_LOST * min(len(parts), 8) + _PER_NOTE_LOST * words
+        kept_in_it = _PER_PICK_LOST * min(len(parts), 8) + _PER_NOTE_LOST * (words + self._is_tailored(node))
         return share * (kept_in_it + _WHOLE_LIST_LOST * abs(_cost(node)) / self.size)
 
-    def _place(self, node: Node, word: str) -> str:
+    def _place(self, node: Node, word: str, copies: str = "all") -> str:
         parent = node.parent
         if parent is None or isinstance(parent, ForceNode):
             is_one_of_many = parent is not None and sum(1 for _ in self.roster.all_forces()) > 1
-            return f" {word} {_told_apart(parent)}" if parent and is_one_of_many else ""
-        # A version gives its model its own name, which would say nothing here.
-        name = (
-            parent.entry.name
-            if title_of(parent) == title_of(node) and not _has_twin(parent)
-            else _told_apart(parent)
-        )
-        name = f"all {parent.count} × {name}" if parent.count > 1 else name
-        return f" {word} {name}" + ("" if parent is node.unit else f" in {_told_apart(node.unit)}")
+            return f" {word} {self._name(parent)}" if parent and is_one_of_many else ""
+        places = []
+        for holder in dict.fromkeys((parent, node.unit)):
+            name = self._name(holder)
+            # A version gives its model its own name, which would say nothing here.
+            name = holder.entry.name if name == title_of(node) else name
+            number = holder.count if holder is node.unit else holder.number // node.unit.count
+            places.append(
+                name if number == 1 else f"one {name}" if copies == "one" else f"all {number} × {name}"
+            )
+        return f" {word} {' in '.join(places)}"
+
+    def _what_goes(self, node: Node, copies: int) -> str:
+        name = self._name(node)
+        if node.count > 1:
+            return f"{copies} × {name}" if copies < node.count else f"all {copies} × {name}"
+        is_upgrade = node.known and node.entry.kind is Kind.UPGRADE and node.unit is not node
+        return f"the {name} upgrade" if is_upgrade else name
 
     def remove(self, node: Node, copies: int | None = None) -> Move:
         """Some copies of a pick, or else all."""
         copies = min(copies or node.count, node.count)
-        name, share = _told_apart(node), copies / node.count
-        if node.count > 1:
-            name = f"{copies} × {name}" if copies < node.count else f"all {copies} × {name}"
-        elif node.known and node.entry.kind is Kind.UPGRADE and node.unit is not node:
-            name = f"the {name} upgrade"
-        needs_place = not isinstance(node, ForceNode) and self._picked[node.entry.name] > 1
+        is_unclear = self._picked[node.entry.name] > 1 or node.number > node.count
+        place = self._place(node, "from") if is_unclear and not isinstance(node, ForceNode) else ""
+        emptying = _LAST_ONE_LOST if copies == node.count and _is_the_last(node) else 0
+        # Inside counted picks it is a change to each of them.
+        alterations = min(node.number // node.count, _MOST_ALTERATIONS)
         return Move(
-            f"Remove {name}{self._place(node, 'from') if needs_place else ''}",
-            1 + self._loss(node, share),
+            f"Remove {self._what_goes(node, copies)}{place}",
+            alterations + self._loss(node, copies / node.count) + emptying,
             lambda army: changes.set_count(army, node.uid, node.count - copies),
         )
 
-    def remove_from_one(self, node: Node) -> Move:
-        """From one copy of a counted parent, which is set apart from the rest."""
-        parent = node.parent
-        assert parent is not None
-        share = 1 / parent.count
-        label = f"Remove {title_of(node)} from one {title_of(parent)}"
+    def remove_from_one(self, node: Node, copies: int | None = None) -> Move:
+        """From one copy of the counted picks that hold it, which is set apart from the rest."""
+        copies = min(copies or node.count, node.count)
+        counted = [holder.uid for holder in node.ancestors() if holder.count > 1]
+
+        def make(army: Army) -> Army:
+            for uid in reversed(counted):
+                army = changes.split(army, uid)
+            return changes.set_count(army, node.uid, node.count - copies)
+
+        emptying = _LAST_ONE_LOST if copies == node.count and _is_the_last(node) else 0
         return Move(
-            label,
-            1 + self._loss(node, share),
-            lambda army: changes.remove(changes.split(army, parent.uid), node.uid),
+            f"Remove {self._what_goes(node, copies)}{self._place(node, 'from', 'one')}",
+            1 + self._loss(node, copies / node.number) + emptying,
+            make,
         )
 
     def add(self, holder: Node, new: Node, copies: int = 1, in_place_of: Sequence[Node] = ()) -> Move:
@@ -102,8 +133,10 @@ class Mover:
 
         what = f"{copies} × {name}" if copies > 1 else with_article(name) if new.unit is new else name
         if in_place_of:
+            if new.slot.groups and any(title_of(old) == name for old in in_place_of):
+                what += f" from “{new.slot.groups[-1].entry.name}”"
             label = (
-                f"Replace {' and '.join(map(_told_apart, in_place_of))} with {what}{self._place(new, 'in')}"
+                f"Replace {' and '.join(map(self._name, in_place_of))} with {what}{self._place(new, 'in')}"
             )
         else:
             label = f"Add {what}{self._place(new, 'to')}"
@@ -137,19 +170,19 @@ def _with_copies(army: Army, holder: Node, new: Node, copies: int) -> Army:
     return changes.swap(army, holder.uid, lambda part: [replace(part, picks=(*part.picks, *picks))])
 
 
-def _has_twin(node: Node) -> bool:
-    return _told_apart(node) != title_of(node)
+def _is_the_last(node: Node) -> bool:
+    """Whether it is all that its force has, or the only model of its unit."""
+    holder = node.parent
+    if holder is None or isinstance(node, ForceNode):
+        return False
+    if holder is node.force:
+        return len(holder.children) == 1
+    models = [each for each in holder.contents() if each.entry.kind is Kind.MODEL]
+    return holder.entry.kind is Kind.UNIT and models == [node]
 
 
-def _told_apart(node: Node) -> str:
-    """The node's title, with its place where a sibling has the same one."""
-    title, parent = title_of(node), node.parent
-    siblings: Iterable[Node] = (
-        getattr(parent, "forces", ())
-        if isinstance(node, ForceNode)
-        else parent.matching(node.slot)
-        if parent
-        else ()
-    )
-    twins = [each for each in siblings if title_of(each) == title]
-    return f"{title} #{twins.index(node) + 1}" if len(twins) > 1 and node in twins else title
+def _contents(node: Node) -> Counter[Slot]:
+    found: Counter[Slot] = Counter()
+    for each in node.descendants():
+        found[each.slot] += each.number // node.number
+    return found

@@ -26,9 +26,9 @@ _MOST_CANDIDATES = 40
 
 
 class Remedies:
-    def __init__(self, evaluation: Evaluation) -> None:
+    def __init__(self, evaluation: Evaluation, start: Evaluation | None = None) -> None:
         self.evaluation, self.roster, self.army = evaluation, evaluation.roster, evaluation.army
-        self.mover = Mover(self.roster)
+        self.mover = Mover(self.roster, start)
 
     def for_problem(self, problem: Finding) -> list[Move]:
         nodes = [self.evaluation.nodes[uid] for uid in problem.picks if uid in self.evaluation.nodes]
@@ -50,11 +50,12 @@ class Remedies:
 
     def _for_surplus(self, problem: Finding, breach: Breach, nodes: list[Node]) -> Iterator[Move]:
         surplus = math.ceil(breach.count - breach.bound) if breach.field else 0
+        scope = self.evaluation.nodes.get(breach.holder)
         # Of equals, the last picked goes first.
         for node in reversed(nodes[-_MOST_CANDIDATES:]):
             yield self.mover.remove(node, surplus if 0 < surplus < node.count else None)
-            if node.parent and node.parent.count > 1 and breach.holder != node.parent.uid and surplus == 1:
-                yield self.mover.remove_from_one(node)
+            if surplus and node.number > node.count * (scope.number if scope else 1):
+                yield self.mover.remove_from_one(node, surplus)
         if 1 < surplus <= len(nodes) and all(node.count == 1 for node in nodes):
             yield self._remove_all(nodes[-surplus:])
         for node in nodes[-2:]:
@@ -231,8 +232,9 @@ class Remedies:
         spare = node.count if holder is holder.force else _spare(node, holder)
         if copies := min(math.ceil(excess / each), spare):
             yield self.mover.remove(node, copies), each * copies
-            if holder.count > 1 and copies == node.count:
-                yield self.mover.remove_from_one(node), spent / holder.count
+            if holder.number > 1:
+                copies = min(math.ceil(excess * holder.number / each), spare)
+                yield self.mover.remove_from_one(node, copies), each * copies / holder.number
         elif node.slot.groups:
             others = (slot for slot in node.slot.groups[-1].entries() if slot is not node.slot)
             for new in self._starters(holder, others)[:4]:

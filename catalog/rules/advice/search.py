@@ -51,7 +51,7 @@ def make_legal(evaluation: Evaluation) -> Mended | None:
     return found and _without_needless_moves(evaluation, found)
 
 
-def _search(start: Evaluation, plans_for: Callable[[Evaluation], list[Plan]], budget: int) -> Mended | None:
+def _search(start: Evaluation, plans_for: Callable[[Remedies], list[Plan]], budget: int) -> Mended | None:
     trials, ticket = Trials(start, budget), itertools.count()
     best: Mended | None = None
     seen = {_shape(start): 0.0}
@@ -64,7 +64,7 @@ def _search(start: Evaluation, plans_for: Callable[[Evaluation], list[Plan]], bu
             continue
         if plans is None:
             trials.charge(state.result.army, 3)
-            plans = plans_for(state.result)
+            plans = plans_for(Remedies(state.result, start))
         if plans[_WIDTH:]:
             heapq.heappush(frontier, (rank + 1, next(ticket), state, plans[_WIDTH:]))
         for step in _steps(state, plans[:_WIDTH], trials, best.weight if best else math.inf):
@@ -102,12 +102,13 @@ def _on_picks(remedies: Remedies, problem: Finding) -> list[Move]:
     return [move for move in remedies.for_problem(problem) if not move.is_setting]
 
 
-def _one_at_a_time(evaluation: Evaluation) -> list[Plan]:
-    return [(move,) for move in _on_picks(Remedies(evaluation), _first(evaluation))]
+def _one_at_a_time(remedies: Remedies) -> list[Plan]:
+    return [(move,) for move in _on_picks(remedies, _first(remedies.evaluation))]
 
 
-def _many_at_once(evaluation: Evaluation) -> list[Plan]:
-    remedies, first = Remedies(evaluation), _first(evaluation)
+def _many_at_once(remedies: Remedies) -> list[Plan]:
+    evaluation = remedies.evaluation
+    first = _first(evaluation)
     if is_about_cost(first):
         bulk = list(remedies.cutbacks(first))
     else:

@@ -4,7 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from armybuilder.lists.cards import force_cards
+from armybuilder.sheets.sheet import make_sheet
 from catalog.rules.details import details
+from catalog.rules.itemise import itemise
 from tests.battlescribe_xml import (
     at_least,
     at_most,
@@ -200,3 +203,22 @@ def test_a_pick_has_the_rules_of_the_categories_that_it_is_in_now():
 def test_of_two_primary_categories_the_first_stands():
     book = game(entry("scout", categoryLinks=[slot("fast", primary=True), slot("rare", primary=True)]))
     assert played(book, "scout").roster.forces[0].children[0].primary == "fast"
+
+
+def test_a_weapon_inside_an_upgrade_of_its_own_name_is_listed_once():
+    inner = entry("inner", name="Launcher")
+    book = game(entry("squad", 10, selectionEntries=[entry("launcher", 5, selectionEntries=[inner])]))
+
+    evaluation = played(book, force(pick("squad", pick("launcher", "inner"))))
+
+    (block,) = make_sheet(evaluation).units
+    assert itemise(evaluation.roster.forces[0].children[0])[0].upgrade_names == "Launcher"
+    assert block.own.upgrades == ["Launcher (+5)"]
+
+
+def test_a_unit_that_is_priced_by_its_choices_says_when_it_has_none():
+    book = game(entry("team", selectionEntries=[entry("regular", 30)]))
+
+    (cards,) = force_cards(played(book, force("team", pick("team", "regular"))), "")
+
+    assert [card.lines[0].upgrades for card in cards.units] == ["Nothing is chosen in it yet.", "Regular"]

@@ -91,6 +91,57 @@ def test_a_list_that_is_far_from_legal_is_mended_too(changes, steps, total):
     assert (len(mended.steps), mended.result.total) == (steps, total)
 
 
+def troop(*walkers, count=1):
+    return Pick("m12-longstreet", count, walkers)
+
+
+def mended_to(limit, *picks):
+    army = replace(example("mixed-troop"), limits={"points": Decimal(limit)})
+    return make_legal(evaluated(replace(army, forces=(Force("us-army", "", picks),)) if picks else army))
+
+
+def test_mending_trims_the_only_unit_and_does_not_empty_the_list():
+    assert [mended_to(limit).result.total for limit in (150, 125, 110, 100)] == [140, 125, 110, 0]
+
+
+def test_twins_keep_the_numbers_that_they_had_before_the_first_step():
+    assert sorted(mended_to(150).steps) == [
+        'Remove M12A1 #1 from M12 "General Longstreet"',
+        'Remove M12A1 #2 from M12 "General Longstreet"',
+        "Remove M12A2",
+    ]
+
+
+GUNNER = Pick("m12a1", picks=(Pick("pintle-mg"),))
+
+
+@pytest.mark.parametrize(
+    ("limit", "unit", "total"),
+    [
+        (355, troop(replace(GUNNER, count=3)), 345),
+        (240, troop(GUNNER, count=2), 235),
+        (560, troop(Pick("m12a1", 3), count=2), 550),
+    ],
+)
+def test_counted_picks_are_mended_one_copy_at_a_time(limit, unit, total):
+    assert mended_to(limit, unit).result.total == total
+
+
+def test_a_change_to_every_copy_says_so():
+    rockets = Pick("m12a1", 3, (Pick("m12a1e1"),))
+    army = replace(example("rockets-too-early"), forces=(Force("us-army", "", (troop(rockets, count=2),)),))
+
+    assert make_legal(evaluated(replace(army, limits={}))).steps == (
+        'Remove the M12A1E1 upgrade from all 3 × M12A1 in all 2 × M12 "General Longstreet"',
+    )
+
+
+def test_of_two_like_units_mending_keeps_the_one_that_the_player_changed():
+    as_it_comes, changed = troop(Pick("m12a1")), troop(GUNNER)
+
+    assert mended_to(130, as_it_comes, changed).result.army.forces[0].picks == (changed,)
+
+
 def test_a_unit_that_has_to_go_is_not_altered_first():
     mended = make_legal(evaluated(replace(example("mixed-troop"), year=1940)))
 
