@@ -152,7 +152,7 @@ def _owner(node: Node) -> Node:
     return node if isinstance(node, ForceNode) else node.unit
 
 
-def force_cards(evaluation: Evaluation, open_uid: str) -> Iterator[ForceCard]:
+def force_cards(evaluation: Evaluation, open_uid: str = "") -> Iterator[ForceCard]:
     problems = problems_by_uid(evaluation)
     for force in evaluation.roster.all_forces():
         cards = [_unit_card(node, problems, open_uid) for node in force.contents()]

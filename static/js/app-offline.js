@@ -18,4 +18,8 @@ for (const page of tables) {
   }
 }
 
-addEventListener("online", () => { if (location.pathname !== "/offline/") location.reload(); });
+// A weak signal comes and goes, and a reload for nothing would swallow the player's tap on a list.
+addEventListener("online", async () => {
+  const answer = await fetch("/healthz").catch(() => null);
+  if (answer?.ok && location.pathname !== "/offline/") location.reload();
+});

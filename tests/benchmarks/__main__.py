@@ -7,7 +7,8 @@ from importlib import import_module
 
 from tests.shared import CORPUS
 
-PARTS = ["engine", "edits", "advice", "importing", "pdf", "crowd"]
+# A child's peak memory starts at its parent's, so importing goes while this process is small.
+PARTS = ["importing", "engine", "edits", "advice", "pdf", "crowd"]
 
 
 def main(parts):

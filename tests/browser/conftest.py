@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from playwright.sync_api import expect
 
 from catalog.publishing import load_bundled_games
 from tests.shared import require
@@ -11,6 +12,7 @@ CHROMIUM = os.environ.get("ARMYBUILDER_CHROMIUM") or next(
 )
 PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1440, "height": 900}
+PATIENCE = 30_000  # In ms. Only a failing test waits so long, however busy the machine is.
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +40,8 @@ def page(page, transactional_db):
     page.on(
         "console", lambda message: "Content Security Policy" in message.text and errors.append(message.text)
     )
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(PATIENCE)
+    expect.set_options(timeout=PATIENCE)
     yield page
     assert errors == []
 

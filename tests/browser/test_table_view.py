@@ -46,8 +46,16 @@ def wait_until_kept(page, words):
     pytest.fail(f"{words!r} was never kept")
 
 
+def wait_for_worker(page):
+    # Not for a controller: a page that loads just as the worker starts has none, and the next page does.
+    page.evaluate("""async () => {
+      const { active } = await navigator.serviceWorker.ready;
+      while (active.state !== "activated") await new Promise((resolve) => setTimeout(resolve, 50));
+    }""")
+
+
 def go_offline(page):
-    page.wait_for_function("() => navigator.serviceWorker.controller")
+    wait_for_worker(page)
     page.context.set_offline(True)
     # That leaves a service worker's own requests alone.
     page.context.route("**", lambda route: route.abort("internetdisconnected"))
@@ -219,7 +227,7 @@ def test_a_list_that_is_no_longer_there_is_not_kept(page):
 
 def test_the_browser_finds_the_site_installable(page):
     page.goto("/")
-    page.wait_for_function("() => navigator.serviceWorker.controller")
+    wait_for_worker(page)
     tools = page.context.new_cdp_session(page)
     assert tools.send("Page.getAppManifest")["errors"] == []
     faults = {each["errorId"] for each in tools.send("Page.getInstallabilityErrors")["installabilityErrors"]}

@@ -219,6 +219,6 @@ def test_a_weapon_inside_an_upgrade_of_its_own_name_is_listed_once():
 def test_a_unit_that_is_priced_by_its_choices_says_when_it_has_none():
     book = game(entry("team", selectionEntries=[entry("regular", 30)]))
 
-    (cards,) = force_cards(played(book, force("team", pick("team", "regular"))), "")
+    (cards,) = force_cards(played(book, force("team", pick("team", "regular"))))
 
     assert [card.lines[0].upgrades for card in cards.units] == ["Nothing is chosen in it yet.", "Regular"]
