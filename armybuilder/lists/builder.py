@@ -199,7 +199,7 @@ class Builder:
             if unit.is_given
             else cost_text(self.rulebook, total_costs(unit), with_zero=not unit.entry.is_order),
             "problems": problems.get(unit.uid, []),
-            "tree": OptionTree(unit, problems),
+            "tree": OptionTree(unit, problems, self.edit),
             "tables": tables,
             "unknown": dict.fromkeys(
                 f"{name_of(part.node)}: {' and '.join(part.node.entry.info.unknown)} not in source."

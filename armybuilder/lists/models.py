@@ -59,7 +59,13 @@ class ArmyList(models.Model):
         return verdict_text(self.problems, self.unchecked)
 
     def newest(self) -> "ListVersion":
-        return self.versions.select_related("revision__game").get(number=self.version)
+        return self.version_numbered(self.version)
+
+    def version_numbered(self, number: int) -> "ListVersion":
+        version = self.versions.get(number=number)
+        if version.revision_id == self.revision_id:
+            version.revision = self.revision  # Loaded with the list, which spares every edit a wide join.
+        return version
 
 
 class ListVersion(models.Model):
@@ -75,17 +81,14 @@ class ListVersion(models.Model):
     deed = models.TextField()
     undo_to = models.PositiveIntegerField(null=True)
     redo_to = models.PositiveIntegerField(null=True)
-    request_key = models.CharField(max_length=64, blank=True)
+    # Null where there is none. SQLite would not use an index that left the blank ones out.
+    request_key = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
 
     class Meta:
         ordering = ["-number"]
         constraints = [
             models.UniqueConstraint(fields=["army_list", "number"], name="one_version_per_number"),
-            models.UniqueConstraint(
-                fields=["army_list", "request_key"],
-                condition=~models.Q(request_key=""),
-                name="one_version_per_request",
-            ),
+            models.UniqueConstraint(fields=["army_list", "request_key"], name="one_version_per_request"),
         ]
 
     def __str__(self) -> str:

@@ -3,7 +3,11 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import quote
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from armybuilder.lists.cards import category_of
 from catalog.amounts import cost_text
@@ -45,8 +49,10 @@ class Copy:
     is_open: bool = True
 
 
-@dataclass
-class Choice:
+@dataclass(frozen=True)
+class Row:
+    """One choice's control, name and price."""
+
     id: str
     query: str  # Names its holder and its entry, for an edit's address.
     name: str
@@ -57,6 +63,18 @@ class Choice:
     reason: str
     hint: str
     radio_name: str = ""
+
+
+@lru_cache(maxsize=5000)
+def _drawn(row: Row, edit: str) -> SafeString:
+    """An edit changes a few rows of hundreds, and drawing them is most of what a big unit costs."""
+    return render_to_string("lists/panels/choice.html", {"item": row, "edit": edit})
+
+
+@dataclass
+class Choice:
+    row: SafeString
+    has_copies: bool  # Each of its picks is shown apart, with tools of its own.
     problems: list[str] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
     is_group = False
@@ -78,7 +96,7 @@ def _element_id(holder: Node, slot: Slot) -> str:
     return f"o{holder.uid}-{hashlib.blake2s(slot.key.encode(), digest_size=4).hexdigest()}"
 
 
-def _choice(offer: Offer, radio_name: str = "") -> Choice:
+def _row(offer: Offer, radio_name: str = "") -> Row:
     holder, entry, rulebook = offer.holder, offer.slot.entry, offer.holder.roster.rulebook
     if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
         price = cost_text(rulebook, total_costs(offer.picked[0]))
@@ -87,7 +105,7 @@ def _choice(offer: Offer, radio_name: str = "") -> Choice:
         if offer.lowest_price and offer.lowest_price != offer.price:
             price = f"from {cost_text(rulebook, offer.lowest_price, change=True) or 0}"
     years = entry.years
-    return Choice(
+    return Row(
         id=_element_id(holder, offer.slot),
         query=f"holder={holder.uid}&entry={quote(offer.slot.key)}",
         name=offer.name,
@@ -102,7 +120,9 @@ def _choice(offer: Offer, radio_name: str = "") -> Choice:
 
 
 class OptionTree:
-    def __init__(self, unit: Node, problems: dict[str, list[str]]) -> None:
+    def __init__(self, unit: Node, problems: dict[str, list[str]], edit: str) -> None:
+        """`edit` is the address under which the list's edits lie."""
+        self.edit = edit
         self.pricer = Pricer(unit.roster)
         self.problems = problems
         self.leader = next((node for node in unit.descendants() if node.entry.leads), None)
@@ -119,7 +139,7 @@ class OptionTree:
     ) -> Iterator[Choice | Group]:
         for item in items:
             if isinstance(item, Offer):
-                yield self._picked(item, _choice(item, radio_name))
+                yield self._choice(item, radio_name)
                 continue
             group_id = _element_id(holder, item.slot)
             members = list(self._items(holder, item.members, group_id if item.one_of else radio_name))
@@ -127,7 +147,8 @@ class OptionTree:
             query = f"holder={holder.uid}&group={quote(item.slot.key)}"
             yield Group(group_id, query, item.name, item.span, item.one_of, members, is_open)
 
-    def _picked(self, offer: Offer, choice: Choice) -> Choice:
+    def _choice(self, offer: Offer, radio_name: str) -> Choice:
+        choice = Choice(_drawn(_row(offer, radio_name), self.edit), offer.control is Control.COPIES)
         for node in offer.picked:
             copy = Copy(
                 node=node,
@@ -138,9 +159,9 @@ class OptionTree:
                 choices=self._inside(node),
             )
             copy.is_open = len(offer.picked) <= _MANY_COPIES or bool(copy.problems)
-            if offer.control is not Control.COPIES:
+            if not choice.has_copies:
                 choice.problems += copy.problems
-            if offer.control is Control.COPIES or copy.choices:
+            if choice.has_copies or copy.choices:
                 choice.copies.append(copy)
         return choice
 
@@ -153,7 +174,7 @@ class Shelf:
     name: str
     symbol: str
     span: Span
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[Row] = field(default_factory=list)
     is_open: bool = True
     is_gate: bool = False  # Its pick is what reveals the force's units.
 
@@ -171,7 +192,7 @@ def shelves(force: ForceNode, text: str = "") -> list[Shelf]:
                 found[key] = Shelf(
                     shelf_id, name, category.symbol if category else "", category_span(force, key)
                 )
-            found[key].choices.append(_choice(offer))
+            found[key].choices.append(_row(offer))
             found[key].is_gate |= not offer.picked and is_gate(offer.slot, force)
     is_long = not words and sum(len(shelf.choices) for shelf in found.values()) > _LONG_PANEL
     for shelf in found.values():

@@ -51,10 +51,10 @@ class Present:
         raise RefusedError(GONE)
 
     def earlier(self, number: int) -> ListVersion:
-        version = self.army_list.versions.select_related("revision__game").filter(number=number).first()
-        if version is None:
-            raise RefusedError("This list has no such version.")
-        return version
+        try:
+            return self.army_list.version_numbered(number)
+        except ListVersion.DoesNotExist:
+            raise RefusedError("This list has no such version.") from None
 
     def expect(self, seen: int | None) -> None:
         """For an edit that only makes sense on the version that the player was looking at."""
@@ -101,8 +101,9 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
         except GoneError:
             raise RefusedError(GONE) from None
         revision = change.revision or newest.revision
-        is_same = revision == newest.revision and army_to_data(change.army) == newest.choices
-        if is_same and not change.steps_to:
+        # Equal armies may still differ in their uids and labels, as when twins trade places.
+        is_alike = revision == newest.revision and not change.steps_to and change.army == present.army
+        if is_alike and army_to_data(change.army) == newest.choices:
             return load(newest)
         evaluation = _checked(revision, change.army)
         summary = change.summary + _cost_change(present, evaluation)
@@ -114,7 +115,7 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
             deed=change.steps_to.deed if change.steps_to else change.summary,
             undo_to=change.steps_to.undo_to if change.steps_to else newest.number,
             redo_to=change.redo_to,
-            request_key=request_key,
+            request_key=request_key or None,
         )
         _save(army_list, version, evaluation)
     return Saved(version, evaluation, True, change.opens)
@@ -142,6 +143,8 @@ def _locked(army_list: ArmyList) -> ArmyList:
     locked = ArmyList.objects.select_for_update().filter(pk=army_list.pk, deleted_at=None).order_by().first()
     if locked is None:
         raise RefusedError("This list has been deleted.")
+    if locked.revision_id == army_list.revision_id:
+        locked.revision = army_list.revision
     return locked
 
 

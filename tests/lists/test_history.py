@@ -2,6 +2,7 @@ from hypothesis import given, settings
 
 from tests.games import example
 from tests.generated import randoms
+from tests.hosting.conftest import sqlite_only
 from tests.lists.tabs import Tab
 
 
@@ -133,3 +134,8 @@ def test_undo_never_takes_back_an_edit_that_the_player_has_not_seen(troop):
 
     assert troop.edit("undo", seen=2).status_code == 409
     assert troop.army.name == "From the phone"
+
+
+@sqlite_only
+def test_a_retry_is_looked_up_by_its_key_and_never_by_reading_the_whole_history(troop):
+    assert "request_key=?" in troop.list.versions.filter(request_key="key").order_by().explain()

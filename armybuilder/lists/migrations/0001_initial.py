@@ -71,7 +71,7 @@ class Migration(migrations.Migration):
                 ("deed", models.TextField()),
                 ("undo_to", models.PositiveIntegerField(null=True)),
                 ("redo_to", models.PositiveIntegerField(null=True)),
-                ("request_key", models.CharField(blank=True, max_length=64)),
+                ("request_key", models.CharField(blank=True, max_length=64, null=True)),
                 (
                     "army_list",
                     models.ForeignKey(
@@ -139,7 +139,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="listversion",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("request_key", ""), _negated=True),
                 fields=("army_list", "request_key"),
                 name="one_version_per_request",
             ),
