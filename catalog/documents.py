@@ -133,7 +133,8 @@ def _read_json(text: str) -> Document | None:
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    for key, value in pairs:
+    for typed, value in pairs:
+        key = printable(typed)
         if key in fields:
             raise BadInputError(f"“{key}” is given twice")
         fields[key] = value
@@ -193,13 +194,14 @@ def _plain(node: Node, path: Path, lines: dict[Path, int]) -> Any:
             place = f"line {key.start_mark.line + 1}"
             if not isinstance(key.value, str):
                 raise BadInputError("a field's name must be plain text", place=place)
-            if key.value in fields:
-                raise BadInputError(f"“{key.value}” is given twice", place=place)
-            inner = _plain(value, (*path, field_name(key.value)), lines)
-            if key.value == "<<" and isinstance(inner, dict):
+            name = printable(key.value)
+            if name in fields:
+                raise BadInputError(f"“{name}” is given twice", place=place)
+            inner = _plain(value, (*path, field_name(name)), lines)
+            if name == "<<" and isinstance(inner, dict):
                 merged = inner
             else:
-                fields[key.value] = inner
+                fields[name] = inner
         return merged | fields
     return None if str(node.tag).endswith(":null") else node.value
 
