@@ -1,5 +1,6 @@
 """The Sheet: everything that a roster says, in the order that it says it. Every format renders this."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from textwrap import shorten
@@ -13,9 +14,11 @@ from catalog.rules.changes import without_secrets
 from catalog.rules.costs import total_costs
 from catalog.rules.details import Details, details, final_rule
 from catalog.rules.effects import name_of
+from catalog.rules.entries import Kind
 from catalog.rules.evaluate import Evaluation, evaluate
 from catalog.rules.figures import counted
 from catalog.rules.findings import Finding, Verdict
+from catalog.rules.gates import is_gate
 from catalog.rules.info import Reading, Rule
 from catalog.rules.itemise import Part, Upgrade, itemise
 from catalog.rules.nodes import ForceNode, Node
@@ -65,6 +68,7 @@ class Block:
     keywords: str
     makeup: str  # One line, for the summary.
     tracking: Tracking
+    is_setting: bool  # A free pick that only sets the force up, as a theatre of war does in community data.
 
     @property
     def is_bare(self) -> bool:
@@ -128,6 +132,10 @@ class Sheet:
     @property
     def blocks(self) -> list[Block]:
         return [*self.units, *self.orders]
+
+    @property
+    def cards(self) -> list[Block]:
+        return [block for block in self.blocks if not block.is_setting]
 
     @property
     def every_rule(self) -> list[Rule]:
@@ -255,6 +263,7 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
     numbers = numbers_of(parts) if tracking.is_from_data else {}
     own, *models = (_models(part, finals, part.node is unit, numbers.get(part.node)) for part in parts)
     is_itemised = bool(own.cost) and any(each.cost for each in models)
+    is_no_unit = unit.known and (unit.entry.kind is Kind.UPGRADE or is_gate(unit.slot, unit.force))
     category = category_of(unit)
     cost = cost_text(
         unit.roster.rulebook, total_costs(unit), with_zero=not (unit.entry.is_order or unit.is_given)
@@ -277,6 +286,7 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
         keywords=_keywords(unit),
         makeup=_makeup(parts),
         tracking=tracking,
+        is_setting=is_no_unit and cost == "0" and not (tables or used),
     )
 
 
@@ -284,8 +294,10 @@ def _keywords(unit: Node) -> str:
     """The categories that its tags leave out. Community games' rules refer to these."""
     known = unit.force.faction.codex.categories
     others = (known[key] for key in unit.categories if key in known and key != unit.primary)
-    # A category's name can have commas of its own.
-    return " · ".join(dict.fromkeys(category.name for category in others if not category.role))
+    slots = {key for each in unit.force.faction.codex.force_types for key in each.category_slots}
+    # A slot that is named by listing what may fill it is for building the list, and is no keyword.
+    words = (each.name for each in others if not (each.role or (each.id in slots and ", " in each.name)))
+    return " · ".join(dict.fromkeys(words))
 
 
 def _makeup(parts: list[Part]) -> str:
@@ -300,14 +312,15 @@ def _makeup(parts: list[Part]) -> str:
 
 def _upgrades(holder: Node, upgrades: dict[Node, Upgrade]) -> list[str]:
     """Each with its price, and its own in brackets: community data often makes a soldier an upgrade."""
-    found = []
+    found: Counter[str] = Counter()
     for node in filter(upgrades.__contains__, holder.contents()):
         price = cost_text(node.roster.rulebook, upgrades[node].costs, change=True)
         inner = ", ".join(_upgrades(node, upgrades))
-        if upgrades[node].repeats_holder and not (price or inner):
-            continue
-        found.append(f"{upgrades[node]}{price and f' ({price})'}{inner and f' [{inner}]'}")
-    return found
+        if price or inner:
+            found[f"{upgrades[node]}{price and f' ({price})'}{inner and f' [{inner}]'}"] += 1
+        elif not upgrades[node].repeats_holder:
+            found[upgrades[node].name] += upgrades[node].count
+    return counted(found)
 
 
 def _remark(part: Part, numbers: range | None) -> str:

@@ -104,7 +104,7 @@ def _roster(sheet: Sheet, out: PlainText) -> Iterator[str]:
 
 def _cards(sheet: Sheet, out: PlainText) -> Iterator[str]:
     """Each unit and order stands alone, with the rules that it uses."""
-    for block in sheet.blocks:
+    for block in sheet.cards:
         yield from _block(out, 2, block, sheet.choices.rules)
         if sheet.choices.rules:
             yield from _rules(out, block.defined_rules, block.undefined_rules, with_text=True)

@@ -102,12 +102,9 @@ def test_each_unit_is_whole_with_the_builders_cost_and_gear(name, paper):
     assert len(found) == len(built)
     for text, card, block in zip(found, built, sheet.blocks, strict=True):
         assert text.startswith(squeezed(card.title + card.subtitle + card.cost))
-        gear = [
-            word
-            for line in card.lines
-            for word in (line.title, *line.upgrades.split(", "))
-            if word != "Base cost"
-        ]
+        # The builder adds up an upgrade that the sheet shows under each of its holders.
+        upgrades = [word.rpartition(" × ")[2] for line in card.lines for word in line.upgrades.split(", ")]
+        gear = [word for word in (*(line.title for line in card.lines), *upgrades) if word != "Base cost"]
         cells = [stat.value or "" for table in block.tables for row in table.rows for stat in row.stats]
         assert [words for words in (*gear, *cells) if squeezed(words) not in text] == []
 
@@ -148,7 +145,14 @@ def test_every_unit_and_order_has_a_card_and_long_text_runs_on(name, paper):
     assert_within_cards(pages)
     cards = [text for page in pages for box in card_boxes(page) if (text := text_in(page, box))]
     runs_on = squeezed(f"{sheet.title} More on the next card")
-    for block in sheet.blocks:
+    left_out = [block.title for block in sheet.blocks if block not in sheet.cards]
+    settings = {
+        "boltaction": ["Theatre Selector"],
+        "konflikt47": ["Order Dice: 20"],
+        "marines": ["Battle Size"],
+    }
+    assert left_out == settings.get(name, [])
+    for block in sheet.cards:
         assert cards[0].startswith(squeezed(block.title + block.tags))
         whole = cards.pop(0)
         heading = squeezed(f"{block.title}(continued){block.tags}{block.cost}")
@@ -158,6 +162,14 @@ def test_every_unit_and_order_has_a_card_and_long_text_runs_on(name, paper):
         assert whole.endswith(squeezed(sheet.title + sheet.revision))
         assert [rule.name for rule in block.defined_rules if squeezed(rule.text) not in whole] == []
     assert cards == []
+
+
+def test_a_slot_that_is_named_by_what_may_fill_it_is_not_printed_as_a_keyword():
+    keywords = {block.title: block.keywords for block in printed("konflikt47", "a4")[0].blocks}
+    assert (keywords["Panther-X"], keywords["Heavy Armour Senior Officer"]) == (
+        "",
+        "Senior Officer · Commander",
+    )
 
 
 def test_cards_have_cut_marks_in_line_with_their_edges():

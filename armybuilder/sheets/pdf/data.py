@@ -86,7 +86,7 @@ def _cards(sheet: Sheet) -> Data:
         "cards": [
             _block(block, _CARD_ROOM, with_rules)
             | {"rule_texts": _rules(block.defined_rules, block.undefined_rules, True) if with_rules else None}
-            for block in sheet.blocks
+            for block in sheet.cards
         ]
     }
 
