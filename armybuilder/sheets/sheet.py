@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from textwrap import shorten
 
 from armybuilder.lists.cards import category_of, problems_by_uid, tags_of
 from armybuilder.sheets.choices import USUAL, Choices
 from armybuilder.sheets.counters import Tracking, numbers_of, tracking_of
+from armybuilder.sheets.formations import split_up
 from armybuilder.sheets.tables import SheetTable, sheet_tables
 from catalog.amounts import cost_text, total_text
 from catalog.rules.changes import without_secrets
@@ -244,15 +246,20 @@ def _force(force: ForceNode, problems: dict[str, list[str]]) -> SheetForce:
         faction=force.choice.faction if force.faction is rulebook.common else force.faction.name,
         cost=cost_text(rulebook, total_costs(force), with_zero=True),
         note=force.choice.note,
-        units=[_block(node, problems) for node in force.contents() if not node.entry.is_order],
-        orders=[_block(node, problems) for node in force.contents() if node.entry.is_order],
+        units=[
+            _block(parts, problems)
+            for node in force.contents()
+            if not node.entry.is_order
+            for parts in split_up(node)
+        ],
+        orders=[_block(itemise(node), problems) for node in force.contents() if node.entry.is_order],
         tables=sheet_tables(("", profile) for profile in final.profiles),
         rules=_each_once([*final.rules, *general]),
     )
 
 
-def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
-    parts = itemise(unit)
+def _block(parts: list[Part], problems: dict[str, list[str]]) -> Block:
+    unit = parts[0].node
     finals = {node: details(node) for part in parts for node in part.nodes}
     tables = sheet_tables(
         (name_of(node), profile) for node, final in finals.items() for profile in final.profiles
@@ -263,15 +270,16 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
     numbers = numbers_of(parts) if tracking.is_from_data else {}
     own, *models = (_models(part, finals, part.node is unit, numbers.get(part.node)) for part in parts)
     is_itemised = bool(own.cost) and any(each.cost for each in models)
-    is_no_unit = unit.known and (unit.entry.kind is Kind.UPGRADE or is_gate(unit.slot, unit.force))
     category = category_of(unit)
-    cost = cost_text(
-        unit.roster.rulebook, total_costs(unit), with_zero=not (unit.entry.is_order or unit.is_given)
-    )
+    costs = {key: sum((part.costs[key] for part in parts), Decimal(0)) for key in parts[0].costs}
+    is_formation = costs != total_costs(unit)
+    shows_zero = not (unit.entry.is_order or unit.is_given or is_formation)
+    cost = cost_text(unit.roster.rulebook, costs, with_zero=shows_zero)
+    formation = [] if unit is unit.unit else [f"In {title_of(unit.unit)}"]
     return Block(
         uid=unit.uid,
         title=own.title,
-        tags=tags_of(unit),
+        tags=" · ".join(filter(None, (tags_of(unit), *formation))),
         symbol=category.symbol if category else "",
         cost="unknown" if unit.entry.cost_unknown and cost == "0" else cost,
         own=None if is_itemised else own,
@@ -286,8 +294,13 @@ def _block(unit: Node, problems: dict[str, list[str]]) -> Block:
         keywords=_keywords(unit),
         makeup=_makeup(parts),
         tracking=tracking,
-        is_setting=is_no_unit and cost == "0" and not (tables or used),
+        is_setting=(is_formation or _is_setting(unit)) and not (tables or used or any(costs.values())),
     )
+
+
+def _is_setting(pick: Node) -> bool:
+    is_no_unit = pick.entry.kind is Kind.UPGRADE or is_gate(pick.slot, pick.force)
+    return is_no_unit and pick.known and not pick.entry.is_order
 
 
 def _keywords(unit: Node) -> str:

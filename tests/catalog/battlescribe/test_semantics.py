@@ -222,3 +222,16 @@ def test_a_unit_that_is_priced_by_its_choices_says_when_it_has_none():
     (cards,) = force_cards(played(book, force("team", pick("team", "regular"))))
 
     assert [card.lines[0].upgrades for card in cards.units] == ["Nothing is chosen in it yet.", "Regular"]
+
+
+def test_each_platoon_of_a_company_has_a_block_of_its_own_and_their_costs_add_up():
+    platoon = entry("platoon", 9, type="unit", profiles=[named("team", typeId="stats", typeName="Stats")])
+    book = game(entry("company", type="unit", selectionEntries=[platoon, entry("radio", 2)]))
+
+    def blocks(*inside):
+        sheet = make_sheet(played(book, force(pick("company", *inside))))
+        return [(block.title, block.tags, block.cost) for block in sheet.units]
+
+    assert blocks("platoon", "platoon") == [("Company", "", ""), *[("Platoon", "In Company", "9")] * 2]
+    assert blocks("radio", "platoon", "platoon")[0] == ("Company", "", "2")
+    assert blocks("radio", "platoon") == [("Company", "", "11")]
