@@ -68,13 +68,16 @@ class WriteInFields(Schema):
     type: Name = ""
     cost: Amount | None = None
     year: Year | None = None
+    models: Annotated[int, Field(ge=1, le=bounds.HIGHEST_COUNT)] = 1
     stats: Stats = {}
     weapons: Annotated[list[WeaponFields], Field(max_length=bounds.MOST_WEAPONS)] = []
     text: Note = ""
 
     def as_write_in(self) -> WriteIn:
         weapons = tuple(WriteInWeapon(each.name, each.stats, each.traits) for each in self.weapons)
-        return WriteIn(self.name, self.type, self.cost, self.year, self.stats, weapons, self.text)
+        return WriteIn(
+            self.name, self.type, self.cost, self.year, self.stats, weapons, self.text, self.models
+        )
 
 
 class PickFields(Schema):
@@ -243,6 +246,7 @@ def write_in_data(unit: WriteIn) -> Mapping[str, Any]:
         type=unit.category,
         cost=unit.cost,
         year=unit.year,
+        models=unit.models if unit.models != 1 else None,
         stats=dict(unit.stats),
         weapons=[
             _filled(name=each.name, stats=dict(each.stats), traits=each.traits) for each in unit.weapons

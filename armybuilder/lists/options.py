@@ -46,7 +46,7 @@ class Copy:
     leads: bool
     problems: list[str]
     choices: "list[Choice | Group]"
-    is_open: bool = True
+    is_open: bool
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class Row:
     reason: str
     hint: str
     radio_name: str = ""
+    problems: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=5000)
@@ -75,8 +76,7 @@ def _drawn(row: Row, edit: str) -> SafeString:
 class Choice:
     row: SafeString
     has_copies: bool  # Each of its picks is shown apart, with tools of its own.
-    problems: list[str] = field(default_factory=list)
-    copies: list[Copy] = field(default_factory=list)
+    copies: list[Copy]
     is_group = False
 
 
@@ -96,7 +96,7 @@ def _element_id(holder: Node, slot: Slot) -> str:
     return f"o{holder.uid}-{hashlib.blake2s(slot.key.encode(), digest_size=4).hexdigest()}"
 
 
-def _row(offer: Offer, radio_name: str = "") -> Row:
+def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> Row:
     holder, entry, rulebook = offer.holder, offer.slot.entry, offer.holder.roster.rulebook
     if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
         price = cost_text(rulebook, total_costs(offer.picked[0]))
@@ -116,6 +116,7 @@ def _row(offer: Offer, radio_name: str = "") -> Row:
         reason=offer.reason,
         hint="" if years is None else f"In Service {years.start or 'year not in source'}",
         radio_name=radio_name,
+        problems=problems,
     )
 
 
@@ -148,22 +149,23 @@ class OptionTree:
             yield Group(group_id, query, item.name, item.span, item.one_of, members, is_open)
 
     def _choice(self, offer: Offer, radio_name: str) -> Choice:
-        choice = Choice(_drawn(_row(offer, radio_name), self.edit), offer.control is Control.COPIES)
-        for node in offer.picked:
-            copy = Copy(
-                node=node,
-                title=title_of(node),
-                cost=cost_text(node.roster.rulebook, total_costs(node)),
-                leads=node is self.leader,
-                problems=self.problems.get(node.uid, []),
-                choices=self._inside(node),
-            )
-            copy.is_open = len(offer.picked) <= _MANY_COPIES or bool(copy.problems)
-            if not choice.has_copies:
-                choice.problems += copy.problems
-            if choice.has_copies or copy.choices:
-                choice.copies.append(copy)
-        return choice
+        copies = [self._copy(node, len(offer.picked)) for node in offer.picked]
+        if offer.control is Control.COPIES:
+            return Choice(_drawn(_row(offer, radio_name), self.edit), True, copies)
+        row = _row(offer, radio_name, tuple(problem for copy in copies for problem in copy.problems))
+        return Choice(_drawn(row, self.edit), False, [copy for copy in copies if copy.choices])
+
+    def _copy(self, node: Node, among: int) -> Copy:
+        problems = self.problems.get(node.uid, [])
+        return Copy(
+            node=node,
+            title=title_of(node),
+            cost=cost_text(node.roster.rulebook, total_costs(node)),
+            leads=node is self.leader,
+            problems=problems,
+            choices=self._inside(node),
+            is_open=among <= _MANY_COPIES or bool(problems),
+        )
 
 
 @dataclass

@@ -17,6 +17,7 @@ def add_write_in(pack: s.Pack, written: WriteIn, faction_key: str) -> s.Unit:
     model = s.UnitModel(
         id=new_id(written.name, (), "model"),
         name=written.name,
+        count=written.models,
         profiles=[s.Profile(table=table, stats=stats) for table, stats in rows.items()],
         weapons=[s.ModelWeapon(weapon=_weapon(pack, weapon)) for weapon in written.weapons],
     )

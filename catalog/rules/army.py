@@ -29,6 +29,7 @@ class WriteIn:
     stats: Mapping[str, str] = field(default_factory=dict)
     weapons: tuple[WriteInWeapon, ...] = ()
     text: str = ""
+    models: int = 1  # The stats and weapons are each model's, and the cost is the whole unit's.
 
 
 @dataclass(frozen=True, slots=True)

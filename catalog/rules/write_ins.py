@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from catalog.rules import primitives as p
 from catalog.rules.army import WriteIn, WriteInWeapon
@@ -15,6 +16,8 @@ from catalog.rules.traits import find_trait, split_traits
 from catalog.rules.years import year_limits
 
 WRITE_IN = "write-in"
+_MODEL = f"{WRITE_IN}/model"
+_BLANK = Stat("", "", "?")  # Unknown, though not for want of a source.
 BY_THE_PLAYER = Source("Entered by the player")
 
 
@@ -43,6 +46,11 @@ def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
     if codex.categories and not category:
         message = f"{name} has no {literal(rulebook.type_word)} that the game knows, so it fills no slot."
         limits.append(remark(Level.UNCHECKED, Code.UNKNOWN_RULE, message))
+    info = partial(_info, rulebook, codex, unit)
+    models = Entry(
+        _MODEL, _MODEL, unit.name, Kind.MODEL, given=unit.models, load_info=lambda: replace(info(), text="")
+    )
+    is_squad = unit.models > 1
     return Entry(
         id=WRITE_IN,
         key=WRITE_IN,
@@ -55,7 +63,8 @@ def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
         limits=tuple(limits),
         years=Years(unit.year) if rulebook.has_years else None,
         source=BY_THE_PLAYER,
-        load_info=lambda: _info(rulebook, codex, unit),
+        load_children=lambda: [models] if is_squad else [],
+        load_info=lambda: Info(text=unit.text) if is_squad else info(),
     )
 
 
@@ -82,10 +91,7 @@ def _profiles(name: str, stats: Mapping[str, str], tables: list[Columns]) -> lis
         tables, key=lambda each: -sum(s.name.casefold() in left for s in each.stats)
     ):
         if any(stat.name.casefold() in left for stat in columns):
-            row = tuple(
-                replace(stat, value=typed.value) if (typed := left.pop(stat.name.casefold(), None)) else stat
-                for stat in columns
-            )
+            row = tuple(replace(stat, value=left.pop(stat.name.casefold(), _BLANK).value) for stat in columns)
             profiles.append(Profile(WRITE_IN, name, table, row))
     if left:
         profiles.append(Profile(WRITE_IN, name, Table(WRITE_IN, "Profile"), tuple(left.values())))
@@ -96,7 +102,9 @@ def _weapon(rulebook: Rulebook, weapon: WriteInWeapon, traits: tuple[Trait, ...]
     typed = {key.casefold(): value for key, value in weapon.stats.items()}
     for table, columns in rulebook.columns:
         if table.for_weapons and set(typed) <= {stat.name.casefold() for stat in columns}:
-            row = tuple(replace(stat, value=typed.get(stat.name.casefold())) for stat in columns)
+            row = tuple(
+                replace(stat, value=typed.get(stat.name.casefold(), _BLANK.value)) for stat in columns
+            )
             return Profile(WRITE_IN, weapon.name, table, row, traits)
     row = tuple(Stat(key, key, value) for key, value in weapon.stats.items())
     return Profile(

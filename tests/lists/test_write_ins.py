@@ -1,7 +1,10 @@
 import pytest
 
 from armybuilder.lists.opening import open_list
+from armybuilder.sheets.sheet import make_sheet
+from catalog.list_files import read_list_file
 from catalog.rules.write_ins import fingerprint
+from tests.lists.tabs import Tab
 
 # Made-up numbers.
 HALFTRACK = {
@@ -84,3 +87,29 @@ def test_a_stale_tab_does_not_overwrite_a_write_in(written):
     written.do("write-in", uid=uid, was=was, **HALFTRACK | {"cost": "1"})
 
     assert written.edit("write-in", uid=uid, was=was, **HALFTRACK | {"cost": "2"}).status_code == 409
+
+
+def test_a_squad_has_boxes_for_each_model_and_counts_and_costs_as_one_unit(guest):
+    tab = Tab(guest, "veteran-sappers")
+    tab.do("house-limit", key="specialist", most=2)
+
+    tab.do(
+        "write-in",
+        uid=tab.force,
+        name="Cooks",
+        type="specialist",
+        models=3,
+        stat_6="2",
+        weapon_0="Ladle",
+        text="Hot.",
+    )
+
+    block = make_sheet(tab.evaluation).units[-1]
+    assert tab.evaluation.problems == []
+    assert ([(each.title, each.weapons) for each in block.models], block.own.texts) == (
+        [("3 × Cooks", ["Ladle", "Molotov Cocktail"])],
+        ["Hot."],
+    )
+    assert [[counter.boxes for counter in track.counters] for track in block.tracking.tracks] == [[2]] * 3
+    assert read_list_file(tab.text("list.yaml").encode()).army == tab.army
+    assert "3 × Cooks" in tab.text(f"?open={block.uid}")

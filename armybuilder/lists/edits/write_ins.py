@@ -24,6 +24,12 @@ class WriteInForm(EditForm):
     uid = uid_field()
     was = uid_field(required=False)
     name = NameField(label="Unit name", required=True)
+    models = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=bounds.HIGHEST_COUNT,
+        help_text="Each has the stats and weapons below.",
+    )
 
     def prepare(self, present: Present) -> None:
         rulebook = present.rulebook
@@ -49,7 +55,9 @@ class WriteInForm(EditForm):
         if rulebook.has_years:
             self.fields["year"] = YearField(label="In Service from")
         self.fields["text"] = NoteField(label="Rules and notes")
-        self.initial.update(name=unit.name, cost=unit.cost, year=unit.year, text=unit.text)
+        self.initial.update(
+            name=unit.name, cost=unit.cost, year=unit.year, text=unit.text, models=unit.models
+        )
         if self.unit:
             self.initial.update(type=unit.category, was=fingerprint(unit))
         self._prepare_stats(list(rulebook.columns), unit)
@@ -82,7 +90,7 @@ class WriteInForm(EditForm):
             self.fields[f"weapon_{row}_traits"] = NameField(label="Traits", initial=weapon.traits)
 
     def basics(self) -> list[BoundField]:
-        return [self[name] for name in ("name", "type", "cost", "year") if name in self.fields]
+        return [self[name] for name in ("name", "type", "cost", "year", "models") if name in self.fields]
 
     def stat_groups(self) -> Iterator[tuple[str, list[BoundField]]]:
         tables = list(self.stat_tables.values())
@@ -138,6 +146,7 @@ class WriteInForm(EditForm):
             stats,
             tuple(self._weapons()),
             data["text"],
+            data["models"] or 1,
         )
         if self.unit is None:
             pick = Pick(WRITE_IN, write_in=unit)
