@@ -14,9 +14,8 @@ from armybuilder.lists.models import ArmyList
 from armybuilder.lists.options import OptionTree, Shelf, shelves
 from armybuilder.lists.updates import has_update
 from armybuilder.lists.writer import UNTITLED, Present, Saved
-from catalog.amounts import cost_text, total_text
+from catalog.amounts import total_text
 from catalog.rules.advice.fits import points_left
-from catalog.rules.costs import total_costs
 from catalog.rules.details import details
 from catalog.rules.effects import name_of
 from catalog.rules.findings import Level
@@ -195,9 +194,7 @@ class Builder:
             "title": title_of(unit),
             "is_gate": is_gate(unit.slot, unit.force),
             "tags": cards.tags_of(unit),
-            "cost": ""
-            if unit.is_given
-            else cost_text(self.rulebook, total_costs(unit), with_zero=not unit.entry.is_order),
+            "cost": cards.unit_cost(unit),
             "problems": problems.get(unit.uid, []),
             "tree": OptionTree(unit, problems, self.edit),
             "tables": tables,

@@ -179,6 +179,13 @@ def _slots(force: ForceNode) -> Iterator[tuple[str, Span]]:
                 yield name_of(Node(slot, force)), span
 
 
+def unit_cost(unit: Node) -> str:
+    if unit.is_given:
+        return ""
+    cost = cost_text(unit.roster.rulebook, total_costs(unit), with_zero=not unit.entry.is_order)
+    return "unknown" if unit.entry.cost_unknown and cost == "0" else cost
+
+
 def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> UnitCard:
     rulebook, category = node.roster.rulebook, category_of(node)
     own, *models = itemise(node)
@@ -187,8 +194,8 @@ def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> Uni
         lines.insert(
             0, Line("", own.upgrade_names or "Base cost", cost_text(rulebook, own.costs) if models else "")
         )
-    cost = "" if node.is_given else cost_text(rulebook, total_costs(node), with_zero=not node.entry.is_order)
-    if cost == "0" and node.menu.top and not lines and not node.entry.cost_unknown:
+    cost = unit_cost(node)
+    if cost == "0" and node.menu.top and not lines:
         # Community data often prices a unit by its choices, and requires none of them.
         lines = [Line("", "Nothing is chosen in it yet.", "")]
     return UnitCard(
@@ -196,7 +203,7 @@ def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> Uni
         title=own.title,
         subtitle=tags_of(node),
         symbol=category.symbol if category else "",
-        cost="unknown" if node.entry.cost_unknown and cost == "0" else cost,
+        cost=cost,
         lines=tuple(lines),
         note=node.pick.note if node.pick else "",
         problems=tuple(problems.get(node.uid, ())),

@@ -6,6 +6,7 @@ from catalog.packs.starter import new_troop_type
 from catalog.rules.army import WriteIn, WriteInWeapon
 from catalog.rules.figures import plain
 from catalog.rules.traits import split_traits
+from catalog.rules.write_ins import by_row
 
 
 def add_write_in(pack: s.Pack, written: WriteIn, faction_key: str) -> s.Unit:
@@ -13,12 +14,17 @@ def add_write_in(pack: s.Pack, written: WriteIn, faction_key: str) -> s.Unit:
 
     Where the pack has just this unit already, that one is returned.
     """
-    rows = _rows(pack, dict(written.stats), for_weapons=False)
+    columns = [stat.name for table in pack.tables if not table.for_weapons for stat in table.stats]
+    profiles = [
+        s.Profile(table=table, row=row, stats=stats)
+        for row, typed in by_row(written.stats, columns).items()
+        for table, stats in _rows(pack, typed, for_weapons=False).items()
+    ]
     model = s.UnitModel(
         id=new_id(written.name, (), "model"),
         name=written.name,
         count=written.models,
-        profiles=[s.Profile(table=table, stats=stats) for table, stats in rows.items()],
+        profiles=profiles,
         weapons=[s.ModelWeapon(weapon=_weapon(pack, weapon)) for weapon in written.weapons],
     )
     unit = s.Unit(

@@ -75,6 +75,7 @@ class Table:
     name: str
     for_weapons: bool = False
     note: str = ""
+    rows: tuple[str, ...] = ()  # The names of the rows that the game's units have in it, such as facings.
 
 
 @dataclass(frozen=True, slots=True)

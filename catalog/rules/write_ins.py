@@ -1,7 +1,7 @@
 """Turns a unit that a player typed in into an entry like any other."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -23,6 +23,17 @@ BY_THE_PLAYER = Source("Entered by the player")
 
 def fingerprint(unit: WriteIn) -> str:
     return hashlib.sha256(repr(unit).encode()).hexdigest()[:16]
+
+
+def by_row(stats: Mapping[str, str], columns: Iterable[str]) -> dict[str, dict[str, str]]:
+    """A row's name goes before its column's, as in "Front Save". Other stats are in the row with no name."""
+    known = {column.casefold() for column in columns}
+    rows: dict[str, dict[str, str]] = {}
+    for name, value in stats.items():
+        words = name.split(" ")
+        cut = next((cut for cut in range(len(words)) if " ".join(words[cut:]).casefold() in known), 0)
+        rows.setdefault(" ".join(words[:cut]), {})[" ".join(words[cut:])] = value
+    return rows
 
 
 def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
@@ -70,9 +81,12 @@ def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
 
 def _info(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Info:
     rules = [rule for rule in codex.glossary.values() if isinstance(rule, Rule)] if unit.weapons else []
-    profiles = _profiles(
-        unit.name, unit.stats, [each for each in rulebook.columns if not each.table.for_weapons]
-    )
+    tables = [each for each in rulebook.columns if not each.table.for_weapons]
+    profiles = [
+        replace(profile, row=row)
+        for row, stats in by_row(unit.stats, (stat.name for each in tables for stat in each.stats)).items()
+        for profile in _profiles(row or unit.name, stats, tables)
+    ]
     for weapon in unit.weapons:
         traits = tuple(find_trait(text, rules) for text in split_traits(weapon.traits))
         profiles.append(_weapon(rulebook, weapon, traits))

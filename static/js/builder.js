@@ -2,7 +2,7 @@
 import { showAddress, whenBack } from "./back.js";
 import { forgetDraft, keepDraft, restoreDrafts } from "./form-drafts.js";
 import { morph, parse } from "./morph.js";
-import { enqueue, isIdle, start } from "./queue.js";
+import { enqueue, isIdle, start, stay } from "./queue.js";
 
 const main = document.getElementById("main");
 const isPhone = () => matchMedia("(max-width: 63.99rem)").matches;
@@ -16,6 +16,8 @@ let isStale = false;
 let opener = "";
 
 start({
+  leaving: saveTyping,
+
   fetch(request) {
     for (const [name, value] of request.view ?? []) view.set(name, value);
     const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(20000) };
@@ -35,6 +37,7 @@ start({
       isStale ||= latest !== version || view.get("force") !== force || main.querySelector("#add-search [name=force]").value !== force;
       version = latest;
       request.settled?.(response);
+      if (!response.ok) stay(); // Where the player can see what was refused, and mend it.
       // Drawing a state that later clicks have already left would make the page flicker.
       isDrawn = isIdle() || !response.ok;
       if (isDrawn) draw(html);
@@ -122,10 +125,14 @@ main.addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
   if (form.hasAttribute("data-saves")) return form.querySelectorAll("[data-typed]").forEach(save);
-  if (form.method !== "post") return;
+  if (form.method !== "post" || (form.isOnItsWay && !form.hasNews)) return;
+  // Each press of a button that steps or copies counts. A form of fields is sent once, however it is tapped.
+  if (form === document.getElementById("edit")) saveTyping();
+  else form.isOnItsWay = true;
   const url = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const typed = [...form.querySelectorAll("[data-typed]")];
   const settled = (response) => {
+    form.isOnItsWay = false;
     for (const input of response.ok ? typed : []) {
       input.removeAttribute("data-typed");
       forgetDraft(input);

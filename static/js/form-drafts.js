@@ -1,4 +1,5 @@
-// Keeps what is typed into a long form until it is saved, through other panels and reloads.
+// Keeps what is typed into a long form until it is sent, through other panels and reloads. Only for a form that
+// adds something: an old draft of a change could overwrite another device's.
 
 const isKept = (input) => input.id && input.closest("[data-keeps-typing]");
 const keyOf = (input) => `${location.pathname}#${input.id}`;

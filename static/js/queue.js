@@ -2,6 +2,7 @@
 
 const waiting = [];
 let isSending = false;
+let isDiscarding = false;
 let handlers;
 
 const banner = document.getElementById("unsent");
@@ -11,13 +12,22 @@ export function start(given) {
   document.getElementById("retry").addEventListener("click", send);
   document.getElementById("discard").addEventListener("click", () => {
     waiting.length = 0;
+    isDiscarding = true;
     location.reload();
   });
   addEventListener("online", send);
-  addEventListener("beforeunload", (event) => { if (waiting.some((request) => request.fields)) event.preventDefault(); });
+  addEventListener("beforeunload", (event) => {
+    const isValid = isDiscarding || handlers.leaving();
+    if (!isValid || waiting.some((request) => request.fields)) event.preventDefault();
+  });
 }
 
 export const isIdle = () => waiting.length === 0;
+
+// Forgets the panels and pages that were to open next, and keeps the edits.
+export function stay() {
+  waiting.splice(0, Infinity, ...waiting.filter((request) => request.fields));
+}
 
 // An edit has `url` and `fields`. Anything else only changes the `view`, or has something to do `afterwards`.
 export function enqueue(request) {

@@ -209,18 +209,57 @@ def test_a_half_written_unit_outlasts_other_panels_and_a_reload_and_goes_once_it
     expect(page.get_by_label("Unit name")).to_have_value("")
 
 
-def test_a_change_to_a_written_unit_is_saved_on_leaving_it(sized_page):
-    page = sized_page
+def change_a_kitchen(page):
     start_troop(page)
     page.goto(page.url.partition("?")[0] + "?open=write-in&show=detail")
     page.get_by_label("Unit name").fill("Field kitchen")
-    press(page.locator("#detail"), "Add the unit")
-
+    # Two taps before the first is answered add it once.
+    page.get_by_role("button", name="Add the unit").evaluate("button => { button.click(); button.click(); }")
+    settle(page)
     page.get_by_text("Change this unit").click()
     page.get_by_label("Cost in points").fill("25")
-    open_unit(page, "Longstreet")
 
-    assert saved_picks()[1].write_in.cost == 25
+
+def test_a_change_to_a_written_unit_is_saved_on_leaving_it(sized_page):
+    change_a_kitchen(sized_page)
+
+    open_unit(sized_page, "Longstreet")
+
+    assert [pick.write_in.cost for pick in saved_picks()[1:]] == [25]
+
+
+def test_a_duplicate_has_what_was_just_typed(page):
+    change_a_kitchen(page)
+
+    press(page.locator("#detail"), "Duplicate Field kitchen")
+
+    assert [pick.write_in.cost for pick in saved_picks()[1:]] == [25, 25]
+
+
+def test_a_refused_change_keeps_the_player_on_its_form(page):
+    change_a_kitchen(page)
+    page.get_by_label("Traits").first.fill("Slow")
+
+    page.locator("#open-sheet").click()
+    settle(page)
+
+    expect(page.locator("#detail")).to_contain_text("This weapon has stats, so it needs a name.")
+    expect(page.get_by_label("Cost in points")).to_have_value("25")
+
+
+def test_a_reload_in_the_middle_of_typing_asks_first_and_the_text_is_saved(page):
+    unit = start_troop(page)
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+
+    unit.get_by_label("Note", exact=True).evaluate("""note => {
+      note.value = "Hold the bridge";
+      note.dispatchEvent(new Event("input", { bubbles: true }));
+      location.reload();
+    }""")
+    expect(page.locator("#roster")).to_contain_text("Hold the bridge")
+
+    assert (asked, saved_picks()[0].note) == (["beforeunload"], "Hold the bridge")
 
 
 def test_a_wrong_figure_is_pointed_out_and_not_dropped_on_leaving(sized_page):

@@ -1,9 +1,13 @@
+import re
+
 import pytest
 
 from armybuilder.lists.opening import open_list
 from armybuilder.sheets.sheet import make_sheet
 from catalog.list_files import read_list_file
+from catalog.packs.write_ins import add_write_in
 from catalog.rules.write_ins import fingerprint
+from tests.games import packs
 from tests.lists.tabs import Tab
 
 # Made-up numbers.
@@ -113,3 +117,45 @@ def test_a_squad_has_boxes_for_each_model_and_counts_and_costs_as_one_unit(guest
     assert [[counter.boxes for counter in track.counters] for track in block.tracking.tracks] == [[2]] * 3
     assert read_list_file(tab.text("list.yaml").encode()).army == tab.army
     assert "3 × Cooks" in tab.text(f"?open={block.uid}")
+
+
+def test_a_vehicle_has_a_row_for_each_facing_and_keeps_them_in_a_pack(troop):
+    form = troop.client.get(f"{troop.url}?open=write-in").context["b"].detail["write_in"]
+    names = {field.label: field.name for field in form}
+
+    troop.do(
+        "write-in", uid=troop.force, name="Tank", **{names["Front Save"]: "2+", names["Rear Save"]: "5+"}
+    )
+
+    (table,) = make_sheet(troop.evaluation).units[-1].tables
+    saves = [(row.name, stat.value) for row in table.rows for stat in row.stats if stat.name == "Save"]
+    assert saves == [("Front", "2+"), ("Rear", "5+")]
+    pack = packs()["world-at-war"].model_copy(deep=True)
+    (model,) = add_write_in(pack, troop.army.forces[0].picks[-1].write_in, "us-army").models
+    assert [(each.row, each.stats) for each in model.profiles] == [
+        ("Front", {"Save": "2+"}),
+        ("Rear", {"Save": "5+"}),
+    ]
+
+
+def test_another_known_weapons_name_brings_that_weapons_stats(troop):
+    troop.do("write-in", uid=troop.force, name="Jeep", weapon_0="MG")
+    troop.do("write-in", uid=troop.force, name="Gun", weapon_0="M8B Cannon")
+    jeep = troop.uid("write-in")
+    form = troop.client.get(f"{troop.url}?open={jeep}").context["b"].detail["write_in"]
+
+    troop.do("write-in", **{field.name: field.value() or "" for field in form} | {"weapon_0": "M8B Cannon"})
+
+    first, second = (pick.write_in.weapons for pick in troop.army.forces[0].picks[-2:])
+    assert first == second
+
+
+def test_a_cost_left_blank_shows_as_unknown_and_never_as_zero(troop):
+    response = troop.edit("write-in", uid=troop.force, name="Jeep")
+
+    assert re.findall(r'class="figure is-big">(.*?)<', response.content.decode()) == [
+        "475",
+        "475",
+        "unknown",
+        "unknown",
+    ]

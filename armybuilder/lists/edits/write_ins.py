@@ -64,10 +64,12 @@ class WriteInForm(EditForm):
 
     def _prepare_stats(self, columns: list[Columns], unit: WriteIn) -> None:
         # A stat that the game has no column for keeps its field, so that saving never drops it.
-        known = [
-            (each.table.name, stat.name)
-            for each in columns
-            if not each.table.for_weapons
+        tables = [each for each in columns if not each.table.for_weapons]
+        known = [(each.table.name, stat.name) for each in tables for stat in each.stats]
+        known += [
+            (f"{each.table.name}, row by row", f"{row} {stat.name}")
+            for each in tables
+            for row in each.table.rows
             for stat in each.stats
         ]
         self.stat_tables: dict[str, str] = {}
@@ -116,8 +118,14 @@ class WriteInForm(EditForm):
         for name, stats, traits in self.weapon_groups():
             typed = {str(field.label): data[field.name] for field in stats if data[field.name]}
             if data[name.name]:
-                known = None if typed or data[traits.name] else self._known_weapon(data[name.name])
+                is_name_alone = not (typed or data[traits.name]) or self._is_swapped(name, [*stats, traits])
+                known = self._known_weapon(data[name.name]) if is_name_alone else None
                 yield known or WriteInWeapon(data[name.name], typed, data[traits.name])
+
+    def _is_swapped(self, name: BoundField, rest: list[BoundField]) -> bool:
+        """Whether another name stands over the stats that the form came with."""
+        is_renamed = (name.initial or "").casefold() != self.cleaned_data[name.name].casefold()
+        return is_renamed and not any(field.name in self.changed_data for field in rest)
 
     def _known_weapon(self, name: str) -> WriteInWeapon | None:
         """A weapon given by name alone takes the game's profile, if it has one."""

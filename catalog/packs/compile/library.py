@@ -1,5 +1,6 @@
 """A pack's shared parts, ready for its units to draw on."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
@@ -23,6 +24,7 @@ from catalog.rules.primitives import (
 from catalog.rules.rulebook import Columns
 from catalog.rules.traits import find_trait
 
+_MOST_USUAL_ROWS = 6
 _PLAIN_WEAPONS = Columns(Table("weapon", "Weapon", for_weapons=True), ())
 
 
@@ -62,6 +64,12 @@ def forbid(entry_id: str, rule: str, when: Condition | None, message: str, sourc
     )
 
 
+def _usual_rows(pack: s.Pack, table: s.StatTable) -> tuple[str, ...]:
+    profiles = (profile for unit in pack.units for model in unit.models for profile in model.profiles)
+    rows = Counter(profile.row for profile in profiles if profile.row and profile.table == table.id)
+    return tuple(row for row, _ in rows.most_common(_MOST_USUAL_ROWS))
+
+
 class Library:
     def __init__(self, pack: s.Pack) -> None:
         self.pack = pack
@@ -70,7 +78,7 @@ class Library:
         }
         self.columns = {
             table.id: Columns(
-                Table(table.id, table.name, table.for_weapons, table.note),
+                Table(table.id, table.name, table.for_weapons, table.note, _usual_rows(pack, table)),
                 tuple(
                     Stat(stat_id(stat.name), stat.name, None, tracked=stat.tracked) for stat in table.stats
                 ),
