@@ -11,9 +11,8 @@ from catalog.battlescribe.game import compile_dataset
 from catalog.models import Game, Revision, RevisionContent
 from catalog.packs.compile import compile_pack
 from catalog.packs.schema import Pack
-from catalog.rules.rulebook import Rulebook
+from catalog.rules.rulebook import SHORTEST_REVISION, Rulebook
 
-SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show.
 MOST_RULEBOOKS = 32
 # Of source data. Parsed, it takes about ten times as much memory.
 MOST_BYTES = 64 * 2**20

@@ -22,7 +22,10 @@ def editable_list_or_404(request: HtmxRequest, list_id: UUID, binned: bool = Fal
 def version_or_404(army_list: ArmyList, number: int | str) -> ListVersion:
     if not (str(number).isdecimal() and len(str(number)) < 10):
         raise Http404
-    return get_object_or_404(army_list.versions.select_related("revision__game"), number=int(number))
+    try:
+        return army_list.version_numbered(int(number))
+    except ListVersion.DoesNotExist:
+        raise Http404 from None
 
 
 @dataclass

@@ -8,11 +8,11 @@ from catalog.battlescribe.archives import is_xml, is_zip
 from catalog.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
 from catalog.list_files import read_list_file
 from catalog.models import Revision
-from catalog.rulebooks import SHORTEST_REVISION, find_revision, find_system, rulebook_of
+from catalog.rulebooks import find_revision, find_system, rulebook_of
 from catalog.rules.army import Army
 from catalog.rules.evaluate import Evaluation, evaluate
 from catalog.rules.findings import Code, Finding, Level
-from catalog.rules.rulebook import Rulebook
+from catalog.rules.rulebook import SHORTEST_REVISION, Rulebook
 from catalog.rules.spelling import respell
 
 LARGEST_UPLOAD = LARGEST_ROSTER

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from textwrap import shorten
 
-from armybuilder.lists.cards import category_of, problems_by_uid, tags_of
+from armybuilder.lists.cards import category_of, problems_by_uid, tags_of, unit_cost
 from armybuilder.sheets.choices import USUAL, Choices
 from armybuilder.sheets.counters import Tracking, numbers_of, tracking_of
 from armybuilder.sheets.formations import split_up
@@ -24,7 +24,7 @@ from catalog.rules.gates import is_gate
 from catalog.rules.info import Reading, Rule
 from catalog.rules.itemise import Part, Upgrade, itemise
 from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.rulebook import Role, Scenario
+from catalog.rules.rulebook import SHORTEST_REVISION, Category, Role, Scenario
 from catalog.rules.wording import force_type_name, scenario_text, title_of
 from catalog.tables import readings_in, rules_in
 
@@ -178,7 +178,7 @@ def make_sheet(evaluation: Evaluation, choices: Choices = USUAL, link: str = "")
         total=total_text(evaluation),
         verdict=evaluation.verdict,
         verdict_text=evaluation.verdict_text,
-        revision=rulebook.revision[:8],
+        revision=rulebook.revision[:SHORTEST_REVISION],
         note=army.note,
         forces=forces,
         scenario=scenario,
@@ -273,15 +273,13 @@ def _block(parts: list[Part], problems: dict[str, list[str]]) -> Block:
     category = category_of(unit)
     costs = {key: sum((part.costs[key] for part in parts), Decimal(0)) for key in parts[0].costs}
     is_formation = costs != total_costs(unit)
-    shows_zero = not (unit.entry.is_order or unit.is_given or is_formation)
-    cost = cost_text(unit.roster.rulebook, costs, with_zero=shows_zero)
     formation = [] if unit is unit.unit else [f"In {title_of(unit.unit)}"]
     return Block(
         uid=unit.uid,
         title=own.title,
         tags=" · ".join(filter(None, (tags_of(unit), *formation))),
         symbol=category.symbol if category else "",
-        cost="unknown" if unit.entry.cost_unknown and cost == "0" else cost,
+        cost=cost_text(unit.roster.rulebook, costs) if is_formation else unit_cost(unit),
         own=None if is_itemised else own,
         models=[replace(own, title="The unit itself"), *models] if is_itemised else models,
         tables=tables,
@@ -307,10 +305,14 @@ def _keywords(unit: Node) -> str:
     """The categories that its tags leave out. Community games' rules refer to these."""
     known = unit.force.faction.codex.categories
     others = (known[key] for key in unit.categories if key in known and key != unit.primary)
-    slots = {key for each in unit.force.faction.codex.force_types for key in each.category_slots}
-    # A slot that is named by listing what may fill it is for building the list, and is no keyword.
-    words = (each.name for each in others if not (each.role or (each.id in slots and ", " in each.name)))
+    words = (each.name for each in others if not (each.role or _lists_its_members(each, unit.force)))
     return " · ".join(dict.fromkeys(words))
+
+
+def _lists_its_members(category: Category, force: ForceNode) -> bool:
+    """A slot that is named by what may fill it is for building the list, and is no keyword."""
+    types = force.faction.codex.force_types
+    return ", " in category.name and any(category.id in each.category_slots for each in types)
 
 
 def _makeup(parts: list[Part]) -> str:

@@ -7,6 +7,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from catalog.rules.rulebook import SHORTEST_REVISION
+
 
 class GameQuerySet(models.QuerySet["Game"]):
     def listed_for(self, player_id: int | None) -> "GameQuerySet":
@@ -102,7 +104,7 @@ class Revision(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.content_hash[:8]
+        return self.content_hash[:SHORTEST_REVISION]
 
 
 class RevisionContent(models.Model):

@@ -220,6 +220,11 @@ class Option(Dated):
     requires: Ids = []
     excludes: Ids = []
 
+    @property
+    def replaced(self) -> list[str]:
+        """The weapons that it takes away, each once."""
+        return list(dict.fromkeys(each.replaces for each in self.weapons if each.replaces))
+
 
 class Unit(Dated):
     factions: Ids = Field(default=[], description="Left out, every faction may take it.")

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from catalog.rules.entries import Entry, Menu, Slot
 from catalog.rules.info import NO_SOURCE, Profile, Reading, Rule, Source, Stat, Table
 
+SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show, and as a list file may give.
+
 
 @dataclass(frozen=True, slots=True)
 class CostKind:

@@ -27,13 +27,10 @@ def title_of(node: Node) -> str:
 def told_apart(node: Node) -> str:
     """The node's title, with its place where a sibling has the same one."""
     title, parent = title_of(node), node.parent
-    siblings: Iterable[Node] = (
-        getattr(parent, "forces", ())
-        if isinstance(node, ForceNode)
-        else parent.matching(node.slot)
-        if parent
-        else ()
-    )
+    if parent is None:
+        return title
+    is_force = isinstance(node, ForceNode)
+    siblings: Iterable[Node] = getattr(parent, "forces", ()) if is_force else parent.matching(node.slot)
     twins = [each for each in siblings if title_of(each) == title]
     return f"{title} #{twins.index(node) + 1}" if len(twins) > 1 and node in twins else title
 

@@ -74,10 +74,10 @@ class UnitForm(PartForm):
         if name := self.cleaned_data["new_type"]:
             types = self.game.troop_types
             known = next((each for each in types.all() if each.name.casefold() == name.casefold()), None)
-            new = new_troop_type(draft_as_pack(self.game), name)
-            self.instance.troop_type = known or types.create(
-                slug=new.id, name=name, symbol=new.symbol, position=next_position(types)
-            )
+            if known is None:
+                new = new_troop_type(draft_as_pack(self.game), name)
+                known = types.create(slug=new.id, name=name, symbol=new.symbol, position=next_position(types))
+            self.instance.troop_type = known
 
     def _kit(self) -> list[Block]:
         model = self.model

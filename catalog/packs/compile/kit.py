@@ -99,7 +99,7 @@ class Kit:
                     self.own_swaps.setdefault(change.replaces, []).append(times)
                 for when in _each_time(option, times):
                     self.carry(change, when, note, again=True)
-        taken = _at_least([times], 1) if times else None
+        taken = at_least([times], 1) if times else None
         if arms:
             self.learn(option.rules, taken, note)
         for name, value in option.stat_values.items():
@@ -123,7 +123,7 @@ class Kit:
         for change, when, note in self.offered:
             if copies := len(self._copies(change.replaces or "")):
                 if when and (picked := own.get(change.replaces or "")):
-                    when = all_of(when, none_of(_at_least(picked, copies)))
+                    when = all_of(when, none_of(at_least(picked, copies)))
                 self.carry(change, when, note, again=True)
         for weapon, copies in owed.items():
             self._give_up(weapon, copies)  # One that it has only by the unit's swap.
@@ -131,7 +131,7 @@ class Kit:
         for step, kind in ((1, own), (-1, self.unit_swaps)):
             for weapon, picked in kind.items():
                 for number, key in enumerate(self._copies(weapon)[::step] if picked else (), 1):
-                    self.weapons[key].lost.append(_at_least(picked, number))
+                    self.weapons[key].lost.append(at_least(picked, number))
 
     def promote(self, hero: s.HeroType, when: Condition | None) -> None:
         for weapon in hero.weapons:
@@ -187,7 +187,7 @@ class Kit:
         )
 
 
-def _at_least(picks: list[Query], number: int) -> Condition:
+def at_least(picks: list[Query], number: int) -> Condition:
     """That these options, all of one holder, are picked so often between them."""
     first, *others = picks
     return Comparison(first._replace(also=tuple(each.target for each in others)), Test.AT_LEAST, number)
@@ -196,4 +196,4 @@ def _at_least(picks: list[Query], number: int) -> Condition:
 def _each_time(option: s.Option, times: Query | None) -> list[Condition | None]:
     if times is None:
         return [None]
-    return [_at_least([times], number) for number in range(1, min(option.most, _MOST_COPIES) + 1)]
+    return [at_least([times], number) for number in range(1, min(option.most, _MOST_COPIES) + 1)]

@@ -1,9 +1,11 @@
 """A unit's options, with their prices and what ties them together."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from catalog.packs import schema as s
+from catalog.packs.compile.kit import at_least
 from catalog.packs.compile.library import forbid, has
 from catalog.packs.compile.plan import UnitPlan
 from catalog.rules import primitives as p
@@ -11,14 +13,12 @@ from catalog.rules.entries import Entry, Kind, Years
 from catalog.rules.figures import plain
 from catalog.rules.info import Info
 from catalog.rules.primitives import (
-    Comparison,
     Condition,
     Effect,
     Limit,
     Op,
     Query,
     Repeat,
-    Test,
     all_of,
     by_field,
     literal,
@@ -145,7 +145,7 @@ class OptionCompiler(UnitPlan):
     def _something_to_swap(self, option: s.Option, source: str) -> Iterator[Limit]:
         """A swap that takes nothing away would be a free weapon, or a price paid for nothing."""
         entry_id = self.option_id(option.id)
-        for weapon in dict.fromkeys(each.replaces for each in option.weapons if each.replaces):
+        for weapon in option.replaced:
             if (lacking := self._is_lacking(option, weapon)) is not None:
                 name = literal(self.library.weapons[weapon].name)
                 message = f"$holder has no {name} for {literal(option.name)} to replace."
@@ -158,27 +158,27 @@ class OptionCompiler(UnitPlan):
             return none_of(*givers)
         # The models' own swaps come first, and may leave none for the unit's.
         own = [
-            self.option_id(other.id)
+            Query(self.id, self.option_id(other.id), deep=True)
             for other in self.unit.options
-            if other.model and any(each.replaces == weapon for each in other.weapons)
+            if other.model and weapon in other.replaced
         ]
         if option.model or option.adds_model or not own or not all(model.count for model in carriers):
             return None
-        swaps = Query(self.id, own[0], deep=True, also=tuple(own[1:]))
         extras = [has(self.id, extra) for model in carriers for extra in self.extras(model)]
         copies = sum(model.count for model in carriers)
-        return all_of(Comparison(swaps, Test.AT_LEAST, copies), none_of(*givers, *extras))
+        return all_of(at_least(own, copies), none_of(*givers, *extras))
 
     def _enough_weapons(self, option: s.Option) -> Iterator[Limit]:
         """A weapon can be given up only as often as it is carried."""
-        holders = [model for model in self.unit.models if option.model in (None, model.id)]
-        for weapon in dict.fromkeys(each.replaces for each in option.weapons if each.replaces):
+        for weapon in option.replaced:
             rivals = [
                 other
                 for other in self.unit.options
-                if other.model == option.model and any(each.replaces == weapon for each in other.weapons)
+                if other.model == option.model and weapon in other.replaced
             ]
-            carried = max([1, *(sum(each.weapon == weapon for each in model.weapons) for model in holders)])
+            carried = max(
+                Counter(model.id for model in self.unit.carriers(option, weapon)).values(), default=1
+            )
             is_one_choice = option.group and all(other.group == option.group for other in rivals)
             if (max if is_one_choice else sum)([other.most for other in rivals]) > carried:
                 first, *others = (self.option_id(other.id) for other in rivals)

@@ -43,13 +43,13 @@ class Mover:
 
     def __init__(self, roster: Roster, start: Evaluation | None = None) -> None:
         self.roster, self.start = roster, start
-        self.size = max(abs(_cost(start.roster if start else roster)), 1.0)
+        self._first = start.roster if start else roster
+        self.size = max(abs(_cost(self._first)), 1.0)
         self._as_it_comes: dict[Slot, Counter[Slot]] = {}
 
     @cached_property
     def _picked(self) -> Counter[str]:
-        roster = self.start.roster if self.start else self.roster
-        return Counter(node.entry.name for node in roster.all_picks())
+        return Counter(node.entry.name for node in self._first.all_picks())
 
     def _name(self, node: Node) -> str:
         return told_apart(self.start.nodes.get(node.uid, node) if self.start else node)
@@ -68,7 +68,7 @@ class Mover:
         kept_in_it = _PER_PICK_LOST * min(len(parts), 8) + _PER_NOTE_LOST * (words + self._is_tailored(node))
         return share * (kept_in_it + _WHOLE_LIST_LOST * abs(_cost(node)) / self.size)
 
-    def _place(self, node: Node, word: str, copies: str = "all") -> str:
+    def _place(self, node: Node, word: str, is_one_copy: bool = False) -> str:
         parent = node.parent
         if parent is None or isinstance(parent, ForceNode):
             is_one_of_many = parent is not None and sum(1 for _ in self.roster.all_forces()) > 1
@@ -79,9 +79,7 @@ class Mover:
             # A version gives its model its own name, which would say nothing here.
             name = holder.entry.name if name == title_of(node) else name
             number = holder.count if holder is node.unit else holder.number // node.unit.count
-            places.append(
-                name if number == 1 else f"one {name}" if copies == "one" else f"all {number} × {name}"
-            )
+            places.append(name if number == 1 else f"one {name}" if is_one_copy else f"all {number} × {name}")
         return f" {word} {' in '.join(places)}"
 
     def _what_goes(self, node: Node, copies: int) -> str:
@@ -96,12 +94,11 @@ class Mover:
         copies = min(copies or node.count, node.count)
         is_unclear = self._picked[node.entry.name] > 1 or node.number > node.count
         place = self._place(node, "from") if is_unclear and not isinstance(node, ForceNode) else ""
-        emptying = _LAST_ONE_LOST if copies == node.count and _is_the_last(node) else 0
         # Inside counted picks it is a change to each of them.
         alterations = min(node.number // node.count, _MOST_ALTERATIONS)
         return Move(
             f"Remove {self._what_goes(node, copies)}{place}",
-            alterations + self._loss(node, copies / node.count) + emptying,
+            alterations + self._loss(node, copies / node.count) + _emptying(node, copies),
             lambda army: changes.set_count(army, node.uid, node.count - copies),
         )
 
@@ -115,10 +112,9 @@ class Mover:
                 army = changes.split(army, uid)
             return changes.set_count(army, node.uid, node.count - copies)
 
-        emptying = _LAST_ONE_LOST if copies == node.count and _is_the_last(node) else 0
         return Move(
-            f"Remove {self._what_goes(node, copies)}{self._place(node, 'from', 'one')}",
-            1 + self._loss(node, copies / node.number) + emptying,
+            f"Remove {self._what_goes(node, copies)}{self._place(node, 'from', is_one_copy=True)}",
+            1 + self._loss(node, copies / node.number) + _emptying(node, copies),
             make,
         )
 
@@ -168,6 +164,10 @@ def _with_copies(army: Army, holder: Node, new: Node, copies: int) -> Army:
         return changes.add_pick(army, holder.uid, replace(pick, count=copies))
     picks: list[Pick] = [changes.fresh_copy(pick) for _ in range(copies)]
     return changes.swap(army, holder.uid, lambda part: [replace(part, picks=(*part.picks, *picks))])
+
+
+def _emptying(node: Node, copies: int) -> float:
+    return _LAST_ONE_LOST if copies == node.count and _is_the_last(node) else 0
 
 
 def _is_the_last(node: Node) -> bool:
