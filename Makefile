@@ -5,14 +5,17 @@ UV_RELEASE := "uv>=0.9,<1"
 PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 RUN := $(UV) run --frozen --quiet
 
-.PHONY: run test lint conformance corpus bench
+.PHONY: run test test-all lint conformance corpus bench
 
 run: $(UV)
 	@test -d .venv || echo "Installing the dependencies into .venv"
 	@$(RUN) --no-dev $(if $(DATABASE_URL),--extra postgres) armybuilder serve $(ARGS)
 
 test: $(UV)
-	$(RUN) pytest $(ARGS)
+	$(RUN) pytest -n auto -m "not slow" $(ARGS)
+
+test-all: $(UV)
+	$(RUN) pytest -n auto $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check

@@ -12,6 +12,7 @@ from armybuilder.accounts.visitors import COOKIE
 from catalog.models import Game
 from catalog.publishing import load_bundled_games
 from tests.factories import PlayerFactory
+from tests.shared import ROOT
 
 settings.register_profile(
     "seeded",
@@ -22,6 +23,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    if item.path.is_relative_to(ROOT / "tests" / "browser"):
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-CORPUS = Path(os.environ.get("ARMYBUILDER_CORPUS") or ROOT.parent / "shared" / "battlescribe")
+SHARED = ROOT.parent / "shared"
+CORPUS = Path(os.environ.get("ARMYBUILDER_CORPUS") or SHARED / "battlescribe")
+CURRENT = Path(os.environ.get("ARMYBUILDER_CURRENT") or SHARED / "current")
+RELEASED = Path(os.environ.get("ARMYBUILDER_RELEASED") or SHARED / "released")
 LISTS = ROOT / "tests" / "examples"
 IN_CI = os.environ.get("CI") == "true"
 
@@ -20,3 +23,13 @@ def require(is_there, reason):
 def corpus(*parts):
     require(CORPUS.is_dir(), f"no BattleScribe data at {CORPUS}; set ARMYBUILDER_CORPUS")
     return CORPUS.joinpath(*parts)
+
+
+def current(*parts):
+    require(CURRENT.is_dir(), f"no data of today's editions at {CURRENT}; set ARMYBUILDER_CURRENT")
+    return CURRENT.joinpath(*parts)
+
+
+def released(*parts):
+    require(RELEASED.is_dir(), f"no lists of released names at {RELEASED}; set ARMYBUILDER_RELEASED")
+    return RELEASED.joinpath(*parts)
