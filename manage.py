@@ -4,7 +4,7 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "armybuilder.settings")

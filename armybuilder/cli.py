@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 UNUSABLE_INPUT = 2
 

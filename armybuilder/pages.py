@@ -6,9 +6,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from armybuilder.lists.models import ArmyList
-from catalog.battlescribe.suggestion import suggestion
+from catalog.formats.battlescribe.suggestion import suggestion
 from catalog.models import Game
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 RECENT_LISTS = 4
 

@@ -96,7 +96,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "catalog.templatetags.manual",
+                "catalog.templatetags.components",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 # Any number will do, as long as every process uses the same one.
 ADVISORY_LOCK = int.from_bytes(b"armybldr")
@@ -24,7 +24,7 @@ def prepare() -> None:
     gc.set_threshold(2000, 1, 200)
     try:
         django.setup()
-        from catalog.publishing import load_bundled_games
+        from catalog.games.publishing import load_bundled_games
 
         with one_at_a_time():
             _migrate()

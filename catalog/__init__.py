@@ -1,0 +1,5 @@
+"""What the games say."""
+
+from catalog import old_names
+
+old_names.install()

@@ -7,8 +7,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from catalog import models
-from catalog.bad_input import BadInputError
-from catalog.publishing import publish_draft
+from catalog.formats.bad_input import BadInputError
+from catalog.games.publishing import publish_draft
 
 
 def inline(of: type[Model], parent: str) -> Any:

@@ -5,10 +5,10 @@ import zipfile
 
 from lxml import etree
 
-from catalog.battlescribe.archives import File
-from catalog.battlescribe.game import compile_dataset
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.survey import check_links
+from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.game import compile_dataset
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.survey import check_links
 
 _IMPORTED = ("selectionEntry", "selectionEntryGroup", "entryLink")
 _DEFAULTS = {

@@ -9,8 +9,8 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from armybuilder.accounts.visitors import COOKIE
+from catalog.games.publishing import load_bundled_games
 from catalog.models import Game
-from catalog.publishing import load_bundled_games
 from tests.factories import PlayerFactory
 from tests.shared import ROOT
 

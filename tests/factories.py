@@ -3,8 +3,8 @@ import factory
 from armybuilder.accounts.models import Player
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
+from catalog.games.publishing import publish_pack
 from catalog.models import Game
-from catalog.publishing import publish_pack
 from tests.games import example, packs
 
 

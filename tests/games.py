@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from catalog.list_files import read_list_file
-from catalog.packs.compile import compile_pack
-from catalog.packs.files import bundled_packs
-from catalog.rules.evaluate import evaluate
+from catalog.formats.list_files import read_list_file
+from catalog.formats.packs.compile import compile_pack
+from catalog.formats.packs.files import bundled_packs
+from catalog.rules import evaluate_army
 from tests.shared import LISTS
 
 
@@ -26,4 +26,4 @@ def example(name):
 def evaluated(army):
     """An army of a bundled game, or the name of an example."""
     army = example(army) if isinstance(army, str) else army
-    return evaluate(rulebook(army.game), army)
+    return evaluate_army(rulebook(army.game), army)

@@ -5,10 +5,7 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from catalog.rules import changes, choices
-from catalog.rules.army import Force, Pick
-from catalog.rules.offers import flattened, offers
-from catalog.rules.tree import build
+from catalog.rules import Force, Pick, build, changes, choices, flattened, offers_for
 from tests import battlescribe_xml, games
 
 CATEGORIES = ["leaders", "troops", "guns"]
@@ -123,7 +120,7 @@ def _any_edit(random, roster):
     if roll > 0.97:
         return changes.add_pick(army, forces[0].uid, Pick("long-gone"))
     holder = random.choice([node for node in (*forces, *picks) if node.menu.top])
-    on_offer = list(flattened(offers(holder)))
+    on_offer = list(flattened(offers_for(holder)))
     return choices.add(holder, random.choice(on_offer).slot) if on_offer else army
 
 

@@ -11,12 +11,12 @@ from django.db.models import F
 from armybuilder.accounts.models import Player
 from armybuilder.downloads import file_name
 from armybuilder.lists.models import ListVersion
-from catalog.bad_input import BadInputError
-from catalog.drafts import draft_as_pack
-from catalog.list_files import write_list_file
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.list_files import write_list_file
+from catalog.formats.packs.files import write_pack
+from catalog.games.drafts import draft_as_pack
+from catalog.games.rulebooks import pack_of
 from catalog.models import Game, Revision, RevisionContent
-from catalog.packs.files import write_pack
-from catalog.rulebooks import pack_of
 
 # The folder, the name and the extension of a file, and its content.
 File = tuple[str, str, str, str | bytes]

@@ -12,7 +12,7 @@ from armybuilder.accounts.models import Player, new_guest_fields
 from armybuilder.accounts.visitors import CookieVisitor
 from armybuilder.lists import writer
 from armybuilder.lists.models import ListVersion
-from catalog.drafts import clear_draft
+from catalog.games.drafts import clear_draft
 from catalog.models import Game
 
 KEEPER = "deleted:"  # Starts the name of the stand-in who owns what a deleted player's games left behind.

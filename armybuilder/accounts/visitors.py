@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from armybuilder.accounts.models import Player, new_guest_fields
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 COOKIE = "armybuilder_guest"
 # The longest that browsers allow. Every page renews it.

@@ -7,7 +7,7 @@ from django.db import DatabaseError
 
 from armybuilder.hosting.backups.saving import write_backup
 from armybuilder.startup import database_name
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 
 def run(options: Namespace) -> int:

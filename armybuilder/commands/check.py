@@ -5,10 +5,9 @@ from typing import Any
 
 from armybuilder.cli import UNUSABLE_INPUT
 from armybuilder.commands.files import read_data, read_list
-from catalog.amounts import total_text
-from catalog.bad_input import BadInputError
-from catalog.rules.evaluate import Evaluation
-from catalog.rules.figures import for_json
+from catalog.display.amounts import total_text
+from catalog.formats.bad_input import BadInputError
+from catalog.rules import Evaluation, for_json
 
 
 def run(options: Namespace) -> int:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from armybuilder.lists.opening import LARGEST_UPLOAD, OpenedList, open_list
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import LARGEST_ARCHIVE, File, is_xml, is_zip, read_folder
-from catalog.battlescribe.game import compile_dataset
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.survey import check_links
-from catalog.packs.compile import compile_pack
-from catalog.packs.files import LARGEST_PACK, read_pack
-from catalog.rules.rulebook import Rulebook
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import LARGEST_ARCHIVE, File, is_xml, is_zip, read_folder
+from catalog.formats.battlescribe.game import compile_dataset
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.survey import check_links
+from catalog.formats.packs.compile import compile_pack
+from catalog.formats.packs.files import LARGEST_PACK, read_pack
+from catalog.rules import Rulebook
 
 PACK_SUFFIXES = (".yaml", ".yml", ".json")
 

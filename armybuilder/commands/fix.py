@@ -2,9 +2,9 @@ import sys
 from argparse import Namespace
 
 from armybuilder.commands.files import read_data, read_list, write_result
-from catalog.amounts import total_text
-from catalog.list_files import write_list_file
-from catalog.rules.advice.search import make_legal
+from catalog.display.amounts import total_text
+from catalog.formats.list_files import write_list_file
+from catalog.rules import make_legal
 
 
 def run(options: Namespace) -> int:

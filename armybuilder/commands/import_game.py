@@ -8,15 +8,15 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from armybuilder.commands.files import PACK_SUFFIXES, is_battlescribe, read_source
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import File
-from catalog.battlescribe.fetch import address_of, fetch, is_address
-from catalog.importing import Imported, import_battlescribe
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.fetch import address_of, fetch, is_address
+from catalog.formats.packs.files import is_pack, read_pack
+from catalog.formats.spreadsheets.cells import is_workbook
+from catalog.games.importing import Imported, import_battlescribe
+from catalog.games.own_games import find_game, import_pack
+from catalog.games.spreadsheets import import_spreadsheets
 from catalog.models import Game
-from catalog.own_games import find_game, import_pack
-from catalog.packs.files import is_pack, read_pack
-from catalog.spreadsheets.cells import is_workbook
-from catalog.spreadsheets.importing import import_spreadsheets
 
 _SPREADSHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _BATTLESCRIBE = (".gst", ".gstz", ".cat", ".catz", ".bsr", ".zip")

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from armybuilder.hosting.backups.restoring import restore
 from armybuilder.startup import one_at_a_time
-from catalog.bad_input import BadInputError
-from catalog.publishing import load_bundled_games
+from catalog.formats.bad_input import BadInputError
+from catalog.games.publishing import load_bundled_games
 
 
 def run(options: Namespace) -> int:

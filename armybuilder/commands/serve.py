@@ -10,7 +10,7 @@ from waitress.server import create_server
 from armybuilder.hosting import environment
 from armybuilder.hosting.handler import Site
 from armybuilder.hosting.screening import LARGEST_UPLOADS
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 # Each with the address that reaches it from the same machine.
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}

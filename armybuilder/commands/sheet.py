@@ -7,7 +7,7 @@ from armybuilder.sheets.html import as_html
 from armybuilder.sheets.pdf import make_pdf
 from armybuilder.sheets.sheet import Sheet, make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 RENDERERS = {"text": as_text, "markdown": as_markdown, "html": as_html}
 

@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from environ import Env
 
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"

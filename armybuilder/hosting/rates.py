@@ -15,7 +15,7 @@ from django.utils.deprecation import MiddlewareMixin
 from armybuilder.hosting.addresses import client_network
 from armybuilder.hosting.errors import too_many
 from armybuilder.hosting.models import Tally
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 PERIOD = 600  # Seconds.
 

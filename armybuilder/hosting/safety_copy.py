@@ -11,7 +11,7 @@ from django.db import connections
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 
 def copy_before_migrating(using: str, plan: Sequence[object] = (), **_: Any) -> None:

@@ -10,7 +10,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
 
 from armybuilder.hosting.errors import error_page
-from catalog.text_files import size_text
+from catalog.formats.text_files import size_text
 
 MB = 2**20
 LONGEST_ADDRESS = 8000

@@ -8,10 +8,9 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from armybuilder.lists.models import ArmyList, ListVersion, ShareLink
-from catalog.rulebooks import rulebook_of
-from catalog.rules.changes import without_secrets
-from catalog.rules.evaluate import Evaluation, evaluate
-from catalog.visitors import HtmxRequest
+from catalog.games.rulebooks import rulebook_of
+from catalog.rules import Evaluation, evaluate_army, without_secrets
+from catalog.views.visitors import HtmxRequest
 
 
 def editable_list_or_404(request: HtmxRequest, list_id: UUID, binned: bool = False) -> ArmyList:
@@ -48,7 +47,7 @@ class Viewed:
     def evaluation(self) -> Evaluation:
         # Secrets go before anything is worked out, so that no format can let one slip.
         army = without_secrets(self.version.army) if self.is_shared else self.version.army
-        return evaluate(rulebook_of(self.version.revision), army)
+        return evaluate_army(rulebook_of(self.version.revision), army)
 
     def public_link(self) -> ShareLink | None:
         """The link that shows what this shows, if the list is shared."""

@@ -4,15 +4,20 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from catalog.amounts import cost_text, total_text
-from catalog.rules.costs import own_costs, total_costs
-from catalog.rules.details import details
-from catalog.rules.effects import name_of
-from catalog.rules.evaluate import Evaluation
-from catalog.rules.findings import Finding
-from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.wording import force_type_name, title_of
-from catalog.tables import cell_text, rules_in, stat_tables
+from catalog.display.amounts import cost_text, total_text
+from catalog.display.tables import cell_text, rules_in, stat_tables
+from catalog.rules import (
+    Evaluation,
+    Finding,
+    ForceNode,
+    Node,
+    details_of,
+    force_type_name,
+    name_of,
+    own_costs,
+    title_of,
+    total_costs,
+)
 
 
 @dataclass(frozen=True)
@@ -144,7 +149,7 @@ def _facts(node: Node) -> dict[str, str]:
         facts["In Service"] = f"{years.start or 'unknown'}{f'–{years.until}' if years.until else ''}"
     if node.pick:
         facts |= {"Name": node.pick.name, "Note": node.pick.note, "Secret note": node.pick.secret_note}
-    final = details(node)
+    final = details_of(node)
     facts["Text"] = node.entry.info.text
     facts["Weapons"] = ", ".join(profile.name for profile in final.profiles if profile.table.for_weapons)
     facts["Rules"] = ", ".join(rule.name for rule in final.rules)
@@ -161,7 +166,7 @@ def _stats(was: Node, now: Node) -> Iterator[Difference]:
 
 def _profiles(node: Node) -> dict[tuple[bool, str, str], dict[str, str]]:
     profiles = {}
-    for profile in details(node).profiles:
+    for profile in details_of(node).profiles:
         label = "" if profile.names_its_holder else f"{profile.name}: "
         stats = {f"{label}{stat.name}": cell_text(stat) for stat in profile.stats}
         stats[f"{label}Traits"] = ", ".join(trait.text for trait in profile.traits)
@@ -186,7 +191,7 @@ def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
 
 
 def _rule_texts(evaluation: Evaluation) -> dict[str, str]:
-    finals = [details(node) for node in _everything(evaluation).values()]
+    finals = [details_of(node) for node in _everything(evaluation).values()]
     tables = stat_tables(("", profile) for final in finals for profile in final.profiles)
     rules = [rule for final in finals for rule in final.rules]
     rules += [rule for force in evaluation.roster.all_forces() for rule in force.faction.codex.rules]

@@ -9,10 +9,8 @@ from django.db.models import F, QuerySet
 from armybuilder.lists.edits.base import AmountField, NameField, YearField
 from armybuilder.lists.edits.settings import faction_choices, scenario_choices, type_choices
 from armybuilder.lists.models import ArmyList
-from catalog.indexing import fold
-from catalog.rules import choices
-from catalog.rules.army import Army, Force
-from catalog.rules.rulebook import Rulebook
+from catalog.formats.names import fold
+from catalog.rules import Army, Force, Rulebook, choices
 
 
 class NewListForm(forms.Form):

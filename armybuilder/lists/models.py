@@ -10,8 +10,7 @@ from django.urls import reverse
 
 from armybuilder.lists.stored import OrderedJSONField, army_from_data
 from catalog.models import Revision
-from catalog.rules.army import Army
-from catalog.rules.findings import Verdict, verdict_text
+from catalog.rules import Army, Verdict, verdict_text
 
 BIN_LIFE = timedelta(days=30)
 
@@ -78,7 +77,7 @@ class ListVersion(models.Model):
     choices = OrderedJSONField()
     summary = models.TextField()
     # The summary of the edit that made these choices, which an undo or redo carries along.
-    deed = models.TextField()
+    original_summary = models.TextField()
     undo_to = models.PositiveIntegerField(null=True)
     redo_to = models.PositiveIntegerField(null=True)
     # Null where there is none. SQLite would not use an index that left the blank ones out.
@@ -97,6 +96,15 @@ class ListVersion(models.Model):
     @property
     def army(self) -> Army:
         return army_from_data(self.choices)
+
+    @property
+    def deed(self) -> str:
+        """The released name of `original_summary`."""
+        return self.original_summary
+
+    @deed.setter
+    def deed(self, summary: str) -> None:
+        self.original_summary = summary
 
 
 def new_token() -> str:

@@ -3,17 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import is_xml, is_zip
-from catalog.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
-from catalog.list_files import read_list_file
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import is_xml, is_zip
+from catalog.formats.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
+from catalog.formats.list_files import read_list_file
+from catalog.games.rulebooks import find_revision, find_system, rulebook_of
 from catalog.models import Revision
-from catalog.rulebooks import find_revision, find_system, rulebook_of
-from catalog.rules.army import Army
-from catalog.rules.evaluate import Evaluation, evaluate
-from catalog.rules.findings import Code, Finding, Level
-from catalog.rules.rulebook import SHORTEST_REVISION, Rulebook
-from catalog.rules.spelling import respell
+from catalog.rules import (
+    SHORTEST_REVISION,
+    Army,
+    Code,
+    Evaluation,
+    Finding,
+    Level,
+    Rulebook,
+    evaluate_army,
+    respell,
+)
 
 LARGEST_UPLOAD = LARGEST_ROSTER
 
@@ -26,7 +32,7 @@ class OpenedList:
     notes: tuple[Finding, ...] = ()
 
     def evaluate(self) -> Evaluation:
-        return evaluate(self.rulebook, self.army).with_notes(*self.notes)
+        return evaluate_army(self.rulebook, self.army).with_notes(*self.notes)
 
 
 def open_list(
@@ -47,7 +53,7 @@ def _open_roster(data: bytes, player_id: int | None, given: Sequence[Rulebook]) 
         revision = find_system(roster.system_id, roster.system_name, player_id)
         rulebook = rulebook_of(revision)
     army = roster.army(rulebook)
-    return OpenedList(army, rulebook, revision, tuple(roster.total_notes(evaluate(rulebook, army))))
+    return OpenedList(army, rulebook, revision, tuple(roster.total_notes(evaluate_army(rulebook, army))))
 
 
 def _open_list_file(data: bytes, player_id: int | None, given: Sequence[Rulebook]) -> OpenedList:

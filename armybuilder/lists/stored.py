@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 from pydantic import TypeAdapter
 
-from catalog.rules.army import Army
+from catalog.rules import Army
 
 _ARMY = TypeAdapter(Army)
 

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from armybuilder.lists.models import ListVersion
+from catalog.games.rulebooks import rulebook_of
 from catalog.models import Game, Revision
-from catalog.rulebooks import rulebook_of
-from catalog.rules.army import Army
-from catalog.rules.spelling import respell
+from catalog.rules import Army, respell
 
 
 def has_update(revision: Revision, owner_id: int) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from armybuilder.lists.views import advice, builder, history, keeping, sharing, shelf, start
+from armybuilder.lists.views import advice, builder, history, my_lists, save_write_in, sharing, start
 
 app_name = "lists"
 
@@ -8,7 +8,7 @@ app_name = "lists"
 def _for_readers(prefix: str) -> list[URLPattern]:
     """What the holder of a link may do too."""
     return [
-        path("copy/", shelf.copy, name=f"{prefix}copy"),
+        path("copy/", my_lists.copy, name=f"{prefix}copy"),
         path("list.yaml", sharing.export, {"kind": "yaml"}, name=f"{prefix}yaml"),
         path("list.json", sharing.export, {"kind": "json"}, name=f"{prefix}json"),
         path("list.rosz", sharing.export, {"kind": "rosz"}, name=f"{prefix}rosz"),
@@ -21,22 +21,22 @@ _one_list = [
     path("add/", builder.add_panel, name="add-panel"),
     path("advice/", advice.advice, name="advice"),
     path("fix/", advice.preview, name="fix"),
-    path("rename/", shelf.rename, name="rename"),
-    path("delete/", shelf.delete, name="delete"),
-    path("undelete/", shelf.undelete, name="undelete"),
-    path("destroy/", shelf.destroy, name="destroy"),
+    path("rename/", my_lists.rename, name="rename"),
+    path("delete/", my_lists.delete, name="delete"),
+    path("undelete/", my_lists.undelete, name="undelete"),
+    path("destroy/", my_lists.destroy, name="destroy"),
     path("history/", history.history, name="history"),
     path("history/<int:number>/", history.version, name="version"),
     path("update/", history.update, name="update"),
-    path("keep/<str:uid>/", keeping.keep, name="keep"),
+    path("keep/<str:uid>/", save_write_in.keep, name="keep"),
     path("share/", sharing.share, name="share"),
     path("share/revoke/", sharing.revoke, name="revoke"),
     *_for_readers(""),
 ]
 
 urlpatterns = [
-    path("lists/", shelf.my_lists, name="mine"),
-    path("lists/bin/", shelf.bin_page, name="bin"),
+    path("lists/", my_lists.my_lists, name="mine"),
+    path("lists/bin/", my_lists.bin_page, name="bin"),
     path("lists/import/", start.import_list, name="import"),
     path("lists/new/", start.choose_game, name="choose-game"),
     path("lists/new/<str:handle>/", start.new_list, name="new"),

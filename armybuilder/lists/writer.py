@@ -9,19 +9,24 @@ from django.utils import timezone
 
 from armybuilder.lists.models import BIN_LIFE, ArmyList, ListVersion, ShareLink
 from armybuilder.lists.stored import army_to_data
-from catalog.amounts import cost_text, total_text
-from catalog.indexing import fold
+from catalog import old_names
+from catalog.display.amounts import cost_text, total_text
+from catalog.formats.names import fold
+from catalog.games.owners import lock_owner
+from catalog.games.rulebooks import rulebook_of
 from catalog.models import Revision
-from catalog.owners import lock_owner
-from catalog.rulebooks import rulebook_of
-from catalog.rules import bounds
-from catalog.rules.army import Army
-from catalog.rules.changes import GoneError
-from catalog.rules.costs import total_costs
-from catalog.rules.evaluate import Evaluation, evaluate
-from catalog.rules.nodes import Node, Roster
-from catalog.rules.spelling import respell
-from catalog.rules.tree import build
+from catalog.rules import (
+    Army,
+    Evaluation,
+    GoneError,
+    Node,
+    Roster,
+    bounds,
+    build,
+    evaluate_army,
+    respell,
+    total_costs,
+)
 
 MOST_LISTS = 2000
 UNTITLED = "Untitled list"
@@ -33,7 +38,7 @@ class RefusedError(Exception):
     """An edit that cannot be applied, with the reason in a player's words."""
 
 
-class Present:
+class LatestList:
     """The newest version of a list, laid over its rulebook for an edit to read."""
 
     def __init__(self, army_list: ArmyList, version: ListVersion, roster: Roster | None = None) -> None:
@@ -42,7 +47,7 @@ class Present:
         self.army, self.rulebook = self.roster.army, self.roster.rulebook
 
     def evaluation(self) -> Evaluation:
-        return evaluate(self.rulebook, self.army)
+        return evaluate_army(self.rulebook, self.army)
 
     def node(self, uid: str) -> Node:
         for node in (*self.roster.all_forces(), *self.roster.all_picks()):
@@ -72,7 +77,7 @@ class Change:
     redo_to: int | None = None
 
 
-Edit = Callable[[Present], Change]
+Edit = Callable[[LatestList], Change]
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ class Saved:
 
 
 def load(version: ListVersion) -> Saved:
-    return Saved(version, evaluate(rulebook_of(version.revision), version.army))
+    return Saved(version, evaluate_army(rulebook_of(version.revision), version.army))
 
 
 def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
@@ -95,24 +100,24 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
         newest = army_list.newest()
         if _is_repeat(army_list, request_key):
             return load(newest)
-        present = Present(army_list, newest)
+        latest = LatestList(army_list, newest)
         try:
-            change = edit(present)
+            change = edit(latest)
         except GoneError:
             raise RefusedError(GONE) from None
         revision = change.revision or newest.revision
         # Equal armies may still differ in their uids and labels, as when twins trade places.
-        is_alike = revision == newest.revision and not change.steps_to and change.army == present.army
+        is_alike = revision == newest.revision and not change.steps_to and change.army == latest.army
         if is_alike and army_to_data(change.army) == newest.choices:
             return load(newest)
         evaluation = _checked(revision, change.army)
-        summary = change.summary + _cost_change(present, evaluation)
+        summary = change.summary + _cost_change(latest, evaluation)
         version = ListVersion(
             army_list=army_list,
             number=newest.number + 1,
             revision=revision,
             summary=summary,
-            deed=change.steps_to.deed if change.steps_to else change.summary,
+            original_summary=change.steps_to.original_summary if change.steps_to else change.summary,
             undo_to=change.steps_to.undo_to if change.steps_to else newest.number,
             redo_to=change.redo_to,
             request_key=request_key or None,
@@ -123,13 +128,13 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
 
 def apply_slow(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
     """For an edit that searches, which is done before the lock so that other writers never wait on it."""
-    before = Present(army_list, army_list.newest())
+    before = LatestList(army_list, army_list.newest())
     if _is_repeat(army_list, request_key):
         return load(before.version)
     change = edit(before)
 
-    def same_change(present: Present) -> Change:
-        present.expect(before.version.number)
+    def same_change(latest: LatestList) -> Change:
+        latest.expect(before.version.number)
         return change
 
     return apply(army_list, same_change, request_key)
@@ -151,10 +156,10 @@ def _locked(army_list: ArmyList) -> ArmyList:
 def _checked(revision: Revision, army: Army) -> Evaluation:
     if excess := bounds.excess(army):
         raise RefusedError(f"Nothing was changed: {excess}.")
-    return evaluate(rulebook_of(revision), army)
+    return evaluate_army(rulebook_of(revision), army)
 
 
-def _cost_change(before: Present, after: Evaluation) -> str:
+def _cost_change(before: LatestList, after: Evaluation) -> str:
     old = total_costs(before.roster)
     if old.keys() != after.costs.keys():
         return ""
@@ -197,7 +202,9 @@ def create(
         )
     evaluation = _checked(revision, respell(rulebook_of(revision), army))
     army_list = ArmyList(id=list_id or uuid4(), owner_id=owner_id)
-    version = ListVersion(army_list=army_list, number=1, revision=revision, summary=summary, deed=summary)
+    version = ListVersion(
+        army_list=army_list, number=1, revision=revision, summary=summary, original_summary=summary
+    )
     _save(army_list, version, evaluation)
     return army_list
 
@@ -237,3 +244,6 @@ def hand_over(old_owner_id: int, new_owner_id: int) -> None:
 def empty_expired_bins() -> int:
     _, deleted = ArmyList.objects.filter(deleted_at__lt=timezone.now() - BIN_LIFE).delete()
     return deleted.get(ArmyList._meta.label, 0)
+
+
+__getattr__ = old_names.finder_for(__name__)

@@ -6,11 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from catalog.rules.details import Details
-from catalog.rules.entries import Kind
-from catalog.rules.info import Profile, Tally
-from catalog.rules.itemise import Part
-from catalog.rules.nodes import Node
+from catalog.rules import Details, Kind, Node, Part, Profile, Tally
 
 MOST_TRACKS = 40  # In one unit.
 MOST_BOXES = 12  # In one counter. A larger number is written in.

@@ -6,27 +6,42 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from textwrap import shorten
 
-from armybuilder.lists.cards import category_of, problems_by_uid, tags_of, unit_cost
 from armybuilder.sheets.choices import USUAL, Choices
 from armybuilder.sheets.counters import Tracking, numbers_of, tracking_of
 from armybuilder.sheets.formations import split_up
 from armybuilder.sheets.tables import SheetTable, sheet_tables
-from catalog.amounts import cost_text, total_text
-from catalog.rules.changes import without_secrets
-from catalog.rules.costs import total_costs
-from catalog.rules.details import Details, details, final_rule
-from catalog.rules.effects import name_of
-from catalog.rules.entries import Kind
-from catalog.rules.evaluate import Evaluation, evaluate
-from catalog.rules.figures import counted
-from catalog.rules.findings import Finding, Verdict
-from catalog.rules.gates import is_gate
-from catalog.rules.info import Reading, Rule
-from catalog.rules.itemise import Part, Upgrade, itemise
-from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.rulebook import SHORTEST_REVISION, Category, Role, Scenario
-from catalog.rules.wording import force_type_name, scenario_text, title_of
-from catalog.tables import readings_in, rules_in
+from catalog.display.amounts import cost_text, total_text
+from catalog.display.tables import readings_in, rules_in
+from catalog.display.unit_cards import category_of, problems_by_uid, tags_of, unit_cost
+from catalog.rules import (
+    SHORTEST_REVISION,
+    Category,
+    Details,
+    Evaluation,
+    Finding,
+    ForceNode,
+    Kind,
+    Node,
+    Part,
+    Reading,
+    Role,
+    Rule,
+    Scenario,
+    Upgrade,
+    Verdict,
+    counted,
+    details_of,
+    evaluate_army,
+    final_rule,
+    force_type_name,
+    is_gate,
+    name_of,
+    parts_of,
+    scenario_text,
+    title_of,
+    total_costs,
+    without_secrets,
+)
 
 NOTICE = "Unofficial. The games belong to their publishers."
 _LONGEST_MAKEUP = 110
@@ -196,7 +211,7 @@ def make_sheet(evaluation: Evaluation, choices: Choices = USUAL, link: str = "")
 
 def _without_secrets(evaluation: Evaluation) -> Evaluation:
     """Secrets go before anything is worked out, so that no format can let one slip."""
-    bare = evaluate(evaluation.rulebook, without_secrets(evaluation.army))
+    bare = evaluate_army(evaluation.rulebook, without_secrets(evaluation.army))
     # Notes on the list's file come from outside the engine.
     return bare.with_notes(*(note for note in evaluation.notes if note not in bare.notes))
 
@@ -238,7 +253,7 @@ def _facts(evaluation: Evaluation, forces: list[SheetForce]) -> Iterator[tuple[s
 
 
 def _force(force: ForceNode, problems: dict[str, list[str]]) -> SheetForce:
-    rulebook, final = force.roster.rulebook, details(force)
+    rulebook, final = force.roster.rulebook, details_of(force)
     general = [rule for each in force.faction.codex.rules if not (rule := final_rule(force, each)).hidden]
     named = f"{force.choice.name} ({force_type_name(force)})" if force.choice.name else force_type_name(force)
     return SheetForce(
@@ -252,7 +267,7 @@ def _force(force: ForceNode, problems: dict[str, list[str]]) -> SheetForce:
             if not node.entry.is_order
             for parts in split_up(node)
         ],
-        orders=[_block(itemise(node), problems) for node in force.contents() if node.entry.is_order],
+        orders=[_block(parts_of(node), problems) for node in force.contents() if node.entry.is_order],
         tables=sheet_tables(("", profile) for profile in final.profiles),
         rules=_each_once([*final.rules, *general]),
     )
@@ -260,7 +275,7 @@ def _force(force: ForceNode, problems: dict[str, list[str]]) -> SheetForce:
 
 def _block(parts: list[Part], problems: dict[str, list[str]]) -> Block:
     unit = parts[0].node
-    finals = {node: details(node) for part in parts for node in part.nodes}
+    finals = {node: details_of(node) for part in parts for node in part.nodes}
     tables = sheet_tables(
         (name_of(node), profile) for node, final in finals.items() for profile in final.profiles
     )

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from catalog.rules.info import Profile, Stat
-from catalog.tables import Row, StatTable, stat_tables
+from catalog.display.tables import Row, StatTable, stat_tables
+from catalog.rules import Profile, Stat
 
 _LONGEST_FIGURE = 22  # A longer cell is prose.
 _PHONE_LINE = 36  # In characters, as are the next two.

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from armybuilder.sheets.counters import Counter
 from armybuilder.sheets.sheet import Block, Models, Sheet
 from armybuilder.sheets.tables import SheetTable
-from catalog.rules.findings import Finding
-from catalog.rules.info import NOT_IN_SOURCE, Rule, Stat
-from catalog.tables import cell_text
+from catalog.display.tables import cell_text
+from catalog.rules import NOT_IN_SOURCE, Finding, Rule, Stat
 
 
 class PlainText:

@@ -16,10 +16,10 @@ from armybuilder.qr import qr_svg
 from armybuilder.sheets.choices import PAPERS, Choices
 from armybuilder.sheets.pdf import make_pdf, pictures_of
 from armybuilder.sheets.pdf.size import TooLongError
-from armybuilder.sheets.remembering import choices_of, query, questions, remember
+from armybuilder.sheets.preferences import choices_of, query, questions, remember
 from armybuilder.sheets.sheet import Sheet, make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 PREVIEWED_PAGES = 3
 

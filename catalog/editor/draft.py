@@ -6,14 +6,14 @@ from typing import Any
 
 from django.urls import reverse
 
-from catalog.documents import Path
-from catalog.drafts import draft_as_pack
 from catalog.editor.parts import PARTS, SECTIONS, Part
 from catalog.editor.summaries import name_of, summary_of
+from catalog.formats.documents import Path
+from catalog.formats.packs.mistakes import Mistake, find_mistakes
+from catalog.formats.packs.references import at
+from catalog.formats.packs.schema import Pack
+from catalog.games.drafts import draft_as_pack
 from catalog.models import Game
-from catalog.packs.mistakes import Mistake, find_mistakes
-from catalog.packs.references import at
-from catalog.packs.schema import Pack
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Item:
         return self.draft.url("edit", self.part.key, self.key)
 
     @property
-    def shelf_url(self) -> str:
+    def listing_url(self) -> str:
         """The page that lists it."""
         return f"{self.parent.url}#{self.part.key}" if self.parent else self.draft.url("part", self.part.key)
 

@@ -5,15 +5,15 @@ from typing import Any
 from django.db.models import F
 
 from catalog import models
-from catalog.bad_input import BadInputError
-from catalog.drafts import store_unit
 from catalog.editor import columns
 from catalog.editor.draft import Draft, Item
 from catalog.editor.forms.base import PartForm, next_position
 from catalog.editor.parts import Part
-from catalog.packs import schema as s
-from catalog.packs.ids import new_id, taken_ids
-from catalog.packs.references import uses_of
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.ids import new_id, taken_ids
+from catalog.formats.packs.references import uses_of
+from catalog.games.drafts import store_unit
 
 
 def blank_row(draft: Draft, part: Part, parent: Item | None) -> Any:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from catalog.editor.draft import Draft, Item, Link
 from catalog.editor.parts import PARTS
-from catalog.packs import schema as s
-from catalog.packs.compile.limits import open_gaps
-from catalog.packs.unknowns import find_unknowns
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.compile.limits import open_gaps
+from catalog.formats.packs.unknowns import find_unknowns
 
 
 @dataclass

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.utils.text import Truncator
 
-from catalog.packs import schema as s
-from catalog.packs.compile.limits import applies
-from catalog.packs.sentences import limit_sentence
-from catalog.rules.figures import plain, signed
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.compile.limits import applies
+from catalog.formats.packs.sentences import limit_sentence
+from catalog.rules import plain, signed
 
 
 def name_of(pack: s.Pack, item: Any) -> str:

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from catalog.rules.rulebook import SHORTEST_REVISION
+from catalog.rules import SHORTEST_REVISION
 
 
 class GameQuerySet(models.QuerySet["Game"]):

@@ -2,8 +2,8 @@
 
 from django.db import models
 
+from catalog.formats.packs.schema import SYMBOLS
 from catalog.models.base import HasStats, Named, Ordered, Sourced, of_game, unique_in
-from catalog.packs.schema import SYMBOLS
 
 
 class CostKind(Ordered):

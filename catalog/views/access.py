@@ -6,10 +6,10 @@ from functools import cached_property
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from catalog.games.rulebooks import rulebook_of
 from catalog.models import Game, Revision
-from catalog.rulebooks import rulebook_of
-from catalog.rules.rulebook import Rulebook
-from catalog.visitors import HtmxRequest
+from catalog.rules import Rulebook
+from catalog.views.visitors import HtmxRequest
 
 
 @dataclass

@@ -9,14 +9,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from catalog.display.tables import StatTable
+from catalog.display.unit_pages import UnitPage, unit_page
+from catalog.formats.text_files import one_line
+from catalog.games.search import matching
 from catalog.models import Game, IndexRow
-from catalog.search import matching
-from catalog.tables import StatTable
-from catalog.text_files import one_line
-from catalog.unit_pages import UnitPage, unit_page
 from catalog.views.access import OpenGame, open_game_or_404
 from catalog.views.filters import UnitFilters
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 50
 MOST_TERMS = 12

@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from catalog.models import IndexRow
-from catalog.rules.bounds import HIGHEST_COST, LATEST_YEAR
-from catalog.rules.rulebook import Rulebook
+from catalog.rules import HIGHEST_COST, LATEST_YEAR, Rulebook
 
 
 class UnitFilters(forms.Form):

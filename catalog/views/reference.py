@@ -6,16 +6,16 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from catalog.display.tables import readings_in, rules_in, stat_tables
+from catalog.formats.packs.compile.limits import open_gaps
+from catalog.formats.packs.sentences import limit_sentence
+from catalog.formats.text_files import one_line
+from catalog.games.rulebooks import pack_of
+from catalog.games.search import matching
 from catalog.models import IndexRow
-from catalog.packs.compile.limits import open_gaps
-from catalog.packs.sentences import limit_sentence
-from catalog.rulebooks import pack_of
-from catalog.rules.info import Profile, Rule
-from catalog.search import matching
-from catalog.tables import readings_in, rules_in, stat_tables
-from catalog.text_files import one_line
+from catalog.rules import Profile, Rule
 from catalog.views.access import OpenGame, open_game_or_404
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 60
 

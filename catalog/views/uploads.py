@@ -14,11 +14,11 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.views.decorators.http import require_http_methods
 
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import LARGEST_ARCHIVE, MOST_UNPACKED, File
-from catalog.importing import Progress, import_battlescribe
-from catalog.text_files import one_line, size_text
-from catalog.visitors import HtmxRequest
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import LARGEST_ARCHIVE, MOST_UNPACKED, File
+from catalog.formats.text_files import one_line, size_text
+from catalog.games.importing import Progress, import_battlescribe
+from catalog.views.visitors import HtmxRequest
 
 logger = logging.getLogger(__name__)
 

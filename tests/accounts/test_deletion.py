@@ -6,8 +6,8 @@ from armybuilder.accounts.models import Player
 from armybuilder.hosting.tidying import tidy
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
+from catalog.games.publishing import freeze_draft
 from catalog.models import Game
-from catalog.publishing import freeze_draft
 from tests.accounts.conftest import PASSWORD, signed_in
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.games import example

@@ -5,9 +5,9 @@ from zipfile import ZipFile
 
 from armybuilder.lists import writer
 from armybuilder.lists.opening import open_list
+from catalog.formats.packs.files import read_pack
+from catalog.games.publishing import freeze, make_current
 from catalog.models import Game, Revision
-from catalog.packs.files import read_pack
-from catalog.publishing import freeze, make_current
 from tests.factories import ArmyListFactory, GameFactory
 from tests.games import example
 

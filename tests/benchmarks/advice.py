@@ -3,10 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from catalog.rules.advice.fits import what_fits
-from catalog.rules.advice.fixes import advise
-from catalog.rules.advice.search import make_legal
-from catalog.rules.evaluate import evaluate
+from catalog.rules import advise, evaluate_army, make_legal, what_fits
 from tests.benchmarks.timing import medians, ms
 from tests.corpus.data import bench, bench_names
 
@@ -19,11 +16,11 @@ def run():
 
 
 def report(name, rulebook, army):
-    total = evaluate(rulebook, army).total
+    total = evaluate_army(rulebook, army).total
     over, under = (replace(army, limits={rulebook.main_cost.name: total * tenths / 10}) for tenths in (9, 11))
 
     def ask(adviser, about):
-        return adviser(evaluate(rulebook, about))
+        return adviser(evaluate_army(rulebook, about))
 
     fixes, mending, fitting = medians(
         ROUNDS, partial(ask, advise, over), partial(ask, make_legal, over), partial(ask, what_fits, under)

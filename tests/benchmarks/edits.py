@@ -6,7 +6,7 @@ import statistics
 import time
 
 from armybuilder.lists import writer
-from catalog.rules.offers import Control, flattened, offers
+from catalog.rules import Control, flattened, offers_for
 from tests.benchmarks.site import bench_list, browser
 from tests.benchmarks.timing import ms, p95
 from tests.corpus.data import bench_names
@@ -42,13 +42,13 @@ def edits(roster):
     options = [
         offer
         for pick in roster.all_picks()
-        for offer in flattened(offers(pick))
+        for offer in flattened(offers_for(pick))
         if offer.control is not Control.FIXED and not (offer.control is Control.RADIO and offer.picked)
     ]
     for number in range(EDITS):
         force = choose(forces)
         if number % 5 == 0:
-            yield "add", {"holder": force.uid, "entry": choose(list(flattened(offers(force)))).slot.key}
+            yield "add", {"holder": force.uid, "entry": choose(list(flattened(offers_for(force)))).slot.key}
         elif number % 10 == 1:
             yield "remove", {"uid": choose(force.children).uid}
         else:

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from lxml import etree
 
-from catalog.battlescribe.archives import File, Unpacker
-from catalog.battlescribe.game import compile_dataset
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.rules.changes import fresh_copy
-from catalog.rules.evaluate import evaluate
+from catalog.formats.battlescribe.archives import File, Unpacker
+from catalog.formats.battlescribe.game import compile_dataset
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.rules import evaluate_army, fresh_copy
 from tests.benchmarks.timing import medians, ms
 from tests.corpus.data import bench, bench_names
 from tests.shared import CORPUS
@@ -34,13 +33,13 @@ def ratios(name):
 
     def open_cold():
         cold = compile_dataset(load_datasets(files, name)[0][0])
-        evaluate(cold, read_roster(roster).army(cold))
+        evaluate_army(cold, read_roster(roster).army(cold))
         del cold
         gc.collect()  # A rulebook has cycles, so its trees are freed here, and not in a later timing.
 
     gc.collect()
     gc.freeze()  # What the process already holds is no part of any timing.
-    parsed, evaluated = medians(45, parse, lambda: evaluate(rulebook, army))
+    parsed, evaluated = medians(45, parse, lambda: evaluate_army(rulebook, army))
     parsed_again, opened = medians(15, parse, open_cold)
     gc.unfreeze()
     print(f"{name} evaluate/parse={evaluated / parsed:.2f} open/parse={opened / parsed_again:.1f}")
@@ -53,5 +52,7 @@ def growth(name):
         replace(force, picks=tuple(fresh_copy(pick) for pick in force.picks * 10)) for force in army.forces
     )
     longer = replace(army, forces=tuple(forces))
-    once, tenfold = medians(25, lambda: evaluate(rulebook, army), lambda: evaluate(rulebook, longer))
+    once, tenfold = medians(
+        25, lambda: evaluate_army(rulebook, army), lambda: evaluate_army(rulebook, longer)
+    )
     print(f"{name}: a list ten times as long costs {tenfold / once:.1f} times as much")

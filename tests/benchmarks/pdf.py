@@ -5,8 +5,7 @@ from dataclasses import replace
 from armybuilder.sheets.choices import Choices
 from armybuilder.sheets.pdf import make_pdf
 from armybuilder.sheets.sheet import make_sheet
-from catalog.rules.changes import fresh_copy
-from catalog.rules.evaluate import evaluate
+from catalog.rules import evaluate_army, fresh_copy
 from tests.benchmarks.timing import medians, ms
 from tests.corpus.data import bench, bench_names
 from tests.games import evaluated, example
@@ -19,7 +18,7 @@ def run():
     for name in ("mixed-troop", "veteran-sappers"):
         report(name, evaluated(with_twenty_units(example(name))))
     for name in bench_names():
-        report(name, evaluate(*bench(name)))
+        report(name, evaluate_army(*bench(name)))
 
 
 def with_twenty_units(army):

@@ -3,8 +3,8 @@
 from django.test import Client
 
 from armybuilder.lists.models import ArmyList
-from catalog.battlescribe.archives import File
-from catalog.importing import import_battlescribe
+from catalog.formats.battlescribe.archives import File
+from catalog.games.importing import import_battlescribe
 from tests.shared import CORPUS
 
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from catalog.publishing import load_bundled_games
+from catalog.games.publishing import load_bundled_games
 from tests.shared import require
 
 CHROMIUM = os.environ.get("ARMYBUILDER_CHROMIUM") or next(

@@ -2,8 +2,8 @@ import threading
 
 from playwright.sync_api import expect
 
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.importing import import_battlescribe
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.games.importing import import_battlescribe
 from catalog.views import uploads
 from tests.battlescribe_xml import repository
 from tests.browser.actions import add, assert_accessible

@@ -2,7 +2,7 @@ import pytest
 from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 
-from catalog.drafts import draft_as_pack, store_draft
+from catalog.games.drafts import draft_as_pack, store_draft
 from tests.catalog.packs.orchard import orchard
 from tests.factories import GameFactory
 from tests.games import packs

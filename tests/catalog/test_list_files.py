@@ -7,12 +7,10 @@ from hypothesis import example as also
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.bad_input import BadInputError
-from catalog.list_files import LARGEST_LIST_FILE, read_list_file, write_list_file, write_list_json
-from catalog.rules.army import Force, Pick, WriteIn, WriteInWeapon
-from catalog.rules.evaluate import evaluate
-from catalog.rules.spelling import respell
-from catalog.text_files import one_line, printable
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.list_files import LARGEST_LIST_FILE, read_list_file, write_list_file, write_list_json
+from catalog.formats.text_files import one_line, printable
+from catalog.rules import Force, Pick, WriteIn, WriteInWeapon, evaluate_army, respell
 from tests.games import example, rulebook
 from tests.generated import any_list, randoms
 from tests.shared import LISTS
@@ -152,7 +150,7 @@ def test_a_damaged_file_gives_a_result_or_a_refusal(random):
         data = data[:start] + random.choice(SCRAPS) + data[start + random.choice([0, 1, 4, 30]) :]
 
     try:
-        outcome = evaluate(rulebook(army.game), read(data)).verdict_text
+        outcome = evaluate_army(rulebook(army.game), read(data)).verdict_text
     except BadInputError as error:
         outcome = str(error)
 

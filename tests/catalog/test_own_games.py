@@ -1,10 +1,10 @@
 import pytest
 
-from catalog import own_games
-from catalog.bad_input import BadInputError
-from catalog.drafts import draft_as_pack
+from catalog.formats.bad_input import BadInputError
+from catalog.games import own_games
+from catalog.games.drafts import draft_as_pack
+from catalog.games.rulebooks import pack_of
 from catalog.models import Game
-from catalog.rulebooks import pack_of
 from tests.catalog.packs.orchard import army, orchard
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.games import packs

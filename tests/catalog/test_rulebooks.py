@@ -1,4 +1,4 @@
-from catalog.rulebooks import RulebookCache
+from catalog.games.rulebooks import RulebookCache
 
 
 def test_the_cache_drops_the_least_recently_used_past_its_count():

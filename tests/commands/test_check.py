@@ -64,7 +64,7 @@ def test_an_unusable_file_gets_one_line_and_does_not_hold_up_the_rest(program, t
 
 
 def test_data_is_read_for_one_run_only(program, tmp_path):
-    pack = (ROOT / "catalog/packs/bundled/world-at-war.yaml").read_text()
+    pack = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text()
     (tmp_path / "pack.yaml").write_text(pack.replace("cost: 100", "cost: 90"))
     (tmp_path / "a-list.yaml").write_text(TROOP.read_text())
 
@@ -78,7 +78,7 @@ def test_data_is_read_for_one_run_only(program, tmp_path):
 
 def test_a_list_on_older_data_keeps_its_prices_and_says_that_there_is_newer(program, tmp_path):
     home, pinned, pack = tmp_path / "home", tmp_path / "list.yaml", tmp_path / "pack.yaml"
-    text = (ROOT / "catalog/packs/bundled/world-at-war.yaml").read_text()
+    text = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text()
     revisions = []
     for cost in (100, 90):
         pack.write_text(text.replace("cost: 100", f"cost: {cost}"))

@@ -1,4 +1,4 @@
-from catalog.list_files import read_list_file
+from catalog.formats.list_files import read_list_file
 from tests.games import evaluated, example
 from tests.shared import LISTS
 

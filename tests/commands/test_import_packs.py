@@ -6,10 +6,10 @@ from argparse import Namespace
 import pytest
 
 from armybuilder.commands import import_game
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs.files import write_pack
+from catalog.games.rulebooks import pack_of
 from catalog.models import Game, Revision
-from catalog.packs.files import write_pack
-from catalog.rulebooks import pack_of
 from tests.catalog.packs.orchard import ORCHARD, orchard
 from tests.catalog.spreadsheets.conftest import workbook
 from tests.factories import GameFactory

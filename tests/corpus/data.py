@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 
 from lxml import etree
 
-from catalog.battlescribe.archives import File
-from catalog.battlescribe.game import compile_dataset
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.roster_reader import read_roster
+from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.game import compile_dataset
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.roster_reader import read_roster
 from tests.shared import CORPUS, corpus
 
 

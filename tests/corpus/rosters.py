@@ -1,13 +1,13 @@
 """Players' rosters against the totals that BattleScribe stored in them."""
 
-from catalog.rules.evaluate import evaluate
+from catalog.rules import evaluate_army
 from tests.corpus.data import opened
 from tests.shared import CORPUS
 
 
 def evaluated(line):
     """`line` is from the rosters' index."""
-    return evaluate(*opened(CORPUS / "rosters" / line["roster"], CORPUS / "rosters" / line["data"]))
+    return evaluate_army(*opened(CORPUS / "rosters" / line["roster"], CORPUS / "rosters" / line["data"]))
 
 
 def mispriced(line, evaluation):

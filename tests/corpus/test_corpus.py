@@ -5,14 +5,14 @@ from collections import defaultdict
 
 import pytest
 
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import File
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.battlescribe.roster_writer import write_rosz
-from catalog.importing import import_battlescribe
-from catalog.rulebooks import rulebook_of
-from catalog.rules.findings import Code
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.formats.battlescribe.roster_writer import write_rosz
+from catalog.games.importing import import_battlescribe
+from catalog.games.rulebooks import rulebook_of
+from catalog.rules import Code
 from tests.corpus.conformance.cases import KNOWN_MISSES, run_all
 from tests.corpus.data import assert_valid_rosz, game_paths, roster_index, rulebooks
 from tests.corpus.rosters import evaluated, mispriced

@@ -5,11 +5,8 @@ from django.utils.html import escape
 from armybuilder.sheets.html import as_html
 from armybuilder.sheets.sheet import make_sheet
 from armybuilder.sheets.text import as_text
-from catalog.rules import choices
-from catalog.rules.army import Force
-from catalog.rules.effects import has_place
-from catalog.rules.evaluate import evaluate
-from catalog.rules.offers import flattened, offers
+from catalog.rules import Force, choices, evaluate_army, flattened, offers_for
+from catalog.rules.evaluation.effects import has_place
 
 
 def open_forces(rulebook, faction):
@@ -17,9 +14,9 @@ def open_forces(rulebook, faction):
     forces = []
     for force_type in (inner for outer in faction.codex.force_types for inner in outer.walk()):
         army = choices.add_force(rulebook, choices.new_army(rulebook), Force(faction.key, force_type.key))
-        forces.append(evaluate(rulebook, army).roster.forces[0])
+        forces.append(evaluate_army(rulebook, army).roster.forces[0])
     for force in forces[:1]:
-        assert all(offer.price is not None for offer in flattened(offers(force)))
+        assert all(offer.price is not None for offer in flattened(offers_for(force)))
     return forces
 
 
@@ -39,10 +36,10 @@ def every_offer(rulebook):
 
 def put_on_sheet(force, slot):
     """Adds the unit with its defaults, and returns the list's evaluation."""
-    evaluation = evaluate(force.roster.rulebook, choices.add(force, slot))
+    evaluation = evaluate_army(force.roster.rulebook, choices.add(force, slot))
     assert all(node.known for node in evaluation.roster.all_picks())
     unit = evaluation.roster.forces[0].children[-1]
-    assert all(offer.price is not None for offer in flattened(offers(unit)))
+    assert all(offer.price is not None for offer in flattened(offers_for(unit)))
     sheet = make_sheet(evaluation)
     (block,) = (block for block in sheet.blocks if block.uid == unit.uid)
     assert block.title in as_text(sheet)

@@ -13,9 +13,9 @@ from armybuilder.hosting.backups import layout, saving
 from armybuilder.hosting.backups.restoring import restore
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
+from catalog.games.publishing import freeze
 from catalog.models import Game, Revision, RevisionContent
-from catalog.publishing import freeze
 from tests.conftest import new_guest
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.hosting.conftest import needs_postgres

@@ -15,14 +15,13 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from armybuilder.hosting.screening import MB
 from armybuilder.lists import writer
-from catalog import importing, own_games
-from catalog.bad_input import BadInputError
-from catalog.battlescribe import archives
-from catalog.battlescribe.roster_reader import LARGEST_ROSTER
-from catalog.list_files import LARGEST_LIST_FILE
-from catalog.packs.files import LARGEST_PACK, write_pack
-from catalog.rules import bounds
-from catalog.rules.army import Army, Force, Pick
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe import archives
+from catalog.formats.battlescribe.roster_reader import LARGEST_ROSTER
+from catalog.formats.list_files import LARGEST_LIST_FILE
+from catalog.formats.packs.files import LARGEST_PACK, write_pack
+from catalog.games import importing, own_games
+from catalog.rules import Army, Force, Pick, bounds
 from tests.accounts.conftest import signed_in
 from tests.battlescribe_xml import files
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory

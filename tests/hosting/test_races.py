@@ -13,8 +13,8 @@ from django.test import Client
 
 from armybuilder.accounts.models import Player
 from armybuilder.lists.models import ArmyList, ShareLink
-from catalog.drafts import draft_as_pack
-from catalog.publishing import load_bundled_games
+from catalog.games.drafts import draft_as_pack
+from catalog.games.publishing import load_bundled_games
 from tests.accounts.conftest import PASSWORD
 from tests.conftest import new_guest
 from tests.factories import ArmyListFactory, GameFactory

@@ -27,7 +27,7 @@ def break_lists(monkeypatch, error):
     def broken(*_):
         raise error
 
-    monkeypatch.setattr("armybuilder.lists.access.evaluate", broken)
+    monkeypatch.setattr("armybuilder.lists.access.evaluate_army", broken)
 
 
 def test_every_error_has_a_page_in_the_sites_look(site, monkeypatch):

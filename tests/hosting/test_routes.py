@@ -21,9 +21,9 @@ from armybuilder.hosting.screening import LARGEST_UPLOADS
 from armybuilder.lists import writer
 from armybuilder.lists.edits import EDITS
 from armybuilder.lists.models import ListVersion, ShareLink
-from catalog.drafts import draft_as_pack
-from catalog.importing import import_battlescribe
-from catalog.rules.army import Army, Force, Pick
+from catalog.games.drafts import draft_as_pack
+from catalog.games.importing import import_battlescribe
+from catalog.rules import Army, Force, Pick
 from tests.accounts.conftest import PASSWORD, signed_in
 from tests.battlescribe_xml import files
 from tests.conftest import new_guest

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from armybuilder.hosting import environment
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 from tests.hosting.conftest import needs_postgres, sqlite_only
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS, ROOT

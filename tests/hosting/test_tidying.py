@@ -8,8 +8,8 @@ from armybuilder.accounts.models import Player
 from armybuilder.commands import tidy as command
 from armybuilder.hosting.tidying import tidy
 from armybuilder.lists.models import ArmyList
+from catalog.games.publishing import freeze_draft, publish_draft
 from catalog.models import Revision
-from catalog.publishing import freeze_draft, publish_draft
 from tests.accounts.test_deletion import list_on
 from tests.conftest import new_guest
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory

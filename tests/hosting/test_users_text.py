@@ -15,10 +15,9 @@ from django.urls import Resolver404, resolve
 from lxml import html
 
 from armybuilder.lists import writer
-from catalog.importing import import_battlescribe
-from catalog.packs.schema import Pack
-from catalog.rules.army import Army, Force, Heading, Pick, WriteIn, WriteInWeapon
-from catalog.rules.write_ins import WRITE_IN
+from catalog.formats.packs.schema import Pack
+from catalog.games.importing import import_battlescribe
+from catalog.rules import WRITE_IN, Army, Force, Heading, Pick, WriteIn, WriteInWeapon
 from tests.battlescribe_xml import files
 from tests.factories import ArmyListFactory, GameFactory
 from tests.games import example, packs

@@ -3,8 +3,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from catalog.rules.army import Pick
-from catalog.rules.changes import fresh_copy
+from catalog.rules import Pick, fresh_copy
 from tests.games import example
 from tests.lists.tabs import Tab
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.opening import open_list
-from catalog.amounts import total_text
+from catalog.display.amounts import total_text
 from tests.games import evaluated
 from tests.generated import any_army, bundled_game, randoms
 from tests.lists.tabs import Tab

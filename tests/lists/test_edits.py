@@ -6,8 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 
 from armybuilder.lists.edits import EDITS
-from catalog.rules import bounds
-from catalog.rules.changes import fresh_copy
+from catalog.rules import bounds, fresh_copy
 from tests.games import example
 from tests.generated import randoms
 from tests.lists.tabs import Tab

@@ -5,10 +5,10 @@ from decimal import Decimal
 import pytest
 from django.db.models import ProtectedError
 
-from catalog import publishing
-from catalog.importing import import_battlescribe
+from catalog.games import publishing
+from catalog.games.importing import import_battlescribe
 from catalog.models import Game, Revision
-from catalog.rules.army import Army, Force, Pick
+from catalog.rules import Army, Force, Pick
 from tests import battlescribe_xml
 from tests.factories import GameFactory
 from tests.games import example, packs

@@ -4,9 +4,9 @@ import pytest
 
 from armybuilder.lists.opening import open_list
 from armybuilder.sheets.sheet import make_sheet
-from catalog.list_files import read_list_file
-from catalog.packs.write_ins import add_write_in
-from catalog.rules.write_ins import fingerprint
+from catalog.formats.list_files import read_list_file
+from catalog.formats.packs.write_ins import add_write_in
+from catalog.rules import fingerprint
 from tests.games import packs
 from tests.lists.tabs import Tab
 

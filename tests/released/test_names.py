@@ -8,6 +8,8 @@ import pytest
 from django.urls import URLResolver, get_resolver
 
 from armybuilder.cli import main
+from catalog import rules
+from catalog.old_names import MOVED
 from tests.shared import released
 
 
@@ -60,3 +62,17 @@ def test_every_flag_is_taken(lines, capsys):
 )
 def test_a_lost_name_is_noticed(line):
     assert not resolves(line)
+
+
+def test_an_old_module_hands_out_the_very_same_things():
+    names = {}
+    exec("from catalog.rules.evaluate import *\nfrom catalog.rules import army, bounds", names)
+
+    assert names["evaluate"] is rules.evaluate_army
+    assert names["army"].Pick is rules.Pick
+    assert names["bounds"].HIGHEST_COUNT == rules.bounds.HIGHEST_COUNT
+
+
+def test_importing_an_old_module_replaces_nothing_in_the_engines_face():
+    taken = {old.removeprefix("catalog.rules.") for old in MOVED} & set(rules.__all__)
+    assert [name for name in taken if not inspect.ismodule(getattr(rules, name))] == []

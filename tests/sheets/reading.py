@@ -12,7 +12,7 @@ from armybuilder.sheets.html import as_html
 from armybuilder.sheets.pdf import make_pdf
 from armybuilder.sheets.sheet import make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
-from catalog.rules.army import Army, Force, Pick
+from catalog.rules import Army, Force, Pick
 from tests.games import evaluated
 from tests.shared import corpus
 

@@ -6,7 +6,7 @@ from lxml import html
 
 from armybuilder.commands import sheet
 from armybuilder.sheets.pdf import size
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 from tests.shared import LISTS
 from tests.sheets.reading import UNPRINTABLE, page_text, pages_of
 

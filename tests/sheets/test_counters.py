@@ -5,9 +5,8 @@ import pytest
 from armybuilder.sheets.counters import MOST_TRACKS
 from armybuilder.sheets.sheet import make_sheet
 from armybuilder.sheets.text import as_text
-from catalog.packs.compile import compile_pack
-from catalog.rules.army import Pick, WriteIn
-from catalog.rules.evaluate import evaluate
+from catalog.formats.packs.compile import compile_pack
+from catalog.rules import Pick, WriteIn, evaluate_army
 from tests.games import example, packs
 from tests.sheets.reading import FORMATS, said, sheet_of, troop, walkers
 
@@ -62,7 +61,7 @@ def test_what_is_tracked_follows_the_games_data():
     pack = packs()["world-at-war"]
     rules = [rule.model_copy(update={"tracked": rule.id == "piercing"}) for rule in pack.rules]
     rulebook = compile_pack(pack.model_copy(update={"rules": rules}))
-    (unit,) = make_sheet(evaluate(rulebook, example("lone-walker"))).units
+    (unit,) = make_sheet(evaluate_army(rulebook, example("lone-walker"))).units
     assert boxes(unit) == {"M12A1": {"M8B Cannon": 1, "Improved Anti-Tank Explosives": 3}}
 
 
@@ -97,6 +96,6 @@ def test_a_unit_named_after_its_models_is_not_numbered_among_them():
     pack = packs()["world-at-war"].model_copy(deep=True)
     pack.units[0].name = "M12A1"
 
-    sheet = make_sheet(evaluate(compile_pack(pack), example("mixed-troop")))
+    sheet = make_sheet(evaluate_army(compile_pack(pack), example("mixed-troop")))
 
     assert list(boxes(sheet.units[0])) == ["M12A1 #1", "M12A1E1", "M12A1 #2"]

@@ -7,12 +7,12 @@ from itertools import cycle
 
 import pytest
 
-from armybuilder.lists.cards import force_cards
+from armybuilder.lists.page.cards import force_cards
 from armybuilder.sheets.pdf import data, make_pdf, pictures_of
 from armybuilder.sheets.pdf.fitting import tight
 from armybuilder.sheets.pdf.size import TooLongError
-from catalog.amounts import total_text
-from catalog.rules.army import Pick, WriteIn, WriteInWeapon
+from catalog.display.amounts import total_text
+from catalog.rules import Pick, WriteIn, WriteInWeapon
 from tests.sheets.reading import (
     BENCH,
     MM,

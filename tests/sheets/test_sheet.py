@@ -8,8 +8,7 @@ import pytest
 from armybuilder.sheets.choices import Choices
 from armybuilder.sheets.sheet import make_sheet
 from armybuilder.sheets.text import as_markdown, as_text
-from catalog.rules.army import Army, Pick
-from catalog.rules.findings import Code, Finding, Level
+from catalog.rules import Army, Code, Finding, Level, Pick
 from tests.games import evaluated, example
 from tests.shared import LISTS
 from tests.sheets.reading import BENCH, FORMATS, said, sheet_of, squeezed, troop, walkers

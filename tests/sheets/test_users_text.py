@@ -10,7 +10,7 @@ from armybuilder.sheets.html import as_html
 from armybuilder.sheets.pdf import make_pdf
 from armybuilder.sheets.pdf.fonts import FontSet, fonts
 from armybuilder.sheets.text import Markdown, as_markdown
-from catalog.rules.army import Pick, WriteIn, WriteInWeapon
+from catalog.rules import Pick, WriteIn, WriteInWeapon
 from tests.factories import ArmyListFactory
 from tests.shared import require
 from tests.sheets.reading import (

@@ -9,7 +9,7 @@ from lxml import html
 
 from armybuilder.lists import writer
 from armybuilder.sheets.pdf import size
-from armybuilder.sheets.remembering import COOKIE
+from armybuilder.sheets.preferences import COOKIE
 from tests.factories import ArmyListFactory
 from tests.sheets.reading import page_text, pages_of, squeezed, visible_text
 

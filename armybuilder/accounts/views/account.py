@@ -17,7 +17,7 @@ from armybuilder.accounts.archive import write_archive
 from armybuilder.accounts.forms import ConfirmForm, EmailForm
 from armybuilder.accounts.models import Player
 from armybuilder.accounts.views.signing import leave
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 LARGEST_IN_MEMORY = 8 * 2**20
 

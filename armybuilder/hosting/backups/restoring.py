@@ -23,9 +23,9 @@ from armybuilder.accounts.models import Player
 from armybuilder.hosting.backups import layout
 from armybuilder.hosting.backups.saving import write_backup
 from armybuilder.hosting.environment import SQLITE
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs.files import bundled_packs
 from catalog.models import Game, Revision
-from catalog.packs.files import bundled_packs
 
 LARGEST_MANIFEST = 2**20
 LONGEST_ROW = 2**29

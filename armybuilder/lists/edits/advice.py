@@ -3,11 +3,8 @@
 from armybuilder.lists.edits.base import EditForm, uid_field
 from armybuilder.lists.edits.history import SeenForm
 from armybuilder.lists.edits.picks import SlotForm
-from armybuilder.lists.writer import Change, Present, RefusedError
-from catalog.rules.advice.fits import purchase
-from catalog.rules.advice.fixes import fixes_for
-from catalog.rules.advice.moves import Mover
-from catalog.rules.advice.search import make_legal
+from armybuilder.lists.writer import Change, LatestList, RefusedError
+from catalog.rules import Mover, fixes_for, make_legal, purchase
 
 
 class TakeFix(EditForm):
@@ -16,8 +13,8 @@ class TakeFix(EditForm):
     problem = uid_field()
     fix = uid_field()
 
-    def change(self, present: Present) -> Change:
-        evaluation, data = present.evaluation(), self.cleaned_data
+    def change(self, latest: LatestList) -> Change:
+        evaluation, data = latest.evaluation(), self.cleaned_data
         problem = next((each for each in evaluation.problems if each.id == data["problem"]), None)
         fixes = fixes_for(evaluation, problem) if problem else []
         fix = next((each for each in fixes if each.id == data["fix"]), None)
@@ -29,8 +26,8 @@ class TakeFix(EditForm):
 class MakeLegal(SeenForm):
     is_slow = True
 
-    def change(self, present: Present) -> Change:
-        mended = make_legal(present.evaluation())
+    def change(self, latest: LatestList) -> Change:
+        mended = make_legal(latest.evaluation())
         if mended is None:
             raise RefusedError("No change to the picks was found that makes this list legal.")
         steps = mended.steps
@@ -39,6 +36,6 @@ class MakeLegal(SeenForm):
 
 
 class Buy(SlotForm):
-    def change(self, present: Present) -> Change:
-        holder, slot, name = self.place(present)
-        return Change(purchase(Mover(present.roster), holder, slot).make(present.army), f"Added {name}")
+    def change(self, latest: LatestList) -> Change:
+        holder, slot, name = self.place(latest)
+        return Change(purchase(Mover(latest.roster), holder, slot).make(latest.army), f"Added {name}")

@@ -1,14 +1,13 @@
-"""What every edit has in common. An edit is a form that turns the present list into the next."""
+"""What every edit has in common. An edit is a form that turns the current list into the next."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 
-from armybuilder.lists.writer import Change, Present, RefusedError
-from catalog.rules import bounds
-from catalog.rules.figures import plain
-from catalog.text_files import one_line, printable
+from armybuilder.lists.writer import Change, LatestList, RefusedError
+from catalog.formats.text_files import one_line, printable
+from catalog.rules import bounds, plain
 
 
 class NameField(forms.CharField):
@@ -62,17 +61,17 @@ class EditForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
 
-    def prepare(self, present: Present) -> None:
+    def prepare(self, latest: LatestList) -> None:
         """Adds the fields that depend on the list's game."""
 
-    def change(self, present: Present) -> Change:
+    def change(self, latest: LatestList) -> Change:
         raise NotImplementedError
 
-    def __call__(self, present: Present) -> Change:
-        self.prepare(present)
+    def __call__(self, latest: LatestList) -> Change:
+        self.prepare(latest)
         if not self.is_valid():
             raise InvalidEditError(self)
-        return self.change(present)
+        return self.change(latest)
 
 
 class InvalidEditError(RefusedError):
@@ -86,12 +85,12 @@ class InvalidEditError(RefusedError):
 class FieldsForm(EditForm):
     """Sets only the fields that were sent. Each may come with `was-NAME`, the value that the player saw."""
 
-    def current(self, present: Present) -> dict[str, Any]:
+    def current(self, latest: LatestList) -> dict[str, Any]:
         raise NotImplementedError
 
-    def changed(self, present: Present) -> dict[str, Any]:
+    def changed(self, latest: LatestList) -> dict[str, Any]:
         changed = {}
-        for name, now in self.current(present).items():
+        for name, now in self.current(latest).items():
             if name not in self.data or name not in self.fields:
                 continue
             wanted = self.cleaned_data[name]
@@ -112,10 +111,10 @@ class FieldsForm(EditForm):
         except (KeyError, forms.ValidationError):
             return now
 
-    def shown(self, present: Present) -> "FieldsForm":
+    def shown(self, latest: LatestList) -> "FieldsForm":
         """The form as the builder shows it, filled with the list's values."""
-        self.prepare(present)
-        self.initial = {**self.initial, **self.current(present)}
+        self.prepare(latest)
+        self.initial = {**self.initial, **self.current(latest)}
         return self
 
 

@@ -5,14 +5,21 @@ from typing import Any
 from django import forms
 
 from armybuilder.lists.edits.base import EditForm, FieldsForm, NameField, NoteField, key_field, uid_field
-from armybuilder.lists.writer import GONE, Change, Present, RefusedError
-from catalog.rules import bounds, changes, choices
-from catalog.rules.army import Army, Force, Pick
-from catalog.rules.effects import name_of
-from catalog.rules.entries import Slot
-from catalog.rules.limits import imagine
-from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.wording import title_of
+from armybuilder.lists.writer import GONE, Change, LatestList, RefusedError
+from catalog.rules import (
+    Army,
+    Force,
+    ForceNode,
+    Node,
+    Pick,
+    Slot,
+    bounds,
+    changes,
+    choices,
+    imagine,
+    name_of,
+    title_of,
+)
 
 
 class SlotForm(EditForm):
@@ -21,8 +28,8 @@ class SlotForm(EditForm):
     holder = uid_field()
     entry = key_field()
 
-    def place(self, present: Present) -> tuple[Node, Slot, str]:
-        holder = present.node(self.cleaned_data["holder"])
+    def place(self, latest: LatestList) -> tuple[Node, Slot, str]:
+        holder = latest.node(self.cleaned_data["holder"])
         slot = holder.menu.find(self.cleaned_data["entry"])
         if slot is None:
             raise RefusedError(f"{title_of(holder)} does not offer that, so nothing was changed.")
@@ -30,8 +37,8 @@ class SlotForm(EditForm):
 
 
 class Add(SlotForm):
-    def change(self, present: Present) -> Change:
-        holder, slot, name = self.place(present)
+    def change(self, latest: LatestList) -> Change:
+        holder, slot, name = self.place(latest)
         army = choices.add(holder, slot)
         return Change(
             army, f"Added {name}", opens=_last_pick(army, holder.uid) if holder is holder.force else ""
@@ -44,8 +51,8 @@ def _last_pick(army: Army, holder: str) -> str:
 
 
 class Choose(SlotForm):
-    def change(self, present: Present) -> Change:
-        holder, slot, name = self.place(present)
+    def change(self, latest: LatestList) -> Change:
+        holder, slot, name = self.place(latest)
         return Change(choices.choose(holder, slot), f"Chose {name}")
 
 
@@ -55,8 +62,8 @@ class SetNumber(SlotForm):
     def wanted(self, held: int) -> int:
         return int(self.cleaned_data["number"])
 
-    def change(self, present: Present) -> Change:
-        holder, slot, name = self.place(present)
+    def change(self, latest: LatestList) -> Change:
+        holder, slot, name = self.place(latest)
         held = sum(node.count for node in holder.matching(slot))
         number = self.wanted(held)
         moved = name if abs(number - held) == 1 else f"{abs(number - held)} × {name}"
@@ -78,9 +85,9 @@ class Clear(EditForm):
     holder = uid_field()
     group = key_field()
 
-    def change(self, present: Present) -> Change:
-        army, names = present.army, []
-        for node in present.node(self.cleaned_data["holder"]).children:
+    def change(self, latest: LatestList) -> Change:
+        army, names = latest.army, []
+        for node in latest.node(self.cleaned_data["holder"]).children:
             if any(group.key == self.cleaned_data["group"] for group in node.slot.groups):
                 army = changes.remove(army, node.uid)
                 names.append(title_of(node))
@@ -92,52 +99,52 @@ class PartForm(EditForm):
 
     uid = uid_field()
 
-    def node(self, present: Present) -> Node:
-        return present.node(self.cleaned_data["uid"])
+    def node(self, latest: LatestList) -> Node:
+        return latest.node(self.cleaned_data["uid"])
 
 
 class Remove(PartForm):
-    def change(self, present: Present) -> Change:
-        node = self.node(present)
-        return Change(changes.remove(present.army, node.uid), f"Removed {title_of(node)}")
+    def change(self, latest: LatestList) -> Change:
+        node = self.node(latest)
+        return Change(changes.remove(latest.army, node.uid), f"Removed {title_of(node)}")
 
 
 class Duplicate(PartForm):
-    def change(self, present: Present) -> Change:
-        node = self.node(present)
-        return Change(changes.duplicate(present.army, node.uid), f"Duplicated {title_of(node)}")
+    def change(self, latest: LatestList) -> Change:
+        node = self.node(latest)
+        return Change(changes.duplicate(latest.army, node.uid), f"Duplicated {title_of(node)}")
 
 
 class Split(PartForm):
-    def change(self, present: Present) -> Change:
-        node = self.node(present)
+    def change(self, latest: LatestList) -> Change:
+        node = self.node(latest)
         if node.pick is None:
             raise RefusedError(GONE)
-        return Change(changes.split(present.army, node.uid), f"Set one {title_of(node)} apart")
+        return Change(changes.split(latest.army, node.uid), f"Set one {title_of(node)} apart")
 
 
 class Count(PartForm):
     number = forms.IntegerField(min_value=-1, max_value=1)
 
-    def change(self, present: Present) -> Change:
-        node, step = self.node(present), self.cleaned_data["number"]
+    def change(self, latest: LatestList) -> Change:
+        node, step = self.node(latest), self.cleaned_data["number"]
         if node.pick is None:
             raise RefusedError(GONE)
-        army = changes.set_count(present.army, node.uid, node.count + step)
+        army = changes.set_count(latest.army, node.uid, node.count + step)
         return Change(army, f"{'Added' if step > 0 else 'Removed'} {title_of(node)}")
 
 
 class Move(PartForm):
     to = forms.ChoiceField(choices=[("up", "up"), ("down", "down")])
 
-    def change(self, present: Present) -> Change:
-        node, direction = self.node(present), self.cleaned_data["to"]
+    def change(self, latest: LatestList) -> Change:
+        node, direction = self.node(latest), self.cleaned_data["to"]
         row = neighbours(node)
         place = row.index(node) + (-1 if direction == "up" else 1)
         army = (
-            changes.trade_places(present.army, node.uid, row[place].uid)
+            changes.trade_places(latest.army, node.uid, row[place].uid)
             if 0 <= place < len(row)
-            else present.army
+            else latest.army
         )
         return Change(army, f"Moved {title_of(node)} {direction}")
 
@@ -158,18 +165,18 @@ class Describe(FieldsForm):
     note = NoteField(label="Note")
     secret_note = NoteField(label="Secret note", help_text="Left off shared links and the opponent's copy.")
 
-    def part(self, present: Present) -> Force | Pick:
-        part = present.army.find(self.data["uid"] if self.is_bound else self.initial["uid"])
+    def part(self, latest: LatestList) -> Force | Pick:
+        part = latest.army.find(self.data["uid"] if self.is_bound else self.initial["uid"])
         if part is None:
             raise RefusedError(GONE)
         return part
 
-    def current(self, present: Present) -> dict[str, Any]:
-        part = self.part(present)
+    def current(self, latest: LatestList) -> dict[str, Any]:
+        part = self.part(latest)
         return {name: getattr(part, name) for name in ("name", "note", "secret_note") if hasattr(part, name)}
 
-    def change(self, present: Present) -> Change:
-        node, fields = present.node(self.cleaned_data["uid"]), self.changed(present)
+    def change(self, latest: LatestList) -> Change:
+        node, fields = latest.node(self.cleaned_data["uid"]), self.changed(latest)
         # History is read by the owner alone, but a summary still never quotes a note.
         summary = f"Changed the {'secret note' if 'secret_note' in fields else 'note'} on {title_of(node)}"
         if "name" in fields:
@@ -178,4 +185,4 @@ class Describe(FieldsForm):
                 if fields["name"]
                 else f"Cleared the name of {name_of(node)}"
             )
-        return Change(changes.update(present.army, node.uid, **fields), summary)
+        return Change(changes.update(latest.army, node.uid, **fields), summary)

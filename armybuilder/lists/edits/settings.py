@@ -15,12 +15,19 @@ from armybuilder.lists.edits.base import (
     YearField,
     uid_field,
 )
-from armybuilder.lists.writer import GONE, Change, Present, RefusedError
-from catalog.rules import bounds, changes, choices
-from catalog.rules.army import Army, Force
-from catalog.rules.nodes import ForceNode
-from catalog.rules.rulebook import Category, ForceType, Rulebook
-from catalog.rules.wording import title_of
+from armybuilder.lists.writer import GONE, Change, LatestList, RefusedError
+from catalog.rules import (
+    Army,
+    Category,
+    Force,
+    ForceNode,
+    ForceType,
+    Rulebook,
+    bounds,
+    changes,
+    choices,
+    title_of,
+)
 
 Choices = list[tuple[str, str]]
 
@@ -45,7 +52,7 @@ def type_choices(types: tuple[ForceType, ...]) -> Choices:
 
 
 def _keeping(options: Choices, value: str, missing: str = "") -> Choices:
-    """The list's present value stays on offer, even where the game does not have it."""
+    """The list's current value stays on offer, even where the game does not have it."""
     return options if value in dict(options) else [(value, missing or f"{value} (unknown)"), *options]
 
 
@@ -56,8 +63,8 @@ def _with(mapping: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
 class Settings(FieldsForm):
     name = NameField(label="List name")
 
-    def prepare(self, present: Present) -> None:
-        rulebook, army = present.rulebook, present.army
+    def prepare(self, latest: LatestList) -> None:
+        rulebook, army = latest.rulebook, latest.army
         self.limit_names = [cost.name for cost in rulebook.costs if not cost.hidden]
         self.limit_names = list(dict.fromkeys([*self.limit_names, *army.limits]))
         for index, name in enumerate(self.limit_names):
@@ -72,8 +79,8 @@ class Settings(FieldsForm):
     def _scenario(self, army: Army) -> str:
         return f"{army.scenario}/{army.role}" if army.scenario else ""
 
-    def current(self, present: Present) -> dict[str, Any]:
-        army = present.army
+    def current(self, latest: LatestList) -> dict[str, Any]:
+        army = latest.army
         limits = {f"limit_{index}": army.limits.get(name) for index, name in enumerate(self.limit_names)}
         return {
             "name": army.name,
@@ -83,9 +90,9 @@ class Settings(FieldsForm):
             "note": army.note,
         }
 
-    def change(self, present: Present) -> Change:
-        army, done = present.army, []
-        for name, value in self.changed(present).items():
+    def change(self, latest: LatestList) -> Change:
+        army, done = latest.army, []
+        for name, value in self.changed(latest).items():
             label, field = str(self[name].label).lower(), self.fields[name]
             shown = dict(field.choices)[value] if isinstance(field, forms.ChoiceField) else value  # type: ignore[arg-type]
             if name.startswith("limit_"):
@@ -102,7 +109,7 @@ class Settings(FieldsForm):
         return Change(army, "; ".join(done))
 
 
-def house_categories(present: Present) -> dict[str, Category]:
+def house_categories(present: LatestList) -> dict[str, Category]:
     """What a house limit can be set on, with any that the list has and the game does not."""
     categories = {key: Category(key, key) for key in present.army.house_limits}
     for force in present.roster.all_forces():
@@ -116,14 +123,14 @@ class HouseLimit(FieldsForm):
         label="The house limit", required=False, min_value=0, max_value=bounds.HIGHEST_COUNT
     )
 
-    def current(self, present: Present) -> dict[str, Any]:
-        return {"most": present.army.house_limits.get(self.cleaned_data["key"])}
+    def current(self, latest: LatestList) -> dict[str, Any]:
+        return {"most": latest.army.house_limits.get(self.cleaned_data["key"])}
 
-    def change(self, present: Present) -> Change:
-        category = house_categories(present).get(self.cleaned_data["key"])
+    def change(self, latest: LatestList) -> Change:
+        category = house_categories(latest).get(self.cleaned_data["key"])
         if category is None:
             raise RefusedError("This game has no such category, so nothing was changed.")
-        army, changed = present.army, self.changed(present)
+        army, changed = latest.army, self.changed(latest)
         if not changed:
             return Change(army, "")
         what, most = category.counted_as or category.name, changed["most"]
@@ -135,8 +142,8 @@ class HouseLimit(FieldsForm):
         return Change(replace(army, house_limits=_with(army.house_limits, category.id, most)), summary)
 
 
-def _force(present: Present, uid: str) -> ForceNode:
-    node = present.node(uid)
+def _force(latest: LatestList, uid: str) -> ForceNode:
+    node = latest.node(uid)
     if not isinstance(node, ForceNode):
         raise RefusedError(GONE)
     return node
@@ -145,32 +152,32 @@ def _force(present: Present, uid: str) -> ForceNode:
 class ChangeForce(FieldsForm):
     uid = uid_field()
 
-    def force(self, present: Present) -> ForceNode:
-        return _force(present, self.data.get("uid", "") if self.is_bound else self.initial["uid"])
+    def force(self, latest: LatestList) -> ForceNode:
+        return _force(latest, self.data.get("uid", "") if self.is_bound else self.initial["uid"])
 
-    def prepare(self, present: Present) -> None:
-        force, now = self.force(present), self.current(present)
+    def prepare(self, latest: LatestList) -> None:
+        force, now = self.force(latest), self.current(latest)
         outer = force.parent.type if isinstance(force.parent, ForceNode) else None
         types = type_choices(outer.inner if outer and outer.inner else force.faction.codex.force_types)
         types = _keeping(
             types, now["type"], force.type.name if force.type else "" if now["type"] else "Not chosen"
         )
-        factions = _keeping(faction_choices(present.rulebook), now["faction"])
-        label = f"{present.rulebook.force_word.capitalize()} type"
+        factions = _keeping(faction_choices(latest.rulebook), now["faction"])
+        label = f"{latest.rulebook.force_word.capitalize()} type"
         self.fields["faction"] = forms.ChoiceField(label="Faction", choices=factions, required=False)
         if len(types) > 1:
             self.fields["type"] = forms.ChoiceField(label=label, choices=types, required=False)
 
-    def current(self, present: Present) -> dict[str, Any]:
-        force = self.force(present)
+    def current(self, latest: LatestList) -> dict[str, Any]:
+        force = self.force(latest)
         return {"faction": force.choice.faction, "type": force.type.key if force.type else force.choice.type}
 
-    def change(self, present: Present) -> Change:
-        force = self.force(present)
-        fields = {name: value for name, value in self.changed(present).items() if value}
+    def change(self, latest: LatestList) -> Change:
+        force = self.force(latest)
+        fields = {name: value for name, value in self.changed(latest).items() if value}
         names = [dict(self.fields[name].choices)[value] for name, value in fields.items()]  # type: ignore[attr-defined]
         return Change(
-            changes.update(present.army, force.uid, **fields),
+            changes.update(latest.army, force.uid, **fields),
             f"Changed {title_of(force)} to {', '.join(names)}",
         )
 
@@ -178,10 +185,10 @@ class ChangeForce(FieldsForm):
 class AddForce(EditForm):
     holder = uid_field(required=False)
 
-    def prepare(self, present: Present) -> None:
-        rulebook, sent = present.rulebook, self.data if self.is_bound else self.initial
-        outer = _force(present, sent["holder"]) if sent.get("holder") else None
-        usual = outer or next(present.roster.all_forces(), None)
+    def prepare(self, latest: LatestList) -> None:
+        rulebook, sent = latest.rulebook, self.data if self.is_bound else self.initial
+        outer = _force(latest, sent["holder"]) if sent.get("holder") else None
+        usual = outer or next(latest.roster.all_forces(), None)
         faction = rulebook.faction(sent.get("faction") or (usual.faction.key if usual else ""))
         faction = faction or rulebook.playable_factions[0]
         types = outer.type.inner if outer and outer.type else faction.codex.force_types
@@ -191,8 +198,8 @@ class AddForce(EditForm):
         self.fields["faction"].widget.attrs["data-view"] = True
         self.fields["type"] = forms.ChoiceField(label=label, choices=type_choices(types))
 
-    def change(self, present: Present) -> Change:
+    def change(self, latest: LatestList) -> Change:
         force = Force(self.cleaned_data["faction"], self.cleaned_data["type"])
-        army = choices.add_force(present.rulebook, present.army, force, self.cleaned_data["holder"])
+        army = choices.add_force(latest.rulebook, latest.army, force, self.cleaned_data["holder"])
         name = dict(self.fields["type"].choices)[force.type]  # type: ignore[attr-defined]
-        return Change(army, f"Added a {present.rulebook.force_word}: {name}", opens=force.uid)
+        return Change(army, f"Added a {latest.rulebook.force_word}: {name}", opens=force.uid)

@@ -7,13 +7,19 @@ from django import forms
 from django.forms.boundfield import BoundField
 
 from armybuilder.lists.edits.base import AmountField, EditForm, NameField, NoteField, YearField, uid_field
-from armybuilder.lists.writer import GONE, MOVED_ON, Change, Present, RefusedError
-from catalog.rules import bounds, changes
-from catalog.rules.army import Pick, WriteIn, WriteInWeapon
-from catalog.rules.info import Profile
-from catalog.rules.nodes import Node
-from catalog.rules.rulebook import Columns
-from catalog.rules.write_ins import WRITE_IN, fingerprint
+from armybuilder.lists.writer import GONE, MOVED_ON, Change, LatestList, RefusedError
+from catalog.rules import (
+    WRITE_IN,
+    Columns,
+    Node,
+    Pick,
+    Profile,
+    WriteIn,
+    WriteInWeapon,
+    bounds,
+    changes,
+    fingerprint,
+)
 
 _SPARE_WEAPONS = 3
 
@@ -31,9 +37,9 @@ class WriteInForm(EditForm):
         help_text="Each has the stats and weapons below.",
     )
 
-    def prepare(self, present: Present) -> None:
-        rulebook = present.rulebook
-        self.node: Node = present.node((self.data if self.is_bound else self.initial).get("uid", ""))
+    def prepare(self, latest: LatestList) -> None:
+        rulebook = latest.rulebook
+        self.node: Node = latest.node((self.data if self.is_bound else self.initial).get("uid", ""))
         self.unit = self.node.pick.write_in if self.node.pick else None
         if self.node.pick and not self.unit:
             raise RefusedError(GONE)
@@ -139,7 +145,7 @@ class WriteInForm(EditForm):
                 return WriteInWeapon(item.name, stats, ", ".join(trait.text for trait in item.traits))
         return None
 
-    def change(self, present: Present) -> Change:
+    def change(self, latest: LatestList) -> Change:
         data = self.cleaned_data
         stats = {
             name: data[f"stat_{index}"]
@@ -159,8 +165,8 @@ class WriteInForm(EditForm):
         if self.unit is None:
             pick = Pick(WRITE_IN, write_in=unit)
             return Change(
-                changes.add_pick(present.army, self.node.uid, pick), f"Wrote in {unit.name}", opens=pick.uid
+                changes.add_pick(latest.army, self.node.uid, pick), f"Wrote in {unit.name}", opens=pick.uid
             )
         if data["was"] not in ("", fingerprint(self.unit)) and unit != self.unit:
             raise RefusedError(MOVED_ON)
-        return Change(changes.update(present.army, self.node.uid, write_in=unit), f"Changed {unit.name}")
+        return Change(changes.update(latest.army, self.node.uid, write_in=unit), f"Changed {unit.name}")

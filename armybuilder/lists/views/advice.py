@@ -10,14 +10,9 @@ from django.views.decorators.http import require_safe
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404
 from armybuilder.lists.differences import compare
-from catalog.amounts import cost_text
-from catalog.rules.advice.fits import Fit, points_left, what_fits
-from catalog.rules.advice.fixes import advise
-from catalog.rules.advice.search import make_legal
-from catalog.rules.evaluate import Evaluation
-from catalog.rules.nodes import Node
-from catalog.rules.wording import told_apart
-from catalog.visitors import HtmxRequest
+from catalog.display.amounts import cost_text
+from catalog.rules import Evaluation, Fit, Node, advise, make_legal, points_left, told_apart, what_fits
+from catalog.views.visitors import HtmxRequest
 
 
 @require_safe

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404
-from armybuilder.lists.builder import Builder, View, first_view
 from armybuilder.lists.edits import EDITS
 from armybuilder.lists.edits.base import InvalidEditError
 from armybuilder.lists.edits.write_ins import WriteInForm
 from armybuilder.lists.models import ArmyList
-from catalog.rules.nodes import ForceNode
-from catalog.visitors import HtmxRequest
+from armybuilder.lists.page.builder import Builder, View, first_view
+from catalog.rules import ForceNode
+from catalog.views.visitors import HtmxRequest
 
 
 def open_builder(request: HtmxRequest, list_id: UUID) -> Builder:
@@ -37,7 +37,7 @@ def builder(request: HtmxRequest, list_id: UUID) -> HttpResponse:
 @require_safe
 def add_panel(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     """Loads apart from an edit's response, because a big game offers hundreds of units."""
-    return render(request, "lists/add_panel.html#shelves", {"b": open_builder(request, list_id)})
+    return render(request, "lists/add_panel.html#add_sections", {"b": open_builder(request, list_id)})
 
 
 @require_POST

@@ -11,9 +11,9 @@ from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404, version_or_404
 from armybuilder.lists.differences import compare
 from armybuilder.lists.updates import destinations, moved
-from catalog.rulebooks import rulebook_of
-from catalog.rules.evaluate import evaluate
-from catalog.visitors import HtmxRequest
+from catalog.games.rulebooks import rulebook_of
+from catalog.rules import evaluate_army
+from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 50
 
@@ -46,6 +46,6 @@ def update(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     context = {"army_list": army_list, "offered": offered, "chosen": chosen}
     if chosen:
         context["comparison"] = compare(
-            writer.load(newest).evaluation, evaluate(rulebook_of(chosen), moved(newest, chosen))
+            writer.load(newest).evaluation, evaluate_army(rulebook_of(chosen), moved(newest, chosen))
         )
     return render(request, "lists/update.html", context)

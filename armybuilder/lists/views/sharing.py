@@ -11,10 +11,10 @@ from armybuilder.downloads import download
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404, viewed_or_404
 from armybuilder.qr import qr_svg
-from catalog.battlescribe.roster_writer import write_rosz
-from catalog.list_files import write_list_file, write_list_json
-from catalog.text_files import one_line
-from catalog.visitors import HtmxRequest
+from catalog.formats.battlescribe.roster_writer import write_rosz
+from catalog.formats.list_files import write_list_file, write_list_json
+from catalog.formats.text_files import one_line
+from catalog.views.visitors import HtmxRequest
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

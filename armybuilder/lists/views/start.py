@@ -9,18 +9,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from armybuilder.lists import writer
-from armybuilder.lists.builder import first_view
 from armybuilder.lists.edits.picks import Add
 from armybuilder.lists.forms import NewListForm
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.opening import LARGEST_UPLOAD, open_list
-from catalog.bad_input import BadInputError
+from armybuilder.lists.page.builder import first_view
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.text_files import one_line
+from catalog.games.rulebooks import rulebook_of
 from catalog.models import Game, Revision
-from catalog.rulebooks import rulebook_of
-from catalog.rules.wording import title_of
-from catalog.text_files import one_line
+from catalog.rules import title_of
 from catalog.views.access import open_game_or_404
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 MOST_DESTINATIONS = 12
 
@@ -89,7 +89,7 @@ def add_to_list(request: HtmxRequest, handle: str) -> HttpResponse:
     lists = ArmyList.objects.of(request.visitor.player_id).filter(revision__game=opened.game)
     places: list[dict[str, Any]] = []
     for army_list in lists[:MOST_DESTINATIONS]:
-        forces = writer.Present(army_list, army_list.newest()).roster.all_forces()
+        forces = writer.LatestList(army_list, army_list.newest()).roster.all_forces()
         if able := [(force.uid, title_of(force)) for force in forces if force.menu.find(key)]:
             places.append({"list": army_list, "forces": able})
     query = request.GET.urlencode()

@@ -13,7 +13,7 @@ from armybuilder.sheets.pdf.heights import surely_fits_a_page
 from armybuilder.sheets.pdf.size import check_size, pieces_in, texts_in
 from armybuilder.sheets.pdf.tables import tables_data
 from armybuilder.sheets.sheet import Block, Models, Sheet, SheetForce
-from catalog.rules.info import Rule
+from catalog.rules import Rule
 
 MISSING_LETTERS = "Some characters are not in the PDF's fonts, and print as boxes. The web page prints them."
 # The width of a table, in ems of its type, as `roster.typ` and `cards.typ` set it.

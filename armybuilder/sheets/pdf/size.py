@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from catalog.bad_input import BadInputError
+from catalog.formats.bad_input import BadInputError
 
 MOST_PIECES = 30_000
 _CHARACTERS_IN_A_PIECE = 25

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from armybuilder.sheets.pdf.fitting import Data, Need, runs, share_out, tight
 from armybuilder.sheets.tables import SheetTable
-from catalog.rules.info import Stat
-from catalog.tables import Row, cell_text
+from catalog.display.tables import Row, cell_text
+from catalog.rules import Stat
 
 _LONGEST_CAUSE = 12  # A longer one would push the figures aside, so it goes under its row.
 

@@ -10,7 +10,7 @@ from django.db.models import Max, Model
 
 from catalog.editor.forms.fields import AmountField, NamesField, field_for
 from catalog.models import Game
-from catalog.rules.figures import plain
+from catalog.rules import plain
 
 Saver = Callable[[], None]
 

@@ -6,10 +6,15 @@ from typing import Any
 from django import forms
 from django.db import models
 
-from catalog.packs.schema import HIGHEST_COUNT, LATEST_YEAR, LONGEST_NAME, LONGEST_PROSE, LONGEST_SHORT
-from catalog.rules.figures import plain
-from catalog.rules.traits import split_traits
-from catalog.text_files import one_line, printable
+from catalog.formats.packs.schema import (
+    HIGHEST_COUNT,
+    LATEST_YEAR,
+    LONGEST_NAME,
+    LONGEST_PROSE,
+    LONGEST_SHORT,
+)
+from catalog.formats.text_files import one_line, printable
+from catalog.rules import plain, split_traits
 
 
 class LineField(forms.CharField):

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 
 from catalog.editor.forms.fields import LineField, NamesField
+from catalog.formats.packs.schema import LONGEST_NAME
 from catalog.models import Game
-from catalog.packs.schema import LONGEST_NAME
 
 
 class CopyForm(forms.Form):

@@ -8,9 +8,9 @@ from django import forms
 
 from catalog.editor.forms.base import Block, PartForm, next_position
 from catalog.editor.forms.fields import AmountField, LineField, NamesField
+from catalog.formats.packs.ids import new_id
+from catalog.formats.packs.schema import LONGEST_NAME
 from catalog.models import StatTable, Weapon
-from catalog.packs.ids import new_id
-from catalog.packs.schema import LONGEST_NAME
 
 SPARE_ROWS = 5
 MOST_ROWS = 60

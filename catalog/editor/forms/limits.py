@@ -6,8 +6,8 @@ from django import forms
 
 from catalog.editor.forms.base import Block, PartForm, next_position
 from catalog.editor.forms.fields import AmountField, count_field
+from catalog.formats.packs import schema as s
 from catalog.models import DetachmentType, Game, Limit
-from catalog.packs import schema as s
 
 _COST = ":cost"  # No category's id has a colon.
 

@@ -5,14 +5,14 @@ from typing import Any
 from django import forms
 from django.db.models import Model, Q
 
-from catalog.drafts import draft_as_pack
 from catalog.editor.forms.base import Block, PartForm, next_position
 from catalog.editor.forms.fields import LineField, NamesField, count_field
 from catalog.editor.forms.kit import profile_rows, stat_changes, weapon_rows
+from catalog.formats.packs.ids import new_id
+from catalog.formats.packs.schema import LONGEST_NAME
+from catalog.formats.packs.starter import new_troop_type
+from catalog.games.drafts import draft_as_pack
 from catalog.models import Option, Unit, UnitModel
-from catalog.packs.ids import new_id
-from catalog.packs.schema import LONGEST_NAME
-from catalog.packs.starter import new_troop_type
 
 _SOURCED = ["source", "readings"]
 _DATED = ["cost", "in_service", "until"]

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from catalog.editor.draft import Draft, Item
 from catalog.editor.parts import PARTS, Part
 from catalog.models import Game
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 
 def may_edit(request: HtmxRequest, game: Game) -> bool:

@@ -8,8 +8,8 @@ from catalog.editor.draft import Draft
 from catalog.editor.forms.base import fingerprint
 from catalog.editor.views.access import draft_or_404
 from catalog.editor.views.items import page_or_form
-from catalog.own_games import editing
-from catalog.visitors import HtmxRequest
+from catalog.games.own_games import editing
+from catalog.views.visitors import HtmxRequest
 
 
 def _state(draft: Draft) -> str:

@@ -6,17 +6,17 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from catalog import own_games
-from catalog.bad_input import BadInputError
 from catalog.editor.draft import Draft
 from catalog.editor.forms.games import CopyForm, SharingForm, StartForm
 from catalog.editor.gaps import gap_count
 from catalog.editor.views.access import draft_or_404, is_own_upload, may_edit
 from catalog.editor.views.items import page_or_form
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs.starter import starter_pack
+from catalog.games import own_games
 from catalog.models import Game, Revision
-from catalog.packs.starter import starter_pack
 from catalog.views.access import open_game_or_404
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 
 @require_safe

@@ -9,7 +9,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from catalog.bad_input import BadInputError
 from catalog.editor import edits
 from catalog.editor.draft import Draft, Item
 from catalog.editor.forms.base import PartForm
@@ -18,19 +17,20 @@ from catalog.editor.forms.units import OPTION_KINDS
 from catalog.editor.forms.vocabulary import AboutForm
 from catalog.editor.parts import PARTS, Part, parts_in
 from catalog.editor.views.access import draft_or_404, item_or_404, part_or_404
-from catalog.indexing import fold
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.names import fold
+from catalog.formats.packs.references import uses_of
+from catalog.formats.packs.sentences import limit_sentence
+from catalog.games.own_games import editing
 from catalog.models import Game, Limit
-from catalog.own_games import editing
-from catalog.packs.references import uses_of
-from catalog.packs.sentences import limit_sentence
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 100
 _NOT_TYPED = ("csrfmiddlewaretoken", "seen")
 page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def _shelf(draft: Draft, part: Part, parent: Item | None = None) -> dict[str, Any]:
+def _listing(draft: Draft, part: Part, parent: Item | None = None) -> dict[str, Any]:
     """What a list of items shows, with the links that add one."""
     game, kinds = draft.game, {}
     if part.field == "options":
@@ -57,11 +57,11 @@ def part_page(request: HtmxRequest, handle: str, part: str) -> HttpResponse:
     draft, kind = draft_or_404(request, handle), part_or_404(part)
     if kind.parent:
         raise Http404
-    shelf, query = _shelf(draft, kind), request.GET.get("q", "").strip()
-    found = [item for item in shelf["items"] if fold(query) in fold(item.name)]
+    listing, query = _listing(draft, kind), request.GET.get("q", "").strip()
+    found = [item for item in listing["items"] if fold(query) in fold(item.name)]
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"draft": draft, "total": len(shelf["items"]), "query": query, "page": page}
-    return render(request, "editor/part.html", {**context, "shelf": {**shelf, "items": page}})
+    context = {"draft": draft, "total": len(listing["items"]), "query": query, "page": page}
+    return render(request, "editor/part.html", {**context, "listing": {**listing, "items": page}})
 
 
 def _form_page(
@@ -111,14 +111,14 @@ def about(request: HtmxRequest, handle: str) -> HttpResponse:
 
 def _context(draft: Draft, part: Part, parent: Item | None) -> dict[str, Any]:
     top = PARTS[part.parent or part.field]
-    shelf_url = draft.url("part", top.key)
+    listing_url = draft.url("part", top.key)
     return {
         "part": part,
         "noun": part.noun(draft.game),
         "parent": parent,
-        "shelf_title": top.title(draft.game),
-        "shelf_url": shelf_url,
-        "cancel_url": f"{parent.url}#{part.key}" if parent else shelf_url,
+        "listing_title": top.title(draft.game),
+        "listing_url": listing_url,
+        "cancel_url": f"{parent.url}#{part.key}" if parent else listing_url,
     }
 
 
@@ -140,7 +140,7 @@ def add(request: HtmxRequest, handle: str, part: str, within: str = "") -> HttpR
         item = edits.create(draft, kind, parent_in(draft), form)
         if "another" in request.POST:
             return request.get_full_path()
-        return item.url if parts_in(kind) else item.shelf_url
+        return item.url if parts_in(kind) else item.listing_url
 
     return _form_page(request, draft_or_404(request, handle), make_form, save)
 
@@ -151,15 +151,15 @@ def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
 
     def make_form(draft: Draft, data: Any) -> tuple[PartForm, dict[str, Any]]:
         item = item_or_404(draft, kind, key)
-        shelves = [_shelf(draft, inner, item) for inner in parts_in(kind)]
+        listings = [_listing(draft, inner, item) for inner in parts_in(kind)]
         title = "Limit" if kind.field == "limits" else item.name
-        context = {**_context(draft, kind, item.parent), "title": title, "item": item, "shelves": shelves}
+        context = {**_context(draft, kind, item.parent), "title": title, "item": item, "listings": listings}
         return kind.form(draft.game, item.row, data), context
 
     def save(draft: Draft, form: PartForm) -> str:
         form.save()
         item = item_or_404(Draft(draft.game), kind, key)
-        return item.url if parts_in(kind) or item.mistakes else item.shelf_url
+        return item.url if parts_in(kind) or item.mistakes else item.listing_url
 
     return _form_page(request, draft, make_form, save)
 
@@ -180,7 +180,7 @@ def delete(request: HtmxRequest, handle: str, part: str, key: str) -> HttpRespon
         try:
             with editing(draft.game):
                 item = item_or_404(draft, kind, key)
-                name, url = item.name, item.shelf_url
+                name, url = item.name, item.listing_url
                 edits.delete(item)
         except BadInputError as error:
             refusal = str(error)
@@ -220,6 +220,6 @@ def move(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
         raise Http404
     with editing(draft.game):
         item = item_or_404(draft, kind, key)
-        url = item.shelf_url
+        url = item.listing_url
         edits.move(item, -1 if request.POST.get("step") == "up" else 1)
     return redirect(url)

@@ -8,18 +8,18 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from catalog import own_games
-from catalog.bad_input import BadInputError
-from catalog.drafts import draft_as_pack
 from catalog.editor.views.access import draft_or_404
 from catalog.editor.views.items import page_or_form
 from catalog.editor.views.uploads import carried, download, received
-from catalog.packs.changes import find_changes
-from catalog.packs.files import LARGEST_PACK, read_pack, write_pack
-from catalog.packs.json_schema import pack_json_schema
-from catalog.rulebooks import pack_of
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs.changes import find_changes
+from catalog.formats.packs.files import LARGEST_PACK, read_pack, write_pack
+from catalog.formats.packs.json_schema import pack_json_schema
+from catalog.games import own_games
+from catalog.games.drafts import draft_as_pack
+from catalog.games.rulebooks import pack_of
 from catalog.views.access import open_game_or_404
-from catalog.visitors import HtmxRequest
+from catalog.views.visitors import HtmxRequest
 
 _YAML = "application/yaml; charset=utf-8"
 

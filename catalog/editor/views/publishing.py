@@ -6,16 +6,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from catalog import own_games
-from catalog.bad_input import BadInputError
 from catalog.editor.gaps import gap_count, open_rules, open_values
 from catalog.editor.views.access import draft_or_404
 from catalog.editor.views.items import page_or_form
-from catalog.packs.changes import find_changes
-from catalog.packs.schema import Pack
-from catalog.publishing import publish_draft
-from catalog.rulebooks import pack_of
-from catalog.visitors import HtmxRequest
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs.changes import find_changes
+from catalog.formats.packs.schema import Pack
+from catalog.games import own_games
+from catalog.games.publishing import publish_draft
+from catalog.games.rulebooks import pack_of
+from catalog.views.visitors import HtmxRequest
 
 
 @require_safe

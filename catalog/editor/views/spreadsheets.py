@@ -7,18 +7,18 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from catalog.bad_input import BadInputError
-from catalog.drafts import store_draft
 from catalog.editor.draft import Draft
 from catalog.editor.views.access import draft_or_404
 from catalog.editor.views.items import page_or_form
 from catalog.editor.views.uploads import carried, download, received
-from catalog.own_games import editing
-from catalog.spreadsheets.cells import LARGEST_FILE
-from catalog.spreadsheets.columns import KINDS
-from catalog.spreadsheets.exporting import CONTENT_TYPES, write_spreadsheet, written_columns
-from catalog.spreadsheets.plan import Plan, plan_import
-from catalog.visitors import HtmxRequest
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.spreadsheets.cells import LARGEST_FILE
+from catalog.formats.spreadsheets.columns import KINDS
+from catalog.formats.spreadsheets.exporting import CONTENT_TYPES, write_spreadsheet, written_columns
+from catalog.formats.spreadsheets.plan import Plan, plan_import
+from catalog.games.drafts import store_draft
+from catalog.games.own_games import editing
+from catalog.views.visitors import HtmxRequest
 
 
 @page_or_form

@@ -6,9 +6,9 @@ from django.core import signing
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from catalog.bad_input import BadInputError
-from catalog.text_files import one_line
-from catalog.visitors import HtmxRequest
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.text_files import one_line
+from catalog.views.visitors import HtmxRequest
 
 _SALT = "catalog.editor.upload"
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from catalog.publishing import load_bundled_games
+from catalog.games.publishing import load_bundled_games
 
 
 class Command(BaseCommand):

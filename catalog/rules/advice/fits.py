@@ -4,21 +4,21 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from catalog.rules import choices
-from catalog.rules import primitives as p
 from catalog.rules.advice.moves import Move, Mover
 from catalog.rules.advice.trials import Trials, made_worse
-from catalog.rules.costs import main_cost
-from catalog.rules.defaults import has_open_choices, starter
-from catalog.rules.effects import name_of
-from catalog.rules.entries import Entry, Slot
-from catalog.rules.evaluate import Evaluation
+from catalog.rules.building import choices
+from catalog.rules.building.defaults import has_open_choices, starter
+from catalog.rules.building.offers import Control, Offer, flattened, offers_for
+from catalog.rules.building.prices import Pricer
+from catalog.rules.evaluation.costs import main_cost
+from catalog.rules.evaluation.effects import name_of
+from catalog.rules.evaluation.evaluate import Evaluation
+from catalog.rules.evaluation.limits import category_slots
+from catalog.rules.evaluation.nodes import Node
 from catalog.rules.findings import Level
-from catalog.rules.limits import category_slots
-from catalog.rules.nodes import Node
-from catalog.rules.offers import Control, Offer, flattened, offers
-from catalog.rules.prices import Pricer
-from catalog.rules.primitives import comparisons, queries_of
+from catalog.rules.game import primitives as p
+from catalog.rules.game.entries import Entry, Slot
+from catalog.rules.game.primitives import comparisons, queries_of
 
 _BUDGET = 9000
 _PER_OFFER = 4  # What looking at one costs, in picks evaluated.
@@ -79,7 +79,7 @@ class _Shopper:
         self.trials, self.watched = Trials(evaluation, _BUDGET), _watched(evaluation)
 
     def fits(self, holder: Node) -> Iterator[Fit]:
-        for offer in filter(_is_open, flattened(offers(holder, self.pricer))):
+        for offer in filter(_is_open, flattened(offers_for(holder, self.pricer))):
             if self.trials.is_spent:
                 return
             self.trials.left -= _PER_OFFER

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from catalog.rules.advice.remedies import Remedies
 from catalog.rules.advice.trials import Trials, made_worse, shortfall_of
-from catalog.rules.costs import Costs
-from catalog.rules.evaluate import Evaluation
+from catalog.rules.evaluation.costs import Costs
+from catalog.rules.evaluation.evaluate import Evaluation
 from catalog.rules.findings import Finding
 
 MOST_FIXES = 3

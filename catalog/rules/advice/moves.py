@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from catalog.rules import changes, choices
-from catalog.rules.army import Army, Force, Pick
-from catalog.rules.costs import main_cost
-from catalog.rules.defaults import as_pick, starter
-from catalog.rules.effects import name_of
-from catalog.rules.entries import Kind, Slot
-from catalog.rules.evaluate import Evaluation
-from catalog.rules.nodes import ForceNode, Node, Roster
-from catalog.rules.rulebook import ForceType
-from catalog.rules.wording import title_of, told_apart, with_article
+from catalog.rules.building import choices
+from catalog.rules.building.defaults import as_pick, starter
+from catalog.rules.evaluation.costs import main_cost
+from catalog.rules.evaluation.effects import name_of
+from catalog.rules.evaluation.evaluate import Evaluation
+from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.wording import title_of, told_apart, with_article
+from catalog.rules.game.entries import Kind, Slot
+from catalog.rules.game.rulebook import ForceType
+from catalog.rules.lists import changes
+from catalog.rules.lists.army import Army, Force, Pick
 
 # A change weighs 1. What it takes away weighs more, and what it spends only breaks ties.
 _PER_PICK_LOST = 0.25

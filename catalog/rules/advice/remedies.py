@@ -6,21 +6,22 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from catalog.rules import changes, choices
-from catalog.rules import primitives as p
 from catalog.rules.advice.moves import Move, Mover
-from catalog.rules.army import Army
-from catalog.rules.costs import total_costs
-from catalog.rules.defaults import room_for, starter
-from catalog.rules.effects import is_hidden, name_of
-from catalog.rules.entries import Slot
-from catalog.rules.evaluate import Evaluation
+from catalog.rules.building import choices
+from catalog.rules.building.defaults import room_for, starter
+from catalog.rules.building.offers import has_room, span_of
+from catalog.rules.evaluation.costs import total_costs
+from catalog.rules.evaluation.effects import is_hidden, name_of
+from catalog.rules.evaluation.evaluate import Evaluation
+from catalog.rules.evaluation.limits import category_slots, imagine
+from catalog.rules.evaluation.nodes import ForceNode, Node
 from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding
-from catalog.rules.limits import category_slots, imagine
-from catalog.rules.nodes import ForceNode, Node
-from catalog.rules.offers import has_room, span_of
-from catalog.rules.primitives import Query, comparisons, queries_of
+from catalog.rules.game import primitives as p
+from catalog.rules.game.entries import Slot
+from catalog.rules.game.primitives import Query, comparisons, queries_of
+from catalog.rules.lists import changes
+from catalog.rules.lists.army import Army
 
 _MOST_CANDIDATES = 40
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from catalog.rules.advice.moves import Move
 from catalog.rules.advice.remedies import Remedies
 from catalog.rules.advice.trials import Trials, is_about_cost, shortfall_of
-from catalog.rules.army import Army, Force, Pick
-from catalog.rules.changes import GoneError
-from catalog.rules.evaluate import Evaluation
+from catalog.rules.evaluation.evaluate import Evaluation
 from catalog.rules.findings import Code, Finding
+from catalog.rules.lists.army import Army, Force, Pick
+from catalog.rules.lists.changes import GoneError
 
 _CAREFUL_BUDGET = 24_000
 _HASTY_BUDGET = 24_000

@@ -1,10 +1,10 @@
 """Evaluates changed lists within a budget, and says how they differ from the list that they came from."""
 
-from catalog.rules import bounds
-from catalog.rules import primitives as p
-from catalog.rules.army import Army
-from catalog.rules.evaluate import Evaluation, evaluate
+from catalog.rules.evaluation.evaluate import Evaluation, evaluate_army
 from catalog.rules.findings import Finding
+from catalog.rules.game import primitives as p
+from catalog.rules.lists import bounds
+from catalog.rules.lists.army import Army
 
 # What an evaluation costs before its first pick, counted in picks.
 _OVERHEAD = 25
@@ -26,7 +26,7 @@ class Trials:
     def run(self, army: Army) -> Evaluation | None:
         """None for a list that is too big to save."""
         self.charge(army)
-        return None if bounds.excess(army) else evaluate(self.rulebook, army)
+        return None if bounds.excess(army) else evaluate_army(self.rulebook, army)
 
 
 def shortfall_of(problem: Finding) -> float:

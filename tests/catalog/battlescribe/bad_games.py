@@ -3,7 +3,7 @@
 import struct
 import zipfile
 
-from catalog.battlescribe.archives import MOST_MEMBERS, File
+from catalog.formats.battlescribe.archives import MOST_MEMBERS, File
 from tests.battlescribe_xml import entry, files, link, named, repository, zipped
 from tests.catalog.battlescribe.games import BARE, ROSTER, rewritten, sample_files
 

@@ -1,9 +1,7 @@
 """A small game of our own in BattleScribe's format, and ways to play any such game."""
 
-from catalog.battlescribe.archives import File
-from catalog.rules import choices
-from catalog.rules.army import Army, Force, Pick
-from catalog.rules.evaluate import evaluate
+from catalog.formats.battlescribe.archives import File
+from catalog.rules import Army, Force, Pick, choices, evaluate_army
 from tests.battlescribe_xml import (
     at_least,
     at_most,
@@ -139,12 +137,12 @@ def force(*picks, kind="patrol", forces=()):
 def played(book, *picks, kind="patrol", **fields):
     """`picks` are those of one force, or else whole forces."""
     forces = picks if picks and isinstance(picks[0], Force) else (force(*picks, kind=kind),)
-    return evaluate(book, Army(book.id, forces=forces, **fields))
+    return evaluate_army(book, Army(book.id, forces=forces, **fields))
 
 
 def added(book, key):
     holder = played(book).roster.forces[0]
-    return evaluate(book, choices.add(holder, holder.menu.find(key)))
+    return evaluate_army(book, choices.add(holder, holder.menu.find(key)))
 
 
 def codes(evaluation):

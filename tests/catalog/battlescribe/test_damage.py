@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from armybuilder.lists.opening import open_list
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import File
-from catalog.battlescribe.roster_writer import write_rosz
-from catalog.importing import import_battlescribe
-from catalog.rulebooks import rulebook_of
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.roster_writer import write_rosz
+from catalog.games.importing import import_battlescribe
+from catalog.games.rulebooks import rulebook_of
 from tests.battlescribe_xml import repository, zipped
 from tests.catalog.battlescribe.games import ROSTER, sample, sample_files
 from tests.corpus.units import every_offer, put_on_sheet

@@ -2,8 +2,8 @@
 
 import pytest
 
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.survey import survey
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.survey import survey
 from tests.battlescribe_xml import at_least, at_most, entry, files, link, modifier, named, slot, when
 from tests.catalog.battlescribe.games import BARE, codes, game, pick, played
 

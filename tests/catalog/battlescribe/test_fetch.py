@@ -1,8 +1,8 @@
 import pytest
 
-from catalog.bad_input import BadInputError
-from catalog.battlescribe import fetch as fetching
-from catalog.battlescribe.fetch import address_of, fetch, is_address
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe import fetch as fetching
+from catalog.formats.battlescribe.fetch import address_of, fetch, is_address
 from tests.catalog.battlescribe.servers import make_certificate, serving
 
 

@@ -5,14 +5,13 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from catalog.battlescribe.archives import File, read_folder
-from catalog.battlescribe.dataset import Dataset
-from catalog.battlescribe.game import compile_dataset
-from catalog.battlescribe.loading import load_datasets
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.battlescribe.survey import survey
-from catalog.rules.details import details
-from catalog.rules.evaluate import evaluate
+from catalog.formats.battlescribe.archives import File, read_folder
+from catalog.formats.battlescribe.dataset import Dataset
+from catalog.formats.battlescribe.game import compile_dataset
+from catalog.formats.battlescribe.loading import load_datasets
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.formats.battlescribe.survey import survey
+from catalog.rules import details_of, evaluate_army
 from tests.battlescribe_xml import files, repository, zipped
 from tests.catalog.battlescribe.games import BARE, ROSTER, rewritten, sample_files
 
@@ -92,12 +91,12 @@ def test_each_format_gives_the_same_prices_profiles_and_sources(version):
     given = rewritten(sample_files(), (b'"2.03"', f'"{version}"'.encode()))
     dataset = only_game(saved(in_the_older_words)(given) if version < "2.02" else given)
     book = compile_dataset(dataset)
-    evaluation = evaluate(book, read_roster(ROSTER).army(book))
+    evaluation = evaluate_army(book, read_roster(ROSTER).army(book))
     squad = evaluation.roster.forces[0].children[1]
-    (profile,) = details(squad.children[0].children[0]).profiles
+    (profile,) = details_of(squad.children[0].children[0]).profiles
     assert (evaluation.total, evaluation.verdict, survey(dataset).unsupported) == (95, "legal", {})
     assert (profile.table.name, profile.stats[0].id, profile.stats[0].value) == ("Weapon", "range", '12"')
-    assert str(details(squad).rules[0].source) == "Core rules, page 7"
+    assert str(details_of(squad).rules[0].source) == "Core rules, page 7"
 
 
 def test_one_download_may_hold_several_games():

@@ -2,13 +2,13 @@ import gc
 
 import pytest
 
-from catalog import importing
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.archives import LARGEST_ARCHIVE, File
-from catalog.importing import import_battlescribe
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.archives import LARGEST_ARCHIVE, File
+from catalog.games import importing
+from catalog.games.importing import import_battlescribe
+from catalog.games.rulebooks import rulebook_of
+from catalog.games.search import matching
 from catalog.models import Game, IndexRow, Revision, RevisionContent
-from catalog.rulebooks import rulebook_of
-from catalog.search import matching
 from tests.battlescribe_xml import entry, files, repository
 from tests.catalog.battlescribe.bad_games import BAD_GAMES
 from tests.catalog.battlescribe.games import BARE, SYSTEM, sample_files

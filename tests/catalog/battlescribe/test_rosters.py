@@ -8,12 +8,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from armybuilder.lists.opening import open_list
-from catalog.bad_input import BadInputError
-from catalog.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
-from catalog.battlescribe.roster_writer import write_rosz
-from catalog.rules.army import Force, Heading, Pick, WriteIn, WriteInWeapon
-from catalog.rules.evaluate import evaluate
-from catalog.text_files import one_line, printable
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
+from catalog.formats.battlescribe.roster_writer import write_rosz
+from catalog.formats.text_files import one_line, printable
+from catalog.rules import Force, Heading, Pick, WriteIn, WriteInWeapon, evaluate_army
 from tests.battlescribe_xml import zipped
 from tests.catalog.battlescribe.games import ROSTER, codes, pick, sample, sample_files
 from tests.corpus.data import assert_valid_rosz
@@ -36,7 +35,7 @@ def with_force(**fields):
 
 
 def exported(army):
-    return write_rosz(evaluate(BOOK, army))
+    return write_rosz(evaluate_army(BOOK, army))
 
 
 @pytest.mark.parametrize("data", [ROSTER, zipped([("Hill patrol.ros", ROSTER)])], ids=["ros", "rosz"])
@@ -61,7 +60,7 @@ def test_a_limit_of_minus_one_is_no_limit():
 
 def test_a_selection_that_no_longer_resolves_is_kept_and_named_through_an_export():
     army = opened(changed(b"squad-link::scout-squad", b"retired")).army
-    for evaluation in (evaluate(BOOK, army), opened(exported(army))):
+    for evaluation in (evaluate_army(BOOK, army), opened(exported(army))):
         assert evaluation.army == army
         assert evaluation.total == 50
         assert "“Scout squad” is not in the game's data" in evaluation.problems[0].message

@@ -4,10 +4,9 @@ from decimal import Decimal
 
 import pytest
 
-from armybuilder.lists.cards import force_cards
+from armybuilder.lists.page.cards import force_cards
 from armybuilder.sheets.sheet import make_sheet
-from catalog.rules.details import details
-from catalog.rules.itemise import itemise
+from catalog.rules import details_of, parts_of
 from tests.battlescribe_xml import (
     at_least,
     at_most,
@@ -166,7 +165,7 @@ def test_an_info_group_shows_under_its_links_conditions():
     group = named("colours", rules=[named("rally", description="Rerolls.")])
     book = game({**SQUAD, "infoLinks": links}, sharedInfoGroups=[group])
     nodes = played(book, "squad", pick("squad", "flag")).roster.forces[0].children
-    assert [[rule.name for rule in details(node).rules] for node in nodes] == [[], ["Rally"]]
+    assert [[rule.name for rule in details_of(node).rules] for node in nodes] == [[], ["Rally"]]
 
 
 def test_page_zero_is_no_page():
@@ -181,7 +180,7 @@ def test_a_profiles_parent_is_the_pick_that_has_it():
     profile = named("rider", characteristics=stats, modifiers=[armed, mounted])
     book = game(entry("rider", profiles=[profile], selectionEntries=[entry("axe")]))
     nodes = played(book, "rider", pick("rider", pick("axe", count=2))).roster.forces[0].children
-    profiles = [details(node).profiles[0] for node in nodes]
+    profiles = [details_of(node).profiles[0] for node in nodes]
     assert [(each.name, each.stats[0].value) for each in profiles] == [
         ("Rider (mounted)", "1"),
         ("Rider (mounted)", "3"),
@@ -197,7 +196,7 @@ def test_a_pick_has_the_rules_of_the_categories_that_it_is_in_now():
     categories = [named("green", rules=[named("shaky")]), named("elite", rules=[named("steady")])]
     book = game({**SQUAD, **entry("squad", category="green", modifiers=promoted)}, categoryEntries=categories)
     nodes = played(book, "squad", pick("squad", "flag")).roster.forces[0].children
-    assert [[rule.name for rule in details(node).rules] for node in nodes] == [["Shaky"], ["Steady"]]
+    assert [[rule.name for rule in details_of(node).rules] for node in nodes] == [["Shaky"], ["Steady"]]
 
 
 def test_of_two_primary_categories_the_first_stands():
@@ -212,7 +211,7 @@ def test_a_weapon_inside_an_upgrade_of_its_own_name_is_listed_once():
     evaluation = played(book, force(pick("squad", pick("launcher", "inner"))))
 
     (block,) = make_sheet(evaluation).units
-    assert itemise(evaluation.roster.forces[0].children[0])[0].upgrade_names == "Launcher"
+    assert parts_of(evaluation.roster.forces[0].children[0])[0].upgrade_names == "Launcher"
     assert block.own.upgrades == ["Launcher (+5)"]
 
 

@@ -4,20 +4,15 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.battlescribe.roster_writer import write_ros
-from catalog.rules.army import Pick
-from catalog.rules.details import details
-from catalog.rules.effects import name_of
-from catalog.rules.evaluate import evaluate
-from catalog.rules.gates import is_gate
-from catalog.rules.offers import flattened, offers
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.formats.battlescribe.roster_writer import write_ros
+from catalog.rules import Pick, details_of, evaluate_army, flattened, is_gate, name_of, offers_for
 from tests.battlescribe_xml import at_least, at_most, entry, for_every, link, modifier, named, when
 from tests.catalog.battlescribe.games import ROSTER, added, codes, force, game, pick, played, sample
 
 
 def offered(evaluation):
-    return [offer.name for offer in flattened(offers(evaluation.roster.forces[0]))]
+    return [offer.name for offer in flattened(offers_for(evaluation.roster.forces[0]))]
 
 
 def test_a_links_cost_replaces_its_targets_in_the_cost_types_that_it_names():
@@ -52,7 +47,7 @@ def test_a_rosters_numbers_are_already_multiplied_through_the_parents():
     book = sample()
     army = read_roster(ROSTER).army(book)
     assert army.forces[0].picks[1].picks[0] == Pick("scout", 3, (Pick("carbine-link::carbine", 1),))
-    assert evaluate(book, army).total == 95
+    assert evaluate_army(book, army).total == 95
 
 
 def test_repeated_ids_and_ids_that_exist_nowhere_do_not_stop_a_load():
@@ -84,7 +79,7 @@ def test_the_pick_that_unhides_a_forces_units_is_found():
 
 def test_only_links_add_segments_to_an_exported_entry_id():
     book = sample()
-    written = write_ros(evaluate(book, read_roster(ROSTER).army(book)))
+    written = write_ros(evaluate_army(book, read_roster(ROSTER).army(book)))
     assert b'entryId="squad-link::carbine-link::carbine" entryGroupId="squad-link::arms"' in written
 
 
@@ -146,7 +141,7 @@ def test_modifiers_change_a_limit_a_stat_a_name_and_a_category():
     def seen(*picks):
         evaluation = played(book, "gun", "gun", *picks)
         node = evaluation.roster.forces[0].children[0]
-        return codes(evaluation), details(node).profiles[0].stats[0].value, name_of(node), node.primary
+        return codes(evaluation), details_of(node).profiles[0].stats[0].value, name_of(node), node.primary
 
     assert seen() == (["too-many"], "24", "Gun", "")
     assert seen("radio") == ([], "30", "Gun (directed)", "heavy")

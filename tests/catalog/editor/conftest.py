@@ -2,7 +2,7 @@ import lxml.html
 import pytest
 from django.urls import reverse
 
-from catalog.drafts import draft_as_pack
+from catalog.games.drafts import draft_as_pack
 from tests.catalog.packs.orchard import orchard
 from tests.factories import GameFactory
 

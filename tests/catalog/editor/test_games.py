@@ -1,13 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from catalog import own_games
 from catalog.editor import urls
-from catalog.importing import import_battlescribe
+from catalog.formats.packs.files import read_pack
+from catalog.games import own_games
+from catalog.games.importing import import_battlescribe
+from catalog.games.rulebooks import pack_of
 from catalog.models import Game, Revision
-from catalog.packs.files import read_pack
-from catalog.rulebooks import pack_of
-from catalog.rules.army import Army, Force
+from catalog.rules import Army, Force
 from tests.battlescribe_xml import files
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
 from tests.catalog.packs.orchard import ORCHARD, army, orchard

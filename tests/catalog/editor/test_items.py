@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from armybuilder.sheets.sheet import make_sheet
 from catalog.editor.draft import Draft
 from catalog.editor.parts import PARTS, parts_in
-from catalog.packs import files
-from catalog.packs import schema as s
-from catalog.packs.mistakes import find_mistakes
-from catalog.packs.sentences import limit_sentence
+from catalog.formats.packs import files
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.mistakes import find_mistakes
+from catalog.formats.packs.sentences import limit_sentence
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
 from tests.catalog.packs.orchard import army, judged, orchard
 from tests.factories import GameFactory

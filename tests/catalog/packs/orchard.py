@@ -3,10 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from catalog.packs.compile import compile_pack
-from catalog.packs.files import read_pack
-from catalog.rules.army import Army, Force, Pick
-from catalog.rules.evaluate import evaluate
+from catalog.formats.packs.compile import compile_pack
+from catalog.formats.packs.files import read_pack
+from catalog.rules import Army, Force, Pick, evaluate_army
 
 ORCHARD = (Path(__file__).parent / "orchard-war.yaml").read_bytes()
 
@@ -35,7 +34,7 @@ def army(*parts, year=1904, **settings):
 
 
 def judged(army, pack=None):
-    return evaluate(compile_pack(pack or orchard()), army)
+    return evaluate_army(compile_pack(pack or orchard()), army)
 
 
 def problems(evaluation):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from catalog import publishing
-from catalog.drafts import draft_as_pack
+from catalog.formats.packs.unknowns import find_unknowns
+from catalog.games import publishing
+from catalog.games.drafts import draft_as_pack
+from catalog.games.rulebooks import pack_of
 from catalog.models import Game, Revision
-from catalog.packs.unknowns import find_unknowns
-from catalog.rulebooks import pack_of
 from tests.games import packs
 
 WAR, WWII = packs()["world-at-war"], packs()["ae-wwii"]

@@ -8,15 +8,14 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from catalog.bad_input import BadInputError
-from catalog.packs import schema as s
-from catalog.packs.compile import compile_pack
-from catalog.packs.files import LARGEST_PACK, read_pack, write_pack
-from catalog.packs.json_schema import pack_json_schema
-from catalog.packs.mistakes import find_mistakes
-from catalog.packs.references import walk
-from catalog.rules.details import details
-from catalog.rules.evaluate import evaluate
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.compile import compile_pack
+from catalog.formats.packs.files import LARGEST_PACK, read_pack, write_pack
+from catalog.formats.packs.json_schema import pack_json_schema
+from catalog.formats.packs.mistakes import find_mistakes
+from catalog.formats.packs.references import walk
+from catalog.rules import details_of, evaluate_army
 from tests.catalog.packs.orchard import ORCHARD, army, orchard, pick
 from tests.games import packs
 
@@ -170,9 +169,9 @@ def read_and_play(data):
         )
         for unit in pack.units
     ]
-    for node in evaluate(compile_pack(pack), army(*units, "harvest")).nodes.values():
+    for node in evaluate_army(compile_pack(pack), army(*units, "harvest")).nodes.values():
         for each in (node, *node.given):
-            details(each)
+            details_of(each)
     assert s.Pack.model_validate_json(pack.frozen()) == pack
     return "damaged.yaml is whole"
 

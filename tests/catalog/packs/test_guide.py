@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from catalog.packs import schema as s
-from catalog.packs.files import read_pack
-from catalog.packs.sentences import limit_sentence
-from catalog.rules.army import Army, Force
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.files import read_pack
+from catalog.formats.packs.sentences import limit_sentence
+from catalog.rules import Army, Force
 from tests.catalog.packs.orchard import judged, pick
 from tests.catalog.spreadsheets.conftest import imported
 from tests.games import packs

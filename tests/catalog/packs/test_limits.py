@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.packs import schema as s
-from catalog.packs.sentences import limit_sentence
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.sentences import limit_sentence
 from tests.catalog.packs.orchard import army, judged, orchard, patrol, pick, problems
 
 BARROW = pick("barrow", pick("barrow", "tin"))  # Armour, at 100 points. A squad is 50, and a sprayer 30.

@@ -2,11 +2,9 @@
 
 import pytest
 
-from catalog.packs import schema as s
-from catalog.packs.unknowns import find_unknowns
-from catalog.rules.advice.fixes import fixes_for
-from catalog.rules.details import details
-from catalog.rules.itemise import itemise
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.unknowns import find_unknowns
+from catalog.rules import details_of, fixes_for, parts_of
 from tests.catalog.packs.orchard import army, judged, orchard, patrol, pick, problems
 
 
@@ -26,8 +24,8 @@ def models(unit, pack=None, **force):
     """By each kind of model's title: its weapons, and its stats."""
     (node,) = judged(army(patrol(unit, **force)), pack).roster.forces[0].children
     found = {}
-    for part in itemise(node)[1:]:
-        profiles = details(part.node).profiles
+    for part in parts_of(node)[1:]:
+        profiles = details_of(part.node).profiles
         weapons = sorted(each.name for each in profiles if each.table.for_weapons)
         rows = [each for each in profiles if not each.table.for_weapons]
         found[part.title] = (weapons, {stat.name: stat.value for row in rows[:1] for stat in row.stats})

@@ -4,13 +4,18 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 
-from catalog.rules.advice.fits import points_left, what_fits
-from catalog.rules.advice.fixes import advise
-from catalog.rules.advice.search import make_legal
-from catalog.rules.army import Force, Pick
-from catalog.rules.changes import fresh_copy
-from catalog.rules.evaluate import evaluate
-from catalog.rules.offers import flattened, offers
+from catalog.rules import (
+    Force,
+    Pick,
+    advise,
+    evaluate_army,
+    flattened,
+    fresh_copy,
+    make_legal,
+    offers_for,
+    points_left,
+    what_fits,
+)
 from tests.games import evaluated, example
 from tests.generated import any_list, randoms
 
@@ -169,11 +174,11 @@ def test_what_fits_leaves_out_what_is_not_yet_in_service():
 @settings(max_examples=120)
 def test_every_fix_does_what_it_says(random):
     rulebook, army = any_list(random)
-    before = evaluate(rulebook, army)
+    before = evaluate_army(rulebook, army)
     for problem, fixes in advise(before).items():
         assert len(fixes) <= 3
         for fix in fixes:
-            after = evaluate(rulebook, fix.result.army)
+            after = evaluate_army(rulebook, fix.result.army)
             unfinished = ids(after.problems) - (ids(before.problems) - {problem})
 
             assert unfinished <= ids(fix.leaves) <= ids(after.problems)
@@ -185,19 +190,19 @@ def test_every_fix_does_what_it_says(random):
 def test_mending_gives_a_legal_list_with_the_same_settings_and_then_leaves_it_alone(random):
     rulebook, army = any_list(random)
 
-    mended = make_legal(evaluate(rulebook, army))
+    mended = make_legal(evaluate_army(rulebook, army))
 
     if mended is None:
         # A made-up game may ask for the impossible. A bundled one allows a list with no picks.
         assert rulebook.system_id
         return
     legal = mended.result.army
-    assert evaluate(rulebook, legal).problems == []
+    assert evaluate_army(rulebook, legal).problems == []
     assert replace(legal, forces=()) == replace(army, forces=())
     assert [(each.faction, each.type) for each in legal.forces] == [
         (each.faction, each.type) for each in army.forces
     ]
-    again = make_legal(evaluate(rulebook, legal))
+    again = make_legal(evaluate_army(rulebook, legal))
     assert (again.steps, again.result.army) == ((), legal)
 
 
@@ -206,7 +211,7 @@ def test_mending_gives_a_legal_list_with_the_same_settings_and_then_leaves_it_al
 def test_the_search_gives_the_same_answer_each_time(random):
     rulebook, army = any_list(random)
 
-    first, second = (make_legal(evaluate(rulebook, army)) for _ in range(2))
+    first, second = (make_legal(evaluate_army(rulebook, army)) for _ in range(2))
 
     assert (first and (first.steps, first.result.army)) == (second and (second.steps, second.result.army))
 
@@ -215,10 +220,10 @@ def test_the_search_gives_the_same_answer_each_time(random):
 @settings(max_examples=120)
 def test_whatever_fits_costs_what_it_says_and_adds_no_problem(random):
     rulebook, army = any_list(random)
-    before = evaluate(rulebook, army)
+    before = evaluate_army(rulebook, army)
     fits = what_fits(before)
     for fit in (*fits.units, *fits.upgrades):
-        after = evaluate(rulebook, fit.move.make(army))
+        after = evaluate_army(rulebook, fit.move.make(army))
 
         assert after.total - before.total == fit.price <= points_left(before)
         assert ids(after.problems) <= ids(before.problems)
@@ -228,5 +233,5 @@ def test_a_unit_that_nothing_stands_against_fits():
     army = replace(example("lone-walker"), limits={"points": Decimal(220)})
     evaluation = evaluated(army)
 
-    on_offer = [offer.name for offer in flattened(offers(evaluation.roster.forces[0]))]
+    on_offer = [offer.name for offer in flattened(offers_for(evaluation.roster.forces[0]))]
     assert [fit.name for fit in what_fits(evaluation).units] == on_offer == ['M12 "General Longstreet"']

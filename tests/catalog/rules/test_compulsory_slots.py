@@ -5,10 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.rules import choices
-from catalog.rules.advice.search import make_legal
-from catalog.rules.army import Force
-from catalog.rules.evaluate import evaluate
+from catalog.rules import Force, choices, evaluate_army, make_legal
 from tests.corpus.data import game
 from tests.shared import corpus
 
@@ -35,8 +32,10 @@ def test_every_empty_force_that_the_data_lets_be_legal_is_made_legal(rulebook):
     for faction in rulebook.playable_factions:
         for kind in faction.codex.force_types:
             empty = replace(army, forces=(Force(faction.key, kind.key),))
-            mended = make_legal(evaluate(rulebook, empty))
-            outcomes[faction.name, kind.name] = mended and not evaluate(rulebook, mended.result.army).problems
+            mended = make_legal(evaluate_army(rulebook, empty))
+            outcomes[faction.name, kind.name] = (
+                mended and not evaluate_army(rulebook, mended.result.army).problems
+            )
 
     assert len(outcomes) == 44
     assert {force for force, is_legal in outcomes.items() if not is_legal} == {

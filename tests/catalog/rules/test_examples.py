@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.rules.army import Force, Pick
-from catalog.rules.wording import with_article
+from catalog.rules import Force, Pick
+from catalog.rules.evaluation.wording import with_article
 from tests.games import evaluated, example
 from tests.shared import LISTS
 

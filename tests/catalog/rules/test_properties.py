@@ -4,12 +4,17 @@ from dataclasses import replace
 
 from hypothesis import given, settings
 
-from catalog.rules import changes, choices
-from catalog.rules.army import Force
-from catalog.rules.evaluate import evaluate
-from catalog.rules.itemise import itemise
-from catalog.rules.offers import Control, flattened, offers
-from catalog.rules.tree import build
+from catalog.rules import (
+    Control,
+    Force,
+    build,
+    changes,
+    choices,
+    evaluate_army,
+    flattened,
+    offers_for,
+    parts_of,
+)
 from tests.generated import any_game, any_list, randoms
 
 
@@ -29,15 +34,15 @@ def test_the_order_of_edits_does_not_change_the_result(random):
         holder, pick = waiting.pop(random.randrange(len(waiting)))
         rebuilt = changes.add_pick(rebuilt, holder, replace(pick, picks=()))
         waiting += [(pick.uid, inner) for inner in pick.picks]
-        evaluate(rulebook, rebuilt)
+        evaluate_army(rulebook, rebuilt)
 
-    assert result(evaluate(rulebook, rebuilt)) == result(evaluate(rulebook, army))
+    assert result(evaluate_army(rulebook, rebuilt)) == result(evaluate_army(rulebook, army))
 
 
 @given(randoms)
 def test_the_itemised_parts_add_up_to_the_total(random):
-    evaluation = evaluate(*any_list(random))
-    parts = [part for force in evaluation.roster.forces for unit in force.children for part in itemise(unit)]
+    evaluation = evaluate_army(*any_list(random))
+    parts = [part for force in evaluation.roster.forces for unit in force.children for part in parts_of(unit)]
 
     assert {key: sum(part.costs[key] for part in parts) for key in evaluation.costs} == evaluation.costs
 
@@ -49,20 +54,20 @@ def test_a_count_costs_the_same_as_that_many_copies(random):
     while counted := [part for part in apart.walk() if getattr(part, "count", 1) > 1]:
         apart = changes.split(apart, counted[0].uid)
 
-    before, after = evaluate(rulebook, army), evaluate(rulebook, apart)
+    before, after = evaluate_army(rulebook, army), evaluate_army(rulebook, apart)
     assert (after.costs, after.verdict) == (before.costs, before.verdict)
 
 
 @given(randoms)
 def test_the_price_shown_on_an_option_is_what_choosing_it_costs(random):
     rulebook, army = any_list(random)
-    before = evaluate(rulebook, army)
+    before = evaluate_army(rulebook, army)
     for holder in (*before.roster.all_forces(), *before.roster.all_picks()):
-        for offer in flattened(offers(holder)):
+        for offer in flattened(offers_for(holder)):
             if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
                 continue
             take = choices.choose if offer.control is Control.RADIO else choices.add
-            after = evaluate(rulebook, take(holder, offer.slot))
+            after = evaluate_army(rulebook, take(holder, offer.slot))
 
             assert offer.price == {key: after.costs[key] - cost for key, cost in before.costs.items()}
 

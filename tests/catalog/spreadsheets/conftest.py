@@ -2,7 +2,7 @@ import io
 
 import openpyxl
 
-from catalog.spreadsheets.plan import plan_import
+from catalog.formats.spreadsheets.plan import plan_import
 from tests.catalog.packs.orchard import orchard
 
 

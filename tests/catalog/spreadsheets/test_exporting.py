@@ -5,9 +5,9 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from catalog.packs import schema as s
-from catalog.spreadsheets.columns import KINDS
-from catalog.spreadsheets.exporting import CONTENT_TYPES, write_spreadsheet
+from catalog.formats.packs import schema as s
+from catalog.formats.spreadsheets.columns import KINDS
+from catalog.formats.spreadsheets.exporting import CONTENT_TYPES, write_spreadsheet
 from tests.catalog.packs.orchard import orchard
 from tests.catalog.spreadsheets.conftest import imported, planned
 from tests.games import packs

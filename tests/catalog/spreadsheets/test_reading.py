@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.bad_input import BadInputError
-from catalog.packs import schema as s
-from catalog.packs.compile import compile_pack
-from catalog.packs.mistakes import find_mistakes
-from catalog.spreadsheets import cells
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.compile import compile_pack
+from catalog.formats.packs.mistakes import find_mistakes
+from catalog.formats.spreadsheets import cells
 from tests.catalog.spreadsheets.conftest import imported, planned, workbook
 
 ROWS = [

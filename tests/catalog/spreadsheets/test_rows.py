@@ -1,6 +1,6 @@
 """What rows do to a game."""
 
-from catalog.packs.starter import starter_pack
+from catalog.formats.packs.starter import starter_pack
 from tests.catalog.packs.orchard import army, judged, orchard
 from tests.catalog.spreadsheets.conftest import imported, planned, workbook
 from tests.games import packs

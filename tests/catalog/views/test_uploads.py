@@ -11,10 +11,10 @@ from django.urls import reverse
 
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.importing import import_battlescribe
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.games.importing import import_battlescribe
+from catalog.games.rulebooks import rulebook_of
 from catalog.models import Game
-from catalog.rulebooks import rulebook_of
 from catalog.views import uploads
 from tests.battlescribe_xml import entry, files, modifier, repository, zipped
 from tests.catalog.battlescribe.bad_games import BAD_GAMES

@@ -4,11 +4,9 @@ from decimal import Decimal
 
 from ruamel.yaml import YAML
 
-from catalog.battlescribe.roster_reader import read_roster
-from catalog.battlescribe.roster_writer import write_rosz
-from catalog.rules import changes, choices
-from catalog.rules.army import Force, Heading
-from catalog.rules.evaluate import evaluate
+from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.formats.battlescribe.roster_writer import write_rosz
+from catalog.rules import Force, Heading, changes, choices, evaluate_army
 from tests.battlescribe_xml import rulebook
 from tests.corpus.conformance.state import MismatchError, check_state
 
@@ -54,7 +52,7 @@ class Run:
         if "battlescribe" in step.get("skipEngines", ()):
             return
         if "expectedState" in step:
-            check_state(step["expectedState"], evaluate(self.rulebook, self.army), self.setup)
+            check_state(step["expectedState"], evaluate_army(self.rulebook, self.army), self.setup)
             return
         if "action" not in step:
             raise MismatchError(f"cannot compare {list(step)}")
@@ -84,7 +82,7 @@ class Run:
         return value
 
     def _node(self, uid):
-        return evaluate(self.rulebook, self.army).nodes[uid]
+        return evaluate_army(self.rulebook, self.army).nodes[uid]
 
     # The schema's actions.
 
@@ -149,7 +147,7 @@ class Run:
 
     def reload(self):
         old = list(self.army.walk())
-        self.army = read_roster(write_rosz(evaluate(self.rulebook, self.army))).army(self.rulebook)
+        self.army = read_roster(write_rosz(evaluate_army(self.rulebook, self.army))).army(self.rulebook)
         renamed = {was.uid: now.uid for was, now in zip(old, self.army.walk(), strict=True)}
         for result in self.results.values():
             for holder in (result, result["selections"]):

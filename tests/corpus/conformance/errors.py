@@ -1,8 +1,7 @@
 """Says of each finding what a case says of an error: whose it is, and which rule it comes from."""
 
+from catalog.rules import Code, ForceNode
 from catalog.rules import primitives as p
-from catalog.rules.findings import Code
-from catalog.rules.nodes import ForceNode
 
 
 def errors_of(findings, evaluation, setup):

@@ -2,12 +2,10 @@
 
 from decimal import Decimal
 
-from catalog.battlescribe import markup
-from catalog.battlescribe.roster_writer import write_ros
-from catalog.rules.effects import hides_itself, is_hidden
-from catalog.rules.findings import Code, Level
-from catalog.rules.offers import flattened, offers
-from catalog.rules.ordering import natural_order
+from catalog.formats.battlescribe import markup
+from catalog.formats.battlescribe.roster_writer import write_ros
+from catalog.rules import Code, Level, flattened, natural_order, offers_for
+from catalog.rules.evaluation.effects import hides_itself, is_hidden
 from tests.corpus.conformance.errors import errors_of
 
 _ERROR_CLAUSES = ("errors", "errorsContain", "errorCount")
@@ -181,7 +179,7 @@ def _force(element, evaluation):
         "childForces": inner,
         "childForceCount": len(inner),
         "categoryCount": len(state["categories"]),
-        "availableEntryCount": len(list(flattened(offers(node)))),
+        "availableEntryCount": len(list(flattened(offers_for(node)))),
         "publications": [
             _attributes(each, "id", "name") for each in element.iterfind("publications/publication")
         ],

@@ -1,0 +1,223 @@
+"""Everything on the builder's page, worked out with no query."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from armybuilder.lists.edits.picks import Describe
+from armybuilder.lists.edits.settings import AddForce, ChangeForce, Settings, house_categories
+from armybuilder.lists.edits.write_ins import WriteInForm
+from armybuilder.lists.models import ArmyList
+from armybuilder.lists.page import cards
+from armybuilder.lists.page.options import AddSection, OptionTree, add_sections
+from armybuilder.lists.updates import has_update
+from armybuilder.lists.writer import UNTITLED, LatestList, Saved
+from catalog.display.amounts import total_text
+from catalog.display.tables import readings_in, rules_in, stat_tables
+from catalog.display.unit_cards import problems_by_uid, tags_of, unit_cost
+from catalog.formats.text_files import one_line
+from catalog.rules import (
+    ForceNode,
+    Level,
+    Node,
+    details_of,
+    is_gate,
+    name_of,
+    parts_of,
+    points_left,
+    scenario_text,
+    title_of,
+)
+
+NEW_FORCE = "new-force"
+WRITE_IN = "write-in"
+WHAT_FITS = "what-fits"
+
+
+@dataclass(frozen=True)
+class View:
+    """Which panels are open. It lives in the address, so it survives a reload."""
+
+    open: str = ""  # A unit, a force or a form. With none, the list's settings.
+    force: str = ""  # The one that the add panel adds to.
+    show: str = ""  # The sheet that covers the list on a phone: "add" or "detail".
+    faction: str = ""
+    holder: str = ""
+    q: str = ""
+
+    @classmethod
+    def read(cls, query: Mapping[str, Any]) -> "View":
+        return cls(**{name: one_line(query.get(name, ""))[:100] for name in cls.__dataclass_fields__})
+
+    @property
+    def query(self) -> str:
+        encoded = urlencode({name: value for name, value in vars(self).items() if value})
+        return f"?{encoded}" if encoded else ""
+
+
+def first_view(force: ForceNode) -> View:
+    """How a new force opens: at the pick that decides its units, if it has one."""
+    gate = next((node for node in force.children if is_gate(node.slot, force)), None)
+    return View(open=gate.uid, force=force.uid, show="detail") if gate else View(force=force.uid)
+
+
+class Builder:
+    def __init__(self, army_list: ArmyList, saved: Saved, view: View) -> None:
+        self.army_list, self.version, self.evaluation = army_list, saved.version, saved.evaluation
+        self.army, self.rulebook = self.evaluation.army, self.evaluation.rulebook
+        self.game = self.version.revision.game
+        self.name = self.army.name or UNTITLED
+        self.url = army_list.get_absolute_url()
+        self.edit = f"{self.url}edit/"
+        self.latest = LatestList(army_list, self.version, self.evaluation.roster)
+        self.forces = list(self.evaluation.roster.all_forces())
+        self.view = self._settled(replace(view, open=saved.opens) if saved.opens else view)
+        self.node = self.evaluation.nodes.get(self.view.open)
+        self.force = next((force for force in self.forces if force.uid == self.view.force), None)
+
+    def _settled(self, view: View) -> View:
+        """Lets go of whatever is no longer in the list."""
+        nodes = self.evaluation.nodes
+        node = nodes.get(view.open)
+        if node and not isinstance(node, ForceNode):
+            view = replace(view, open=node.unit.uid)
+        elif node is None and view.open not in ("", NEW_FORCE, WRITE_IN, WHAT_FITS):
+            view = replace(view, open="", show="" if view.show == "detail" else view.show)
+        if not isinstance(nodes.get(view.force), ForceNode):
+            view = replace(view, force=self.forces[0].uid if self.forces else "")
+        holder = nodes.get(view.holder)
+        if not (
+            holder if view.open == WHAT_FITS else view.open == NEW_FORCE and isinstance(holder, ForceNode)
+        ):
+            view = replace(view, holder="", faction=view.faction if view.open == NEW_FORCE else "")
+        return replace(view, open="") if view.open == WRITE_IN and not self.forces else view
+
+    @cached_property
+    def status(self) -> dict[str, Any]:
+        left = points_left(self.evaluation)
+        return {
+            "total": total_text(self.evaluation),
+            "left": None if left is None else abs(left),
+            "is_over": left is not None and left < 0,
+            "scenario": scenario_text(self.evaluation.roster),
+            "bar": cards.bar(self.evaluation),
+            "has_update": has_update(self.version.revision, self.army_list.owner_id),
+        }
+
+    @cached_property
+    def force_cards(self) -> list[cards.ForceCard]:
+        return list(cards.force_cards(self.evaluation, self.view.open))
+
+    @cached_property
+    def checks(self) -> dict[str, list[cards.Check]]:
+        return {level.value: cards.checks(self.evaluation, level) for level in Level}
+
+    @cached_property
+    def house_limits(self) -> list[tuple[str, str, int]]:
+        categories = house_categories(self.latest) if self.army.house_limits else {}
+        return [
+            (key, categories[key].counted_as or categories[key].name, most)
+            for key, most in self.army.house_limits.items()
+        ]
+
+    @cached_property
+    def add_sections(self) -> list[AddSection]:
+        return add_sections(self.force, self.view.q) if self.force else []
+
+    @cached_property
+    def force_names(self) -> list[tuple[str, str]]:
+        return [(force.uid, f"{place}. {title_of(force)}") for place, force in enumerate(self.forces, 1)]
+
+    @cached_property
+    def detail(self) -> dict[str, Any]:
+        """The right-hand panel: its template, its title, and what that template shows."""
+        if isinstance(self.node, ForceNode):
+            return self._force_panel(self.node)
+        if self.node:
+            return self._unit_panel(self.node)
+        if self.view.open == NEW_FORCE:
+            form = AddForce(
+                initial={"holder": self.view.holder, "faction": self.view.faction}, auto_id="new-%s"
+            )
+            form.prepare(self.latest)
+            return {
+                "template": "lists/panels/new_force.html",
+                "title": f"Add a {self.rulebook.force_word}",
+                "form": form,
+            }
+        if self.view.open == WHAT_FITS:
+            return {"template": "lists/panels/what_fits.html", "title": "What fits?"}
+        if self.view.open == WRITE_IN:
+            form_for_unit = self._write_in_form(self.view.force)
+            return {
+                "template": "lists/panels/write_in.html",
+                "title": "Write in a unit",
+                "write_in": form_for_unit,
+            }
+        settings = Settings(auto_id="list-%s").shown(self.latest)
+        return {"template": "lists/panels/settings.html", "title": "List settings", "form": settings}
+
+    def _write_in_form(self, uid: str) -> WriteInForm:
+        form = WriteInForm(initial={"uid": uid}, auto_id=f"write-{uid}-%s")
+        form.prepare(self.latest)
+        return form
+
+    def _words(self, node: Node) -> Describe:
+        form = Describe(initial={"uid": node.uid}, auto_id=f"words-{node.uid}-%s")
+        form.shown(self.latest)
+        form.fields["name"].widget.attrs["placeholder"] = name_of(node)
+        if isinstance(node, ForceNode):
+            del form.fields["secret_note"]
+        elif prompt := node.entry.info.secret_prompt:
+            form.fields["secret_note"].widget.attrs["placeholder"] = prompt
+        return form
+
+    def _force_panel(self, force: ForceNode) -> dict[str, Any]:
+        return {
+            "template": "lists/panels/force.html",
+            "title": title_of(force),
+            "form": ChangeForce(initial={"uid": force.uid}, auto_id=f"force-{force.uid}-%s").shown(
+                self.latest
+            ),
+            "words": self._words(force),
+        }
+
+    def _unit_panel(self, unit: Node) -> dict[str, Any]:
+        problems = problems_by_uid(self.evaluation)
+        parts = parts_of(unit)
+        finals = [(name_of(node), details_of(node)) for part in parts for node in part.nodes]
+        tables = stat_tables((name, profile) for name, final in finals for profile in final.profiles)
+        own_rules = list({rule.name: rule for _, final in finals for rule in final.rules}.values())
+        rules = rules_in(tables, own_rules)
+        own_readings = [
+            reading for part in parts for node in part.nodes for reading in node.entry.info.readings
+        ]
+        return {
+            "template": "lists/panels/unit.html",
+            "title": title_of(unit),
+            "is_gate": is_gate(unit.slot, unit.force),
+            "tags": tags_of(unit),
+            "cost": unit_cost(unit),
+            "problems": problems.get(unit.uid, []),
+            "tree": OptionTree(unit, problems, self.edit),
+            "tables": tables,
+            "unknown": dict.fromkeys(
+                f"{name_of(part.node)}: {' and '.join(part.node.entry.info.unknown)} not in source."
+                for part in parts
+                if part.node.entry.info.unknown
+            ),
+            "texts": dict.fromkeys(
+                (name_of(node), node.entry.info.text)
+                for part in parts
+                for node in part.nodes
+                if node is not unit and node.entry.info.text
+            ),
+            "own_rules": own_rules,
+            "rules": rules,
+            "own_readings": dict.fromkeys(own_readings),
+            "readings": readings_in(tables, rules, own_readings),
+            "words": self._words(unit) if unit.pick else None,
+            "write_in": self._write_in_form(unit.uid) if unit.pick and unit.pick.write_in else None,
+        }

@@ -1,0 +1,206 @@
+"""The open unit's option tree, and the add panel, ready for their templates."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from urllib.parse import quote
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from catalog.display.amounts import cost_text
+from catalog.display.unit_cards import category_of
+from catalog.formats.names import fold
+from catalog.rules import (
+    Control,
+    ForceNode,
+    Node,
+    Offer,
+    OfferGroup,
+    Pricer,
+    Slot,
+    Span,
+    category_name,
+    category_span,
+    flattened,
+    is_gate,
+    natural_order,
+    offers_for,
+    title_of,
+    total_costs,
+)
+
+# A longer run of choices starts folded, unless it needs attention.
+_LONG_GROUP = 8
+_MANY_COPIES = 4
+_LONG_PANEL = 30
+
+
+@dataclass
+class Copy:
+    """One pick of an entry, with the choices inside it."""
+
+    node: Node
+    title: str
+    cost: str
+    leads: bool
+    problems: list[str]
+    choices: "list[Choice | Group]"
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class Row:
+    """One choice's control, name and price."""
+
+    id: str
+    query: str  # Names its holder and its entry, for an edit's address.
+    name: str
+    control: str
+    count: int
+    span: Span
+    price: str
+    reason: str
+    hint: str
+    radio_name: str = ""
+    problems: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=5000)
+def _drawn(row: Row, edit: str) -> SafeString:
+    """An edit changes a few rows of hundreds, and drawing them is most of what a big unit costs."""
+    return render_to_string("lists/panels/choice.html", {"item": row, "edit": edit})
+
+
+@dataclass
+class Choice:
+    row: SafeString
+    has_copies: bool  # Each of its picks is shown apart, with tools of its own.
+    copies: list[Copy]
+    is_group = False
+
+
+@dataclass
+class Group:
+    id: str
+    query: str
+    name: str
+    span: Span
+    one_of: bool
+    members: "list[Choice | Group]"
+    is_open: bool
+    is_group = True
+
+
+def _element_id(holder: Node, slot: Slot) -> str:
+    return f"o{holder.uid}-{hashlib.blake2s(slot.key.encode(), digest_size=4).hexdigest()}"
+
+
+def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> Row:
+    holder, entry, rulebook = offer.holder, offer.slot.entry, offer.holder.roster.rulebook
+    if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
+        price = cost_text(rulebook, total_costs(offer.picked[0]))
+    else:
+        price = cost_text(rulebook, offer.price, change=True)
+        if offer.lowest_price and offer.lowest_price != offer.price:
+            price = f"from {cost_text(rulebook, offer.lowest_price, change=True) or 0}"
+    years = entry.years
+    return Row(
+        id=_element_id(holder, offer.slot),
+        query=f"holder={holder.uid}&entry={quote(offer.slot.key)}",
+        name=offer.name,
+        control=offer.control,
+        count=offer.span.count,
+        span=offer.span,
+        price="cost unknown" if entry.cost_unknown else price,
+        reason=offer.reason,
+        hint="" if years is None else f"In Service {years.start or 'year not in source'}",
+        radio_name=radio_name,
+        problems=problems,
+    )
+
+
+class OptionTree:
+    def __init__(self, unit: Node, problems: dict[str, list[str]], edit: str) -> None:
+        """`edit` is the address under which the list's edits lie."""
+        self.edit = edit
+        self.pricer = Pricer(unit.roster)
+        self.problems = problems
+        self.leader = next((node for node in unit.descendants() if node.entry.leads), None)
+        self.choices = self._inside(unit)
+        self.strays = [
+            node for node in unit.descendants() if not node.known and node.parent and node.parent.known
+        ]
+
+    def _inside(self, holder: Node) -> list[Choice | Group]:
+        return list(self._items(holder, offers_for(holder, self.pricer), "")) if holder.menu.top else []
+
+    def _items(
+        self, holder: Node, items: Sequence[Offer | OfferGroup], radio_name: str
+    ) -> Iterator[Choice | Group]:
+        for item in items:
+            if isinstance(item, Offer):
+                yield self._choice(item, radio_name)
+                continue
+            group_id = _element_id(holder, item.slot)
+            members = list(self._items(holder, item.members, group_id if item.one_of else radio_name))
+            is_open = len(members) <= _LONG_GROUP or bool(item.span.count) or item.span.is_open
+            query = f"holder={holder.uid}&group={quote(item.slot.key)}"
+            yield Group(group_id, query, item.name, item.span, item.one_of, members, is_open)
+
+    def _choice(self, offer: Offer, radio_name: str) -> Choice:
+        copies = [self._copy(node, len(offer.picked)) for node in offer.picked]
+        if offer.control is Control.COPIES:
+            return Choice(_drawn(_row(offer, radio_name), self.edit), True, copies)
+        row = _row(offer, radio_name, tuple(problem for copy in copies for problem in copy.problems))
+        return Choice(_drawn(row, self.edit), False, [copy for copy in copies if copy.choices])
+
+    def _copy(self, node: Node, among: int) -> Copy:
+        problems = self.problems.get(node.uid, [])
+        return Copy(
+            node=node,
+            title=title_of(node),
+            cost=cost_text(node.roster.rulebook, total_costs(node)),
+            leads=node is self.leader,
+            problems=problems,
+            choices=self._inside(node),
+            is_open=among <= _MANY_COPIES or bool(problems),
+        )
+
+
+@dataclass
+class AddSection:
+    """One category of the add panel."""
+
+    id: str
+    name: str
+    symbol: str
+    span: Span
+    choices: list[Row] = field(default_factory=list)
+    is_open: bool = True
+    is_gate: bool = False  # Its pick is what reveals the force's units.
+
+
+def add_sections(force: ForceNode, text: str = "") -> list[AddSection]:
+    words = fold(text).split()
+    order = list(force.type.category_slots) if force.type else []
+    found: dict[str, AddSection] = {}
+    for offer in flattened(offers_for(force)):
+        category = category_of(offer.node)
+        key, name = (category.id, category_name(force, category)) if category else ("", "Other")
+        if all(word in fold(f"{offer.name} {name}") for word in words):
+            if key not in found:
+                section_id = f"section-{hashlib.blake2s(key.encode(), digest_size=4).hexdigest()}"
+                found[key] = AddSection(
+                    section_id, name, category.symbol if category else "", category_span(force, key)
+                )
+            found[key].choices.append(_row(offer))
+            found[key].is_gate |= not offer.picked and is_gate(offer.slot, force)
+    is_long = not words and sum(len(section.choices) for section in found.values()) > _LONG_PANEL
+    for section in found.values():
+        section.is_open = not is_long or section.is_gate or section.span.is_open
+        section.choices.sort(key=lambda choice: natural_order(fold(choice.name)))
+    return [
+        found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))
+    ]

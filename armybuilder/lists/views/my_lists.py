@@ -1,0 +1,98 @@
+"""A player's lists, and their bin."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from armybuilder.lists import writer
+from armybuilder.lists.access import editable_list_or_404, viewed_or_404
+from armybuilder.lists.edits.settings import Settings
+from armybuilder.lists.forms import ListFilters
+from armybuilder.lists.models import BIN_LIFE, ArmyList
+from catalog.views.visitors import HtmxRequest
+
+PAGE_SIZE = 20
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def my_lists(request: HtmxRequest) -> HttpResponse:
+    filters = ListFilters(request.GET, ArmyList.objects.of(request.visitor.player_id))
+    page = Paginator(filters.found().select_related("revision__game"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    is_live = request.htmx and not request.htmx.history_restore_request
+    return render(
+        request,
+        "lists/mine.html#results" if is_live else "lists/mine.html",
+        {"filters": filters, "page": page},
+    )
+
+
+@require_POST
+def rename(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id)
+    try:
+        writer.apply(
+            army_list,
+            Settings({key: request.POST[key] for key in ("name", "was-name") if key in request.POST}),
+        )
+    except writer.RefusedError as refusal:
+        messages.error(request, str(refusal))
+    return redirect("lists:mine")
+
+
+@require_POST
+def copy(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> HttpResponse:
+    viewed = viewed_or_404(request, list_id, token)
+    try:
+        copied = writer.copy(request.visitor.claim(), viewed.version.revision, viewed.evaluation.army)
+    except writer.RefusedError as refusal:
+        messages.error(request, str(refusal))
+        return redirect("lists:mine")
+    messages.success(request, f"This is your copy, “{copied}”.")
+    return redirect(copied)
+
+
+@require_POST
+def delete(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id)
+    writer.move_to_bin(army_list)
+    messages.success(request, f"“{army_list}” is in the bin, where it stays for {BIN_LIFE.days} days.")
+    return redirect("lists:mine")
+
+
+@require_safe
+def bin_page(request: HtmxRequest) -> HttpResponse:
+    lists = ArmyList.objects.of(request.visitor.player_id, binned=True).select_related("revision__game")
+    page = Paginator(lists.order_by("-deleted_at"), PAGE_SIZE).get_page(request.GET.get("page"))
+    days_left = [
+        max((each.deleted_at + BIN_LIFE - timezone.now()).days + 1, 0) for each in page if each.deleted_at
+    ]
+    return render(
+        request,
+        "lists/bin.html",
+        {"page": page, "binned": list(zip(page, days_left, strict=True)), "days": BIN_LIFE.days},
+    )
+
+
+@require_POST
+def undelete(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id, binned=True)
+    writer.take_from_bin(army_list)
+    messages.success(request, f"“{army_list}” is back.")
+    return redirect("lists:mine")
+
+
+@require_POST
+def destroy(request: HtmxRequest, list_id: UUID) -> HttpResponse:
+    army_list = editable_list_or_404(request, list_id, binned=True)
+    writer.destroy(army_list)
+    messages.success(request, f"“{army_list}” is deleted for good.")
+    return redirect("lists:bin")

@@ -1,0 +1,1 @@
+"""What pages and sheets both show."""

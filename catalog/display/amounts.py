@@ -1,0 +1,47 @@
+"""Costs as pages and sheets show them."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from catalog.rules import Evaluation, Rulebook, plain, signed
+
+
+def shown_costs(
+    rulebook: Rulebook, costs: Mapping[str, Decimal], with_zero: bool = False
+) -> list[tuple[Decimal, str]]:
+    """Amounts with their cost's name, the main cost first. With `with_zero`, that one always shows."""
+    main = rulebook.main_cost
+    shown = (
+        [(costs.get(main.id, Decimal(0)), main.name)] if main and (with_zero or costs.get(main.id)) else []
+    )
+    return shown + [
+        (costs[kind.id], kind.name)
+        for kind in rulebook.costs
+        if kind is not main and not kind.hidden and costs.get(kind.id)
+    ]
+
+
+def cost_text(
+    rulebook: Rulebook, costs: Mapping[str, Decimal], with_zero: bool = False, change: bool = False
+) -> str:
+    """Such as "110", or "+15 · +1 CP". The main cost goes without its name."""
+    main = rulebook.main_cost
+    figure = signed if change else plain
+    return " · ".join(
+        figure(amount) if main and name == main.name else f"{figure(amount)} {name}"
+        for amount, name in shown_costs(rulebook, costs, with_zero)
+    )
+
+
+def total_text(evaluation: Evaluation) -> str:
+    """Such as "475 / 500 points". Empty in a game that has no costs."""
+    rulebook, limits = evaluation.rulebook, evaluation.roster.limits
+    kinds = sorted(rulebook.costs, key=lambda kind: kind is not rulebook.main_cost)
+    return " · ".join(
+        f"{plain(total)} / {plain(limits[kind.id])} {kind.name}"
+        if kind.id in limits
+        else f"{plain(total)} {kind.name}"
+        for kind in kinds
+        for total in [evaluation.costs[kind.id]]
+        if kind is rulebook.main_cost or kind.id in limits or (total and not kind.hidden)
+    )

@@ -1,0 +1,54 @@
+"""What the builder and the sheets both say of a unit in a list."""
+
+from catalog.display.amounts import cost_text
+from catalog.rules import (
+    Category,
+    Evaluation,
+    ForceNode,
+    Node,
+    name_of,
+    total_costs,
+)
+
+
+def category_of(node: Node) -> Category | None:
+    return node.force.faction.codex.categories.get(node.primary)
+
+
+def tags_of(node: Node) -> str:
+    """What kind of unit this is, such as "Veteran · Specialist"."""
+    known = node.force.faction.codex.categories
+    categories = [known[key] for key in dict.fromkeys(node.categories) if key in known]
+    # Community games give a unit a dozen keywords, and only the main one says where it belongs.
+    shown = [each for each in categories if each.role or each.id == node.primary]
+    tags = [
+        each.name for each in sorted(shown, key=lambda each: each.role != "training") if each.role != "orders"
+    ]
+    if node.pick and node.pick.name:
+        tags.insert(0, name_of(node))
+    if node.pick and node.pick.write_in:
+        tags.append("Entered by the player")
+    if node.is_given:
+        tags.append("Free with the scenario")
+    return " · ".join(tags)
+
+
+def problems_by_uid(evaluation: Evaluation) -> dict[str, list[str]]:
+    """Each problem, under the picks that cause it and under their units."""
+    found: dict[str, list[str]] = {}
+    for finding in evaluation.problems:
+        nodes = [evaluation.nodes[uid] for uid in finding.picks if uid in evaluation.nodes]
+        for uid in dict.fromkeys(uid for node in nodes for uid in (node.uid, owner_of(node).uid)):
+            found.setdefault(uid, []).append(finding.message)
+    return found
+
+
+def owner_of(node: Node) -> Node:
+    return node if isinstance(node, ForceNode) else node.unit
+
+
+def unit_cost(unit: Node) -> str:
+    if unit.is_given:
+        return ""
+    cost = cost_text(unit.roster.rulebook, total_costs(unit), with_zero=not unit.entry.is_order)
+    return "unknown" if unit.entry.cost_unknown and cost == "0" else cost

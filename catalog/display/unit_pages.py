@@ -1,0 +1,160 @@
+"""Everything that the catalog says about one unit, whatever a player would go on to pick."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from catalog.display.amounts import shown_costs
+from catalog.display.tables import StatTable, readings_in, rules_in, stat_tables
+from catalog.rules import (
+    Category,
+    Entry,
+    Faction,
+    Info,
+    Kind,
+    Profile,
+    Reading,
+    Rule,
+    Rulebook,
+    Slot,
+    Years,
+    apply_to_text,
+    empty_force,
+    starter,
+    total_costs,
+)
+from catalog.rules import primitives as p
+
+# Some games hang their whole armoury under every unit.
+_MOST_LINES = 400
+
+
+@dataclass
+class OptionLine:
+    entry: Entry
+    depth: int
+    costs: list[tuple[Decimal, str]]
+    allowance: str
+    price_varies: bool
+
+    @property
+    def is_group(self) -> bool:
+        return self.entry.kind is Kind.GROUP
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether its price comes on top of something else's."""
+        return self.entry.kind is Kind.UPGRADE
+
+
+@dataclass
+class Version:
+    name: str
+    years: Years
+
+
+@dataclass
+class UnitPage:
+    key: str
+    entry: Entry
+    faction: Faction
+    categories: list[Category]
+    category: Category | None
+    starting_costs: list[tuple[Decimal, str]]
+    lines: list[OptionLine] = field(default_factory=list)
+    is_cut_short: bool = False
+    tables: list[StatTable] = field(default_factory=list)
+    own_rules: list[Rule] = field(default_factory=list)
+    rules: list[Rule] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    versions: list[Version] = field(default_factory=list)
+
+    @property
+    def defined_rules(self) -> list[Rule]:
+        """Its own rules, and those of its traits that have a text."""
+        return [rule for rule in self.rules if rule.text or rule in self.own_rules]
+
+
+def unit_page(rulebook: Rulebook, faction: Faction, slot: Slot) -> UnitPage:
+    entry, known = slot.entry, faction.codex.categories
+    node = starter(slot, empty_force(rulebook, faction), complete=True)
+    is_priced = not any(each.entry.cost_unknown for each in (node, *node.descendants()))
+    page = UnitPage(
+        key=slot.key,
+        entry=entry,
+        faction=faction,
+        categories=[known[key] for key in dict.fromkeys(entry.categories) if key in known],
+        category=known.get(entry.primary),
+        starting_costs=shown_costs(rulebook, total_costs(node), with_zero=True) if is_priced else [],
+    )
+    for line in _lines(rulebook, entry, 0):
+        if len(page.lines) == _MOST_LINES:
+            page.is_cut_short = True
+            break
+        page.lines.append(line)
+    entries = list(dict.fromkeys([entry, *(line.entry for line in page.lines)]))
+    page.tables = stat_tables(((each.name, row) for each in entries for row in _profiles(each.info)), True)
+    own = (rule for each in entries for info in _infos(each.info) for rule in info.rules)
+    page.own_rules = list({rule.name: rule for rule in own}.values())
+    page.rules = rules_in(page.tables, page.own_rules)
+    page.readings = readings_in(page.tables, page.rules, (r for each in entries for r in each.info.readings))
+    versions = [Version(each.name, each.years) for each in entries if each.is_version and each.years]
+    page.versions = sorted(
+        versions, key=lambda version: (version.years.start is None, version.years.start or 0)
+    )
+    return page
+
+
+def _lines(rulebook: Rulebook, holder: Entry, depth: int) -> Iterator[OptionLine]:
+    for entry in holder.children:
+        if entry.hidden and p.HIDDEN not in entry.effects:
+            continue
+        varies = any(cost.id in entry.effects for cost in rulebook.costs)
+        yield OptionLine(entry, depth, shown_costs(rulebook, entry.costs), _allowance(entry), varies)
+        yield from _lines(rulebook, entry, depth + 1)
+
+
+def _allowance(entry: Entry) -> str:
+    if entry.is_given:
+        return f"{entry.given} in the unit"
+    plain = [
+        limit
+        for limit in entry.limits
+        if limit.query.field == p.PICKS and limit.query.target == entry.id and not (limit.when or limit.code)
+        if limit.query.scope not in (p.FORCE, p.ROSTER) and not limit.query.percent and not limit.query.also
+    ]
+    if any(limit.id in entry.effects for limit in plain):
+        return "depends on other choices"
+    least = int(max((limit.value for limit in plain if not limit.is_max), default=0))
+    most = min((int(limit.value) for limit in plain if limit.is_max and limit.value >= 0), default=None)
+    if most is None:
+        return f"at least {least}" if least > 0 else ""
+    if least <= 0:
+        return f"up to {most}"
+    return f"exactly {most}" if least == most else f"{least}–{most}"
+
+
+def _infos(info: Info) -> Iterator[Info]:
+    yield info
+    for group in info.groups:
+        yield from _infos(group)
+
+
+def _profiles(info: Info) -> Iterator[Profile]:
+    for profile in (profile for each in _infos(info) for profile in each.profiles):
+        if not profile.hidden or p.HIDDEN in profile.effects:
+            yield _with_standing_changes(profile)
+
+
+def _with_standing_changes(profile: Profile) -> Profile:
+    """Applies the effects that hold whatever is picked, such as a hero's."""
+    stats = []
+    for stat in profile.stats:
+        for effect in profile.effects.get(stat.id, ()):
+            if effect.when is None and not effect.repeats and stat.value is not None:
+                value = apply_to_text(stat.value, effect, 1)
+                stat = replace(
+                    stat, value=value, was=stat.value if effect.cause else None, cause=effect.cause
+                )
+        stats.append(stat)
+    return replace(profile, stats=tuple(stats))

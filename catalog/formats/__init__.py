@@ -1,0 +1,1 @@
+"""Bytes in and out. Nothing here knows of Django or the database."""

@@ -1,0 +1,125 @@
+"""Finds the BattleScribe files in what a player brings: zips, folders, bundles and loose files."""
+
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.text_files import size_text
+
+LARGEST_ARCHIVE = 100 * 2**20
+MOST_UNPACKED = 300 * 2**20
+LARGEST_FILE = 50 * 2**20
+MOST_MEMBERS = 20_000
+
+# Parsing takes memory for each tag and attribute. Real files spend over 20 bytes on one.
+_BYTES_TO_A_TAG = 16
+_PLAIN = (".gst", ".cat")
+_ZIPPED = (".gstz", ".catz", ".bsr")
+_DEEPEST = 3  # A repository's zip may hold a .bsr, which holds .catz files.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith(b"PK")
+
+
+def is_xml(data: bytes) -> bool:
+    return data[:100].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
+
+
+class Unpacker:
+    """Nothing is written to disk. One budget covers all of an import's archives, however they nest."""
+
+    def __init__(self, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED, most: int = MOST_UNPACKED) -> None:
+        self.suffixes, self.most, self.left = suffixes, most, most
+        self.tags = 0
+
+    def unpack(self, files: Iterable[File], depth: int = 0) -> Iterator[File]:
+        for file in files:
+            if not is_zip(file.data):
+                if depth == 0:  # An archive's members were counted before they were read.
+                    self._spend(len(file.data), file.name)
+                self._count_tags(file)
+                yield file
+            elif depth == _DEEPEST:
+                raise BadInputError("archives are nested too deeply", file.name)
+            elif len(file.data) > LARGEST_ARCHIVE:
+                raise BadInputError(f"an archive may be at most {size_text(LARGEST_ARCHIVE)}", file.name)
+            else:
+                yield from self.unpack(self._members(file), depth + 1)
+
+    def _spend(self, size: int, name: str, member: str = "") -> None:
+        if size > (largest := min(LARGEST_FILE, self.most)):
+            raise BadInputError(f"one file may be at most {size_text(largest)} unpacked", name, member)
+        self.left -= size
+        if self.left < 0:
+            raise BadInputError(f"the data may be at most {size_text(self.most)} unpacked", name, member)
+
+    def _count_tags(self, file: File) -> None:
+        self.tags += file.data.count(b"<") + file.data.count(b"=")
+        if self.tags > (most := self.most // _BYTES_TO_A_TAG):
+            raise BadInputError(f"the data may have at most {most:,} XML tags and attributes", file.name)
+
+    def _members(self, file: File) -> Iterator[File]:
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(file.data))
+            members = archive.infolist()
+            if len(members) > MOST_MEMBERS:
+                raise BadInputError(f"an archive may hold at most {MOST_MEMBERS:,} files", file.name)
+            for member in members:
+                if re.search(r"^([/\\]|[A-Za-z]:)|(^|[/\\])\.\.([/\\]|$)", member.filename):
+                    raise BadInputError(
+                        f"the path “{member.filename[:100]}” climbs out of the archive", file.name
+                    )
+            wanted = [member for member in members if is_wanted(member.filename, self.suffixes)]
+            for member in wanted:
+                self._spend(member.file_size, file.name, member.filename)
+            for member in wanted:
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    # The other methods cannot be read a bounded amount at a time.
+                    raise BadInputError(
+                        "it uses an unusual compression; zip it again the usual way", file.name
+                    )
+                with archive.open(member) as stream:
+                    yield File(re.split(r"[/\\]", member.filename)[-1], stream.read(member.file_size))
+        except _DAMAGE as error:
+            raise BadInputError(f"the archive is damaged or locked ({error})", file.name) from None
+
+
+def is_wanted(path: str, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED) -> bool:
+    """Leaves out what editors and file managers drop beside the data."""
+    parts = re.split(r"[/\\]", path)
+    is_litter = any(
+        part in ("__MACOSX", "backups") or (part.startswith(".") and part != ".") for part in parts
+    )
+    return parts[-1].lower().endswith(suffixes) and not is_litter
+
+
+def read_folder(folder: Path) -> Iterator[File]:
+    for path in sorted(folder.rglob("*")):
+        if is_wanted(str(path.relative_to(folder))) and path.is_file():
+            try:
+                with path.open("rb") as stream:
+                    yield File(path.name, stream.read(LARGEST_ARCHIVE + 1))
+            except OSError as error:
+                raise BadInputError(f"cannot be read: {error.strerror}", str(path)) from None

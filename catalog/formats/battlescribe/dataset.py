@@ -1,0 +1,203 @@
+"""One game's files: its game system and its catalogues. A file is parsed when it is first needed."""
+
+import hashlib
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe import markup
+from catalog.formats.battlescribe.archives import File, is_xml
+from catalog.formats.battlescribe.markup import Element
+
+_SHARED = {
+    "sharedSelectionEntries": "entry",
+    "sharedSelectionEntryGroups": "entry",
+    "selectionEntries": "entry",
+    "entryLinks": "entry",
+    "sharedRules": "info",
+    "sharedProfiles": "info",
+    "sharedInfoGroups": "info",
+    "rules": "info",
+    "categoryEntries": "category",
+    "publications": "publication",
+    "profileTypes": "profileType",
+}
+_NESTED = {"entry": ("selectionEntry", "selectionEntryGroup"), "info": ("rule", "profile", "infoGroup")}
+
+
+class DataFile:
+    def __init__(self, name: str, data: bytes) -> None:
+        """`data` has been through `markup.tidy`."""
+        self.file_name, self.data = name, data
+        self.head = head = markup.root_of(data, name)
+        self.id = head.get("id", "")
+        # Authors often give a file's name here, with underscores for its spaces.
+        self.name = " ".join(head.get("name", "").replace("_", " ").split()) or name
+        self.is_system = head.tag == "gameSystem"
+        self.system_id = self.id if self.is_system else head.get("gameSystemId", "")
+        self.revision = head.get("revision", "")
+
+    @cached_property
+    def root(self) -> Element:
+        return markup.parse(self.data, self.file_name)
+
+    def forget(self) -> None:
+        """Lets the parsed tree go. It is parsed again if it is needed."""
+        for name in ("root", "shared", "nested"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
+    def has_cost_types(self) -> bool:
+        """Catalogues seldom add one, and a look at the bytes spares parsing them all."""
+        return b"<costType " in self.data
+
+    def listed(self, section: str) -> list[Element]:
+        return [element for holder in self.root.iterchildren(section) for element in holder]
+
+    @cached_property
+    def shared(self) -> dict[tuple[str, str], Element]:
+        """What links can point at, by kind and id. Where ids repeat, the first stands."""
+        found: dict[tuple[str, str], Element] = {}
+        for section, kind in _SHARED.items():
+            for element in self.listed(section):
+                if kind != "info" or element.tag in _NESTED[kind]:
+                    found.setdefault((kind, element.get("id", "")), element)
+        return found
+
+    @cached_property
+    def nested(self) -> dict[tuple[str, str], Element]:
+        """Some links point inside another entry. Few do, so this is built only when one is met."""
+        found: dict[tuple[str, str], Element] = {}
+        for kind, tags in _NESTED.items():
+            for element in self.root.iter(*tags):
+                found.setdefault((kind, element.get("id", "")), element)
+        return found
+
+
+class Dataset:
+    def __init__(self, system: DataFile, catalogues: Iterable[DataFile]) -> None:
+        self.system = system
+        self.catalogues = {
+            file.id: file for file in sorted(catalogues, key=lambda file: (file.name, file.id))
+        }
+        self._visible: dict[DataFile, list[DataFile]] = {}
+
+    @property
+    def files(self) -> list[DataFile]:
+        return [self.system, *self.catalogues.values()]
+
+    @property
+    def size(self) -> int:
+        return sum(len(file.data) for file in self.files)
+
+    @property
+    def slug(self) -> str:
+        name = unicodedata.normalize("NFKC", self.system.name).lower()
+        return re.sub(r"[\W_]+", "-", re.sub(r"['’]", "", name)).strip("-")[:70] or "game"
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Of the content alone, so that the same data in another wrapping is the same revision."""
+        return hashlib.sha256(
+            b"".join(hashlib.sha256(file.data.strip()).digest() for file in self.files)
+        ).hexdigest()
+
+    def one_at_a_time(self) -> Iterator[DataFile]:
+        """Each file, keeping only it and those it draws on parsed: a tree is ten times its file's size."""
+        for file in self.files:
+            needed = self.visible(file)
+            for other in self.files:
+                if other not in needed:
+                    other.forget()
+            yield file
+
+    def linked(self, file: DataFile, only_imports: bool = False) -> list[DataFile]:
+        """The file, then the catalogues that it links to, at any distance."""
+        files = [file]
+        for each in files:
+            for link in each.listed("catalogueLinks"):
+                target = self.catalogues.get(link.get("targetId", ""))
+                if (
+                    target
+                    and target not in files
+                    and (not only_imports or markup.is_true(link, "importRootEntries"))
+                ):
+                    files.append(target)
+        return files
+
+    def visible(self, file: DataFile) -> list[DataFile]:
+        """Where a file's ids are looked up, nearest first."""
+        if file not in self._visible:
+            self._visible[file] = list(dict.fromkeys([*self.linked(file), self.system]))
+        return self._visible[file]
+
+    def find(self, file: DataFile, kind: str, target: str) -> tuple[DataFile, Element] | None:
+        key = (kind, target)
+        for each in self.visible(file):
+            if key in each.shared:
+                return each, each.shared[key]
+        for each in self.visible(file) if kind in _NESTED else ():
+            if key in each.nested:
+                return each, each.nested[key]
+        return None
+
+    def frozen(self) -> bytes:
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+            for place, file in enumerate(self.files):
+                archive.writestr(f"{place:04}/{file.file_name[-150:]}", file.data)
+        return stream.getvalue()
+
+    @classmethod
+    def thawed(cls, data: bytes) -> "Dataset":
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            system, *catalogues = (
+                DataFile(name.partition("/")[2], archive.read(name)) for name in archive.namelist()
+            )
+        return cls(system, catalogues)
+
+
+def data_files(files: Iterable[File]) -> Iterator[DataFile]:
+    for name, data in files:
+        if not is_xml(data):
+            raise BadInputError("this is not a BattleScribe game system or catalogue", name)
+        file = DataFile(name, markup.tidy(data, name))
+        if file.head.tag not in ("gameSystem", "catalogue"):
+            what = "a roster, which opens as a list" if file.head.tag == "roster" else "other XML"
+            raise BadInputError(f"this is {what}, and not a game system or catalogue", name)
+        if not file.id:
+            raise BadInputError("it has no id", name, "line 1")
+        yield file
+
+
+def sort_into_games(files: Iterable[DataFile]) -> tuple[list[Dataset], list[BadInputError]]:
+    """Each game system with its catalogues, and why each remaining file cannot be used."""
+    newest: dict[tuple[str, str], DataFile] = {}
+    refused = []
+    for file in sorted(files, key=lambda file: markup.number(file.revision) or 0, reverse=True):
+        try:
+            markup.check_format(file.head, file.file_name)
+        except BadInputError as error:
+            refused.append(error)
+            continue
+        kept = newest.setdefault((file.system_id, "" if file.is_system else file.id), file)
+        if kept.data != file.data:
+            refused.append(
+                BadInputError(f"it has the same id as {kept.file_name}, which is used", file.file_name)
+            )
+    games = [
+        Dataset(
+            system, (file for file in newest.values() if file.system_id == system.id and not file.is_system)
+        )
+        for system in newest.values()
+        if system.is_system
+    ]
+    for file in newest.values():
+        if (file.system_id, "") not in newest:
+            cause = f"its game system ({file.system_id[:40]}) is missing; add the game's .gst file"
+            refused.append(BadInputError(cause, file.file_name))
+    return sorted(games, key=lambda game: -game.size), refused

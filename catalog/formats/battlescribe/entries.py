@@ -1,0 +1,195 @@
+"""Selection entries, groups, links, categories and force entries, as the engine's entries."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from catalog.formats.battlescribe.dataset import DataFile, Dataset
+from catalog.formats.battlescribe.logic import Logic
+from catalog.formats.battlescribe.markup import Element, either, is_true, number
+from catalog.formats.battlescribe.profiles import InfoReader, name_of
+from catalog.rules import Effect, Entry, ForceType, Info, Kind, Limit, by_field
+from catalog.rules import primitives as p
+
+Placed = tuple[DataFile, Element]
+
+_CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
+_KINDS = {"unit": Kind.UNIT, "model": Kind.MODEL}
+
+
+@dataclass(slots=True)
+class _Layer:
+    """What one element says for itself. An entry is its own layer under those of the links that reach it."""
+
+    hidden: bool
+    collective: bool
+    costs: dict[str, Decimal] = field(default_factory=dict)
+    categories: list[str] = field(default_factory=list)
+    primary: str = ""
+    limits: list[Limit] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    unsupported: list[str] = field(default_factory=list)
+
+    def under(self, link: "_Layer") -> "_Layer":
+        return _Layer(
+            self.hidden or link.hidden,
+            self.collective or link.collective,
+            self.costs | link.costs,  # A link's cost replaces its target's, for each type that it names.
+            self.categories + link.categories,
+            link.primary or self.primary,
+            self.limits + link.limits,
+            self.effects + link.effects,
+            self.unsupported + link.unsupported,
+        )
+
+
+class EntryReader:
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.infos = InfoReader(dataset)
+        self._layers: dict[Element, _Layer] = {}
+        self._entries: dict[Element, Entry | None] = {}
+
+    def entries(self, file: DataFile, elements: Iterable[Element]) -> list[Entry]:
+        """A link to nothing offers nothing. The import's report counts those."""
+        found = []
+        for element in elements:
+            if element not in self._entries:
+                self._entries[element] = self._entry(file, element)
+            if entry := self._entries[element]:
+                found.append(entry)
+        return found
+
+    def _entry(self, file: DataFile, element: Element) -> Entry | None:
+        chain = [(file, element)]
+        while chain[0][1].tag == "entryLink":
+            target = self.dataset.find(chain[0][0], "entry", chain[0][1].get("targetId", ""))
+            if target is None or target in chain:
+                return None
+            chain.insert(0, target)
+        own = chain[0][1]
+        is_group = own.tag == "selectionEntryGroup"
+        entry = self._merged(chain, Kind.GROUP if is_group else _KINDS.get(own.get("type", ""), Kind.UPGRADE))
+        entry.link = element.get("id", "") if len(chain) > 1 else ""
+        entry.default = own.get("defaultSelectionEntryId", "")
+        entry.load_children = lambda: [
+            child
+            for holder_file, holder in chain
+            for section in holder.iterchildren(*_CHOICES)
+            for child in self.entries(holder_file, section)
+        ]
+        return entry
+
+    def _merged(self, chain: list[Placed], kind: Kind) -> Entry:
+        own = chain[0][1]
+        entry_id = own.get("id", "")
+        layer, source = self._layer(own, entry_id), self.infos.source(*chain[0])
+        for file, link in chain[1:]:
+            layer, source = layer.under(self._layer(link, entry_id)), source or self.infos.source(file, link)
+        return Entry(
+            id=entry_id,
+            key=entry_id,
+            name=name_of(own),
+            kind=kind,
+            hidden=layer.hidden,
+            collective=layer.collective,
+            costs=layer.costs,
+            categories=tuple(dict.fromkeys(layer.categories)),
+            primary=layer.primary,
+            limits=tuple(layer.limits),
+            effects=by_field(layer.effects),
+            source=source,
+            unsupported=tuple(dict.fromkeys(layer.unsupported)),
+            load_info=lambda: self._info(chain, layer),
+        )
+
+    def _info(self, chain: list[Placed], layer: _Layer) -> Info:
+        """An entry also has the rules and profiles of the categories that it is in, or may be put in."""
+        info = self.infos.info(*chain)
+        added = (effect.value for effect in layer.effects if effect.field == p.CATEGORY)
+        given = (
+            self.infos.of_category(chain[-1][0], key) for key in dict.fromkeys((*layer.categories, *added))
+        )
+        if not (groups := tuple(filter(None, given))):
+            return info
+        unsupported = tuple(what for each in (info, *groups) for what in each.unsupported)
+        return replace(info, groups=info.groups + groups, unsupported=unsupported)
+
+    def _layer(self, element: Element, target: str) -> _Layer:
+        if element in self._layers:
+            return self._layers[element]
+        layer = _Layer(is_true(element, "hidden"), is_true(element, "collective"))
+        logic = Logic(self.infos.conditions)
+        logic.follows(element)
+        # Before categories could be linked, an entry named its one category.
+        if (category := element.get("categoryEntryId")) and category != "(No Category)":
+            layer.categories, layer.primary = [category], category
+        for section in element:
+            tag = section.tag
+            if tag == "constraints":
+                layer.limits += logic.limits(section, target)
+            elif tag == "costs":
+                amounts = (
+                    (either(cost, "typeId", "costTypeId"), number(cost.get("value"))) for cost in section
+                )
+                layer.costs |= {key: Decimal(amount) for key, amount in amounts if amount is not None}
+            elif tag in ("modifiers", "modifierGroups"):
+                layer.effects += logic.effects(section)
+            elif tag == "categoryLinks" and element.tag != "forceEntry":
+                for link in section:
+                    layer.categories.append(link.get("targetId", ""))
+                    if not layer.primary and is_true(link, "primary"):  # Of two, the first stands.
+                        layer.primary = link.get("targetId", "")
+                    if len(link) and any(map(len, link)):  # The older formats leave empty sections.
+                        self._add_category_limits(layer, link, logic)
+        layer.unsupported = logic.unsupported
+        self._layers[element] = layer
+        return layer
+
+    def _add_category_limits(self, layer: _Layer, link: Element, logic: Logic) -> None:
+        """Limits on an entry's link to a category count all of that category."""
+        linked = self._layer(link, link.get("targetId", ""))
+        ids = {limit.id for limit in linked.limits}
+        layer.limits += [limit._replace(query=limit.query._replace(shared=True)) for limit in linked.limits]
+        layer.effects += [effect for effect in linked.effects if effect.field in ids]
+        logic.unsupported += linked.unsupported
+
+    def category(self, file: DataFile, element: Element) -> Entry:
+        """From a category entry, or from a force's link to one."""
+        if element.tag != "categoryLink":
+            return self._merged([(file, element)], Kind.CATEGORY)
+        key = element.get("targetId", "")
+        if target := self.dataset.find(file, "category", key):
+            return self._merged([target, (file, element)], Kind.CATEGORY)
+        self._layer(element, key)
+        entry = self._merged([(file, element)], Kind.CATEGORY)
+        entry.id = entry.key = key
+        return entry
+
+    def force_type(self, file: DataFile, element: Element) -> ForceType:
+        entry = self._merged([(file, element)], Kind.FORCE)
+        entry.limits = tuple(map(_on_a_force, entry.limits))
+        sections = element.iterchildren("categoryLinks", "categoryEntries")
+        categories = tuple(self.category(file, each) for section in sections for each in section)
+        inner = tuple(
+            self.force_type(file, each)
+            for section in element.iterchildren("forceEntries")
+            for each in section
+        )
+        return ForceType(entry, categories, inner, closed=bool(categories))
+
+
+def _on_a_force(limit: Limit) -> Limit:
+    """A force's limit counts forces of its type, or what is picked in them. They cost all that they hold."""
+    query = limit.query
+    if query.field == p.FORCES:
+        return limit._replace(query=query._replace(shared=True))
+    scope = p.FORCE if query.scope in (p.PARENT, p.SELF) else query.scope
+    # A share of the force itself would always be all of it.
+    scope = p.ROSTER if query.percent else scope
+    target = query.target if scope in (p.ROSTER, p.FACTION) else p.ANY
+    deep = query.deep or query.field != p.PICKS
+    # A force inside another is found from the roster only through its parents.
+    child_forces = query.child_forces or scope == p.ROSTER
+    query = query._replace(scope=scope, target=target, deep=deep, child_forces=child_forces, shared=True)
+    return limit._replace(query=query)

@@ -1,0 +1,149 @@
+"""A dataset as a rulebook. Each faction is compiled when a list first uses it."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
+
+from catalog.formats.battlescribe.dataset import DataFile, Dataset
+from catalog.formats.battlescribe.entries import EntryReader
+from catalog.formats.battlescribe.markup import is_true, number
+from catalog.formats.battlescribe.profiles import name_of, table_of
+from catalog.formats.battlescribe.vocabulary import unsupported
+from catalog.rules import (
+    Category,
+    Codex,
+    Columns,
+    CostKind,
+    Faction,
+    Info,
+    Menu,
+    Profile,
+    Rule,
+    Rulebook,
+    Slot,
+    Source,
+    Stat,
+)
+
+# The format has no troop types, so a category's map symbol goes by the military words in its name.
+_SYMBOLS = {
+    "command": r"\bhq\b|headquarter|officer|command|leader|lieutenant|captain|hero",
+    "artillery": r"^artillery|mortar|howitzer",
+    "walker": r"^walker|mech",
+    "transport": r"transport|\btows?\b",
+    "recon": r"recon|armou?red car|scout|fast",
+    "armour": r"tank|armou?r|vehicle",
+    "air": r"\bair|flyer",
+    "support": r"support|\bguns?\b|team",
+    "infantry": r"infantry|troop|squad|rifle",
+    "specialist": r"specialist|engineer|elite|medic|sniper|observer",
+}
+_SYMBOL_WORDS = [(symbol, re.compile(words)) for symbol, words in _SYMBOLS.items()]
+
+
+def compile_dataset(dataset: Dataset, game_id: str = "") -> Rulebook:
+    reader, system = EntryReader(dataset), dataset.system
+
+    def faction(file: DataFile) -> Faction:
+        is_library = is_true(file.head, "library")
+        return Faction(file.id, file.id, file.name, partial(_codex, reader, file), is_library, file.revision)
+
+    factions = [faction(file) for file in dataset.catalogues.values()]
+    if all(each.is_library for each in factions):
+        factions.append(faction(system))  # Its own entries are all that there is to play.
+    return Rulebook(
+        id=game_id or dataset.slug,
+        name=system.name,
+        revision=dataset.content_hash,
+        factions=tuple(factions),
+        common=faction(system),
+        costs=tuple({cost.id: cost for cost in _costs(dataset)}.values()),
+        columns=tuple(_columns(system)),
+        summary=credit(dataset),
+        system_id=system.id,
+        system_revision=system.revision,
+    )
+
+
+def credit(dataset: Dataset) -> str:
+    author = " ".join(dataset.system.head.get("authorName", "").split())[:200]
+    return f"Community data in BattleScribe's format{f', by {author}' if author else ''}."
+
+
+def _costs(dataset: Dataset) -> Iterator[CostKind]:
+    for file in dataset.files:
+        for element in file.listed("costTypes") if file.has_cost_types else ():
+            limit = number(element.get("defaultCostLimit"))
+            default = Decimal(limit) if limit is not None and limit >= 0 else None
+            name = element.get("name", "").strip() or element.get("id", "")
+            yield CostKind(element.get("id", ""), name, default, is_true(element, "hidden"))
+
+
+def _columns(system: DataFile) -> Iterator[Columns]:
+    for element in system.listed("profileTypes"):
+        stats = tuple(
+            Stat(each.get("id", ""), name_of(each), None) for each in element.iter("characteristicType")
+        )
+        yield Columns(table_of(element.get("id", ""), name_of(element), stats), stats)
+
+
+def _codex(reader: EntryReader, file: DataFile) -> Codex:
+    dataset = reader.dataset
+    visible = dataset.visible(file)
+    imported = list(dict.fromkeys([dataset.system, *dataset.linked(file, only_imports=True)]))
+    entries = []
+    for each in imported:
+        roots = [*each.listed("selectionEntries"), *each.listed("entryLinks")]
+        is_own = each is file or each.is_system
+        entries += reader.entries(each, (root for root in roots if is_own or is_true(root, "import")))
+    force_types = tuple(
+        reader.force_type(each, root) for each in imported for root in each.listed("forceEntries")
+    )
+    # What a file says outside its entries may bear on any list, so every force carries it.
+    general = [
+        what
+        for each in visible
+        for element in (each.root, *each.listed("costTypes"))
+        for what in unsupported(element)
+    ]
+    for force_type in force_types:
+        force_type.entry.unsupported += tuple(general)
+    listed = [(each, element) for each in reversed(visible) for element in each.listed("categoryEntries")]
+    names = {
+        slot.id: slot.name for outer in force_types for inner in outer.walk() for slot in inner.categories
+    }
+    names |= {element.get("id", ""): name_of(element) for _, element in listed}
+    limited = (
+        reader.category(each, element) for each, element in listed if len(element) or unsupported(element)
+    )
+    return Codex(
+        menu=Menu(entries),
+        force_types=force_types,
+        categories={key: Category(key, name, symbol=_symbol(name)) for key, name in names.items()},
+        limited={entry.id: Slot(entry) for entry in limited if entry.limits or entry.unsupported},
+        load_rules=lambda: _rules(reader.infos.info(*((each, each.root) for each in imported))),
+        load_glossary=lambda: list(_glossary(reader, visible)),
+        load_publications=lambda: [
+            Source(name_of(element), id=element.get("id", ""))
+            for each in visible
+            for element in each.listed("publications")
+        ],
+    )
+
+
+def _symbol(name: str) -> str:
+    name = name.lower()
+    return next((symbol for symbol, words in _SYMBOL_WORDS if words.search(name)), "")
+
+
+def _rules(info: Info) -> list[Rule]:
+    return [*info.rules, *(rule for group in info.groups if not group.hidden for rule in _rules(group))]
+
+
+def _glossary(reader: EntryReader, files: list[DataFile]) -> Iterator[Rule | Profile]:
+    for file in files:
+        for element in file.root.iter("rule", "profile"):
+            read = reader.infos.item(file, element)
+            if read and not isinstance(read[0], Info):
+                yield read[0]

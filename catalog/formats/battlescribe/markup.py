@@ -1,0 +1,114 @@
+"""Parses BattleScribe's XML, with entities and the network off."""
+
+import re
+from codecs import BOM_UTF8
+from decimal import Decimal, InvalidOperation
+
+from lxml import etree
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.text_files import decode
+
+Element = etree._Element
+
+TRUE = ("true", "1")
+
+# What may come before the first element, short of a document type.
+_PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+""")
+_NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
+_DECLARATION = re.compile(rb"\s*<\?xml[^>]*\?>")
+_FORMATS = ("2.00", "2.01", "2.02", "2.03")
+_LARGEST_NUMBER = Decimal(10) ** 9
+_COMMON_NUMBERS: dict[str | None, int] = {
+    f"{whole}{end}": whole for whole in range(-1, 21) for end in ("", ".0")
+}
+
+
+def tidy(data: bytes, file: str) -> bytes:
+    """The same XML whatever saved it: UTF-8, plain line ends, and no declaration or namespace."""
+    try:
+        text = (
+            data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") if _is_utf8(data) else decode(data).encode()
+        )
+    except BadInputError as error:
+        raise error.in_file(file) from None
+    if declaration := _DECLARATION.match(text):
+        text = text[declaration.end() :]
+    prolog = _PROLOG.match(text)
+    start = prolog.end() if prolog else 0
+    if text[start : start + 14].lower() == b"<!doctype html":
+        raise BadInputError("this is a web page; download the file itself, or the repository's zip", file)
+    if text.startswith((b"<!DOCTYPE", b"<!ENTITY"), start):
+        cause = "it declares a document type or entities, which BattleScribe files never do"
+        raise BadInputError(cause, file, f"line {len(text[: start + 1].splitlines())}")
+    tag = _TAG.match(text, start)
+    namespace = _NAMESPACE.search(text, start, tag.end()) if tag else None
+    return text[: namespace.start()] + text[namespace.end() :] if namespace else text
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return b"\0" not in data and (data.isascii() or bool(data.decode()))
+    except UnicodeDecodeError:
+        return False
+
+
+def parse(data: bytes, file: str) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_blank_text=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise _unreadable(error, file) from None
+
+
+def root_of(data: bytes, file: str) -> Element:
+    """The first element with its attributes, without parsing the rest."""
+    parser = etree.XMLPullParser(events=("start",), resolve_entities=False, no_network=True)
+    try:
+        for start in range(0, len(data), 1024):
+            parser.feed(data[start : start + 1024])
+            for _, element in parser.read_events():
+                assert isinstance(element, Element)
+                return element
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise _unreadable(error, file) from None
+    raise BadInputError("the file is empty", file)
+
+
+def _unreadable(error: etree.XMLSyntaxError, file: str) -> BadInputError:
+    cause = re.sub(r",? line \d+.*", "", error.msg or "it is empty")
+    return BadInputError(f"the XML is cut short or damaged ({cause})", file, f"line {error.lineno or 1}")
+
+
+def check_format(root: Element, file: str) -> None:
+    version = root.get("battleScribeVersion", "2.03").strip()
+    if not version.startswith(_FORMATS):
+        cause = f"BattleScribe format {version[:20]} is not supported; formats 2.00 to 2.03 are"
+        cure = ". BattleScribe can open it and save it in one of those" if version.startswith("1.") else ""
+        raise BadInputError(cause + cure, file)
+
+
+def is_true(element: Element, attribute: str, default: bool = False) -> bool:
+    value = element.get(attribute)
+    return default if value is None else value in TRUE
+
+
+def either(element: Element, attribute: str, before_2_02: str) -> str:
+    return element.get(attribute) or element.get(before_2_02) or ""
+
+
+def number(text: str | None) -> int | Decimal | None:
+    """Whole numbers are ints, which compare far faster. None is not a usable number."""
+    if text in _COMMON_NUMBERS:
+        return _COMMON_NUMBERS[text]
+    try:
+        value = Decimal(text or "")
+    except InvalidOperation:
+        return None
+    if not value.is_finite() or abs(value) > _LARGEST_NUMBER:
+        return None
+    return int(value) if value == value.to_integral_value() else round(value, 9)

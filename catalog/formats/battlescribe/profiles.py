@@ -1,0 +1,152 @@
+"""Profiles, rules and info groups."""
+
+import re
+from dataclasses import replace
+
+from catalog.formats.battlescribe.dataset import DataFile, Dataset
+from catalog.formats.battlescribe.logic import Conditions, Logic, from_inside
+from catalog.formats.battlescribe.markup import Element, either, is_true
+from catalog.rules import (
+    HIDDEN,
+    NO_INFO,
+    NO_SOURCE,
+    SELF,
+    Comparison,
+    Effect,
+    Info,
+    Op,
+    Profile,
+    Query,
+    Rule,
+    Source,
+    Stat,
+    Table,
+    Test,
+    by_field,
+)
+
+_SECTIONS = ("profiles", "rules", "infoGroups", "infoLinks")
+
+
+class InfoReader:
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.conditions: Conditions = {}
+        self._of_categories: dict[tuple[DataFile, str], Info | None] = {}
+        self._read: dict[Element, tuple[Profile | Rule | Info, list[str]]] = {}
+
+    def source(self, file: DataFile, element: Element) -> Source:
+        publication_id, book = element.get("publicationId", ""), element.get("book")
+        page = element.get("page", "").strip()
+        page = "" if page == "0" else page  # Older editors wrote 0 for no page.
+        if not (publication_id or page or book):
+            return NO_SOURCE
+        found = self.dataset.find(file, "publication", publication_id)
+        return Source(found[1].get("name", "") if found else book or "", page, publication_id)
+
+    def info(self, *holders: tuple[DataFile, Element]) -> Info:
+        """Everything that these elements hold or link to."""
+        items: list[Profile | Rule | Info] = []
+        unsupported: list[str] = []
+        for file, holder in holders:
+            for element in (each for section in holder.iterchildren(*_SECTIONS) for each in section):
+                if read := self.item(file, element):
+                    items.append(read[0])
+                    unsupported += read[1]
+        return Info(
+            profiles=tuple(item for item in items if isinstance(item, Profile)),
+            rules=tuple(item for item in items if isinstance(item, Rule)),
+            groups=tuple(item for item in items if isinstance(item, Info)),
+            unsupported=tuple(dict.fromkeys(unsupported)),
+        )
+
+    def of_category(self, file: DataFile, category: str) -> Info | None:
+        """What a category gives to a pick for as long as the pick is in it."""
+        if (file, category) not in self._of_categories:
+            found = self.dataset.find(file, "category", category)
+            info = self.info(found) if found else NO_INFO
+            outside = Comparison(Query(SELF, category), Test.IS_NOT)
+            hiding = by_field([Effect(Op.SET, HIDDEN, "true", outside)])
+            self._of_categories[file, category] = None if info == NO_INFO else replace(info, effects=hiding)
+        return self._of_categories[file, category]
+
+    def item(self, file: DataFile, element: Element) -> tuple[Profile | Rule | Info, list[str]] | None:
+        """A profile, rule or group, with what it uses that we cannot follow. None for a link to nothing."""
+        if element in self._read:
+            return self._read[element]
+        logic = Logic(self.conditions)
+        logic.follows(element)
+        effects = [
+            from_inside(effect)
+            for each in element.iterchildren("modifiers", "modifierGroups")
+            for effect in logic.effects(each)
+        ]
+        hidden = is_true(element, "hidden")
+        item: Profile | Rule | Info
+        if element.tag == "infoLink":
+            found = self.dataset.find(file, "info", element.get("targetId", ""))
+            target = self.item(*found) if found else None
+            if target is None:
+                return None
+            item = _through_link(target[0], hidden, effects)
+            logic.unsupported += target[1]
+        elif element.tag == "infoGroup":
+            item = replace(self.info((file, element)), hidden=hidden, effects=by_field(effects))
+            logic.unsupported += item.unsupported
+        elif element.tag == "rule":
+            text = (element.findtext("description") or "").strip() or None
+            source = self.source(file, element)
+            item = Rule(
+                element.get("id", ""),
+                name_of(element),
+                text,
+                source,
+                hidden=hidden,
+                effects=by_field(effects),
+            )
+        else:
+            item = self._profile(file, element, hidden, effects)
+        self._read[element] = (item, logic.unsupported)
+        return self._read[element]
+
+    def _profile(self, file: DataFile, element: Element, hidden: bool, effects: list[Effect]) -> Profile:
+        stats = tuple(
+            Stat(
+                either(each, "typeId", "characteristicTypeId"),
+                name_of(each),
+                (each.text or each.get("value", "")).strip(),
+            )
+            for section in element.iterchildren("characteristics")
+            for each in section
+        )
+        type_id = either(element, "typeId", "profileTypeId")
+        found = self.dataset.find(file, "profileType", type_id)
+        kind = name_of(found[1]) if found else either(element, "typeName", "profileTypeName")
+        return Profile(
+            id=element.get("id", ""),
+            name=name_of(element),
+            table=table_of(type_id, kind, stats),
+            stats=stats,
+            source=self.source(file, element),
+            hidden=hidden,
+            effects=by_field(effects),
+        )
+
+
+def name_of(element: Element) -> str:
+    return " ".join(element.get("name", "").split())
+
+
+def table_of(type_id: str, name: str, stats: tuple[Stat, ...]) -> Table:
+    # The format does not say which profiles are weapons, so their type's name or first column has to.
+    is_weapon = bool(re.search("weapon", name, re.I)) or (len(stats) > 2 and stats[0].name.lower() == "range")
+    return Table(type_id, name or "Profile", is_weapon)
+
+
+def _through_link(
+    target: Profile | Rule | Info, hidden: bool, effects: list[Effect]
+) -> Profile | Rule | Info:
+    if not (hidden or effects):
+        return target
+    earlier = [effect for each in target.effects.values() for effect in each]
+    return replace(target, hidden=target.hidden or hidden, effects=by_field([*earlier, *effects]))

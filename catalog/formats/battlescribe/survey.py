@@ -1,0 +1,103 @@
+"""Looks a whole dataset over before it is imported: what cannot be loaded, and what is not understood."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.dataset import DataFile, Dataset
+from catalog.formats.battlescribe.markup import Element
+from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
+
+# Links let a small file stand for a huge tree. Real data stays far below both.
+_DEEPEST = 40
+_MOST_CHOICES = 200_000  # In one entry, at every depth.
+_MOST_IN_A_FILE = 2_000_000
+
+_CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
+_INFO = ("infoGroups", "infoLinks")
+_SHARED = ("sharedSelectionEntries", "sharedSelectionEntryGroups")
+_LINKS = {"entryLink": "entry", "infoLink": "info", "categoryLink": "category"}
+
+
+@dataclass
+class Survey:
+    unsupported: Counter[str] = field(default_factory=Counter)
+    cosmetic: Counter[str] = field(default_factory=Counter)
+    broken_links: Counter[str] = field(default_factory=Counter)  # By file.
+    missing_catalogues: list[str] = field(default_factory=list)
+
+
+def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
+    found = Survey()
+    for file in dataset.one_at_a_time():
+        progress(f"Reading {file.file_name}")
+        for element in file.root.iter(*CHECKED_ELEMENTS):
+            for what, matters in extensions(element):
+                (found.unsupported if matters else found.cosmetic)[what] += 1
+            kind = _LINKS.get(str(element.tag))
+            if kind and not dataset.find(file, kind, element.get("targetId", "")):
+                found.broken_links[file.file_name] += 1
+        for link in file.listed("catalogueLinks"):
+            if link.get("targetId") not in dataset.catalogues:
+                found.missing_catalogues.append(
+                    f"{link.get('name') or link.get('targetId')}, for {file.name}"
+                )
+        _Walker(dataset).check(file)
+    return found
+
+
+def check_links(dataset: Dataset) -> None:
+    for file in dataset.one_at_a_time():
+        _Walker(dataset).check(file)
+
+
+class _Walker:
+    """Follows every link once, to refuse those that never end."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.measured: dict[Element, tuple[int, int]] = {}
+        self.path: list[Element] = []
+
+    def check(self, file: DataFile) -> None:
+        offered = (element for section in _CHOICES for element in file.listed(section))
+        if sum(self._measure(file, element)[1] for element in offered) > _MOST_IN_A_FILE:
+            raise BadInputError("its links multiply too far", file.file_name)
+        for section in _SHARED:
+            for element in file.listed(section):
+                self._measure(file, element)
+        for element in file.root.iter("infoGroup"):  # Forces and categories hold these too.
+            self._measure(file, element)
+
+    def _measure(self, file: DataFile, element: Element) -> tuple[int, int]:
+        """How deep the element goes, and how many elements it stands for with its links followed."""
+        if element in self.measured:
+            return self.measured[element]
+        place = f"line {element.sourceline}"
+        if element in self.path:
+            names = [
+                each.get("name", "")
+                for each in self.path[self.path.index(element) :]
+                if "Link" not in str(each.tag)
+            ]
+            cycle = " → ".join([*names, *names[:1]][:8]) or element.get("name", "")
+            raise BadInputError(f"its links go round in a cycle: {cycle}", file.file_name, place)
+        depth, size = 0, 0
+        if len(self.path) <= _DEEPEST:
+            self.path.append(element)
+            for inner_depth, inner_size in [self._measure(*inner) for inner in self._inside(file, element)]:
+                depth, size = max(depth, inner_depth), size + inner_size
+            self.path.pop()
+        if max(depth, len(self.path)) > _DEEPEST or size > _MOST_CHOICES:
+            cause = f"“{element.get('name', '')}” is nested too deeply, or its links multiply too far"
+            raise BadInputError(cause, file.file_name, place)
+        self.measured[element] = (depth + 1, size + 1)
+        return self.measured[element]
+
+    def _inside(self, file: DataFile, element: Element) -> Iterator[tuple[DataFile, Element]]:
+        kind = _LINKS.get(str(element.tag))
+        if kind and (target := self.dataset.find(file, kind, element.get("targetId", ""))):
+            yield target
+        for section in element.iterchildren(*_CHOICES, *_INFO):
+            yield from ((file, child) for child in section)

@@ -1,0 +1,48 @@
+"""The hero types that one of a unit's models may take."""
+
+from catalog.formats.packs import schema as s
+from catalog.formats.packs.compile.plan import UnitPlan
+from catalog.rules import Entry, Info, Kind, Limit, Query, by_field
+
+
+class HeroCompiler(UnitPlan):
+    def group(self, stands_in: s.UnitModel | None) -> Entry:
+        heroes = [self._hero(hero, stands_in) for hero in self.heroes]
+        group_id = f"{self.id}/heroes"
+        message = "$holder has $count heroes, and a unit may have one."
+        limit = Limit(f"{group_id}/most", True, 1, Query(self.id, group_id, deep=True), message=message)
+        return Entry(
+            group_id,
+            group_id,
+            "Make a model a hero",
+            Kind.GROUP,
+            limits=(limit,),
+            source=heroes[0].source,
+            load_children=lambda: heroes,
+        )
+
+    def _hero(self, hero: s.HeroType, stands_in: s.UnitModel | None) -> Entry:
+        library, entry_id = self.library, self.hero_id(hero)
+
+        def info() -> Info:
+            if stands_in is None:
+                return Info(text=hero.text, readings=library.readings_of(hero))
+            kit = self.kit(stands_in)
+            kit.name = hero.name
+            kit.promote(hero, None)
+            return kit.info(hero.text, hero)
+
+        unpriced = library.lacks_cost(hero)
+        return Entry(
+            id=entry_id,
+            key=hero.id,
+            name=hero.name,
+            kind=Kind.MODEL if stands_in else Kind.UPGRADE,
+            costs=library.costs(hero),
+            cost_unknown=unpriced,
+            categories=(s.HEROES,),
+            limits=(library.unknown_cost(entry_id, hero.name, library.source(hero)),) if unpriced else (),
+            effects=by_field(library.only_for(hero.name, hero.factions)),
+            source=library.source(hero),
+            load_info=info,
+        )

@@ -1,0 +1,1 @@
+"""A game's life in the database: drafts, importing, indexing and publishing."""

@@ -1,0 +1,161 @@
+"""Games that players make for themselves, and the site's own that are neither bundled nor BattleScribe's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import transaction
+from django.db.models import ProtectedError
+from pydantic import ValidationError
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.documents import Document, cause_of
+from catalog.formats.packs.files import check_pack_size
+from catalog.formats.packs.ids import new_id
+from catalog.formats.packs.mistakes import find_mistakes
+from catalog.formats.packs.schema import Pack
+from catalog.formats.packs.write_ins import add_write_in
+from catalog.games.drafts import draft_as_pack, store_draft
+from catalog.games.owners import lock_owner
+from catalog.games.publishing import freeze_draft, publish_draft, publish_pack
+from catalog.games.rulebooks import pack_of
+from catalog.models import Game, Revision
+from catalog.rules import WriteIn
+
+MOST_GAMES = 20  # For one owner.
+KEPT_TRIALS = 5  # Tried drafts that no list uses.
+
+
+@transaction.atomic
+def start_game(owner_id: int | None, pack: Pack, copy_of: Game | None = None) -> Game:
+    """A new game whose draft is the pack. One with no owner is the whole site's."""
+    lock_owner(owner_id)
+    own = Game.objects.filter(owner_id=owner_id).exclude(origin=Game.Origin.BATTLESCRIBE)
+    if owner_id and own.count() >= MOST_GAMES:
+        raise BadInputError(f"A player may have at most {MOST_GAMES} games. Delete one to make room.")
+    if find_game(pack.id, owner_id):
+        raise BadInputError(f"there is already a game with the id “{pack.id}”")
+    check_pack_size(pack)
+    visibility = Game.Visibility.PRIVATE if owner_id else Game.Visibility.LISTED
+    game = Game(slug=pack.id, owner_id=owner_id, visibility=visibility, copy_of=copy_of)
+    store_draft(game, pack)
+    return game
+
+
+def find_game(game_id: str, owner_id: int | None) -> Game | None:
+    """The owner's game with this id or, for no owner, the one that the site lists."""
+    games = Game.objects.filter(slug=game_id)
+    return (games.filter(owner_id=owner_id) if owner_id else games.filter(visibility="listed")).first()
+
+
+def free_game_id(name: str, owner_id: int | None) -> str:
+    """An id that names no other game in this owner's list files."""
+    return new_id(name, set(Game.objects.listed_for(owner_id).values_list("slug", flat=True)), "game")
+
+
+def valid_id(game_id: str) -> str:
+    with _as_bad_input("the game"):
+        return Pack(id=game_id, name="-").id
+
+
+def renamed(pack: Pack, game_id: str = "", name: str = "") -> Pack:
+    with _as_bad_input("the game"):
+        new = Pack(id=game_id or pack.id, name=name or pack.name)
+    return pack.model_copy(update={"id": new.id, "name": new.name})
+
+
+def published_pack(game: Game) -> Pack:
+    if game.current is None:
+        raise BadInputError(f"{game} has not been published yet.")
+    if game.current.format != Revision.Format.PACK:
+        raise BadInputError(f"{game} is BattleScribe data, which cannot be copied or edited here.")
+    return pack_of(game.current)
+
+
+@transaction.atomic
+def copy_game(source: Game, owner_id: int | None, name: str = "", game_id: str = "") -> Game:
+    """A copy of what the source has published. It is published too, so that lists can move to it at once."""
+    pack = published_pack(source)
+    name = name or f"{pack.name[:110]} (copy)"
+    game = start_game(owner_id, renamed(pack, game_id or free_game_id(name, owner_id), name), source)
+    publish_draft(game)
+    return game
+
+
+@transaction.atomic
+def import_pack(pack: Pack, owner_id: int | None, game_id: str = "") -> Game:
+    """Creates or updates the owner's game with the pack's id (for no owner, the site's), and publishes."""
+    original = find_game(pack.id, None)
+    pack = renamed(pack, game_id)
+    for mistake in find_mistakes(pack):
+        raise BadInputError(mistake.message)
+    game = find_game(pack.id, owner_id)
+    if game is None:
+        game = start_game(
+            owner_id, pack, original if original and original.origin != "battlescribe" else None
+        )
+        publish_draft(game)
+    elif is_writable(game, owner_id):
+        check_pack_size(pack)
+        publish_pack(game, pack)
+    elif not (game.current and game.current.content_hash == pack.content_hash()):
+        raise read_only(game, "use --game with a new id to import this as a game of its own")
+    return game
+
+
+def is_writable(game: Game, owner_id: int | None) -> bool:
+    return game.origin == Game.Origin.PLAYER and game.owner_id == owner_id
+
+
+def read_only(game: Game, advice: str) -> BadInputError:
+    whose = {"player": "a player’s", "bundled": "a bundled", "battlescribe": "a BattleScribe"}[game.origin]
+    return BadInputError(f"“{game.slug}” is {whose} game, which is read-only here; {advice}")
+
+
+@contextmanager
+def editing(game: Game) -> Iterator[None]:
+    """One edit of a draft. It waits for any other, and is undone if it leaves more than a pack can hold."""
+    if game.origin != Game.Origin.PLAYER:
+        raise BadInputError(f"{game} is read-only. Make your own copy of it first.")
+    with transaction.atomic():
+        game.refresh_from_db(from_queryset=Game.objects.select_for_update())
+        yield
+        check_pack_size(draft_as_pack(game))
+
+
+def keep_write_in(game: Game, unit: WriteIn, faction_key: str) -> str:
+    """Adds a written-in unit to the game's draft, and returns its id there."""
+    with editing(game), _as_bad_input(unit.name[:40]):
+        pack = draft_as_pack(game)
+        added = add_write_in(pack, unit, faction_key)
+        store_draft(game, pack)
+    return added.id
+
+
+@transaction.atomic
+def try_draft(game: Game) -> Revision:
+    revision = freeze_draft(game)
+    for trial in game.revisions.filter(published_at=None).exclude(pk=revision.pk)[KEPT_TRIALS:]:
+        with suppress(ProtectedError):  # A list uses it.
+            trial.delete()
+    return revision
+
+
+def delete_game(game: Game) -> None:
+    try:
+        game.delete()
+    except ProtectedError:
+        raise BadInputError(
+            f"{game} cannot be deleted, because a list is built on it. That counts other players’ lists, "
+            "lists in the bin, and earlier versions in a list’s history."
+        ) from None
+
+
+@contextmanager
+def _as_bad_input(what: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadInputError(
+            cause_of(first), place=f"{what}, {Document(None, {}).place(first['loc'])}"
+        ) from None

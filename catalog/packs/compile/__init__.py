@@ -1,5 +1,0 @@
-"""Compiles a pack into the engine's primitives."""
-
-from catalog.packs.compile.game import compile_pack
-
-__all__ = ["compile_pack"]

@@ -1,0 +1,1 @@
+"""What a pick has in the end: its profiles, rules and parts."""

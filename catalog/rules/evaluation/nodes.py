@@ -1,0 +1,185 @@
+"""A list laid over its rulebook: one node for the list, each force and each pick."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from decimal import Decimal
+
+from catalog.rules.game.entries import EMPTY_MENU, Entry, Kind, Menu, Slot
+from catalog.rules.game.primitives import Number
+from catalog.rules.game.rulebook import Faction, ForceType, Rulebook
+from catalog.rules.lists.army import Army, Force, Pick
+
+Index = dict[Hashable, list["Node"]]
+
+
+class Node:
+    """A pick in its place. A node that its parent does not hold asks "what if this were picked here?"."""
+
+    __slots__ = (
+        "categories",
+        "children",
+        "costs",
+        "count",
+        "deep_index",
+        "entry",
+        "force",
+        "given",
+        "index",
+        "known",
+        "memo",
+        "number",
+        "parent",
+        "pick",
+        "primary",
+        "roster",
+        "slot",
+        "uid",
+    )
+
+    force: "ForceNode"
+    roster: "Roster"
+
+    def __init__(self, slot: Slot, parent: "Node | None", count: int = 1, pick: Pick | None = None) -> None:
+        self.slot = slot
+        self.entry = slot.entry
+        self.parent = parent
+        self.pick = pick
+        self.uid = pick.uid if pick else ""
+        self.count = count
+        self.number: int = count * parent.number if parent else count  # Multiplied through the parents.
+        if parent:
+            self.force = parent.force
+            self.roster = parent.roster
+        self.categories = slot.categories
+        self.primary = slot.entry.primary
+        self.known = True
+        self.children: list[Node] = []
+        self.given: Sequence[Node] = ()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drops what was worked out about this node's contents."""
+        self.index: Index | None = None
+        self.deep_index: Index | None = None
+        self.memo: dict[Hashable, Number] = {}
+        self.costs: dict[str, Decimal] = {}
+
+    @property
+    def menu(self) -> Menu:
+        return self.entry.menu
+
+    @property
+    def is_given(self) -> bool:
+        return self.entry.is_given
+
+    def answers_to(self, target: Hashable) -> bool:
+        return target in self.slot.tags or target in self.categories
+
+    def matching(self, target: Hashable, deep: bool = False) -> "Sequence[Node]":
+        """The picks inside this node that answer to `target`."""
+        if deep:
+            if self.deep_index is None:
+                self.deep_index = _index(list(self.descendants()))
+            return self.deep_index.get(target, ())
+        if self.index is None:
+            self.index = _index(self.children)
+        return self.index.get(target, ())
+
+    def descendants(self) -> "Iterator[Node]":
+        for child in self.children:
+            yield child
+            if child.children:
+                yield from child.descendants()
+
+    def contents(self) -> "list[Node]":
+        """What a player sees inside this node: given things, then picks."""
+        return [*self.given, *self.children]
+
+    def ancestors(self) -> "Iterator[Node]":
+        node = self.parent
+        while node is not None:
+            yield node
+            node = node.parent
+
+    @property
+    def unit(self) -> "Node":
+        """The pick directly inside the force that holds this one."""
+        node = self
+        while node.parent is not None and not isinstance(node.parent, ForceNode):
+            node = node.parent
+        return node
+
+
+class ForceNode(Node):
+    __slots__ = ("choice", "faction", "forces", "type")
+
+    def __init__(
+        self, choice: Force, faction: Faction, force_type: ForceType | None, parent: "ForceNode | Roster"
+    ) -> None:
+        word = parent.roster.rulebook.force_word.capitalize()
+        slot = force_type.slot if force_type else Slot(Entry("", choice.type, word, Kind.FORCE))
+        super().__init__(slot, parent)
+        self.force = self
+        self.uid = choice.uid
+        self.choice = choice
+        self.faction = faction
+        self.type = force_type
+        self.categories = (faction.id,)
+        self.forces: list[ForceNode] = []
+
+    @property
+    def menu(self) -> Menu:
+        return self.faction.codex.menu
+
+    def all_forces(self) -> "Iterator[ForceNode]":
+        yield self
+        for force in self.forces:
+            yield from force.all_forces()
+
+
+class Roster(Node):
+    """The whole list."""
+
+    __slots__ = ("army", "forces", "limits", "loops", "pricing", "rulebook")
+
+    def __init__(self, rulebook: Rulebook, army: Army) -> None:
+        super().__init__(_ROSTER_SLOT, None)
+        self.roster = self
+        self.force = None  # type: ignore[assignment]  # Forces copy this, and then name themselves.
+        self.rulebook = rulebook
+        self.army = army
+        self.forces: list[ForceNode] = []
+        self.limits = {
+            cost.id: limit for name, limit in army.limits.items() if (cost := rulebook.cost_named(name))
+        }
+        self.pricing: list[tuple[Node, str]] = []  # The costs being worked out now, outermost first.
+        self.loops: set[tuple[Node, str]] = set()
+        scenario = rulebook.scenario(army.scenario)
+        self.categories = (scenario.tag(army.role.casefold()),) if scenario else ()
+
+    @property
+    def menu(self) -> Menu:
+        return EMPTY_MENU
+
+    def all_forces(self) -> Iterator[ForceNode]:
+        for force in self.forces:
+            yield from force.all_forces()
+
+    def all_picks(self) -> Iterator[Node]:
+        for force in self.all_forces():
+            yield from force.descendants()
+
+
+_ROSTER_SLOT = Slot(Entry("", "", "This list", Kind.GROUP))
+
+
+def _index(nodes: Sequence[Node]) -> Index:
+    index: Index = {}
+    for node in nodes:
+        if not node.known:
+            continue
+        for tag in {*node.slot.tags, *node.categories}:
+            if tag in index:
+                index[tag].append(node)
+            else:
+                index[tag] = [node]
+    return index

@@ -1,0 +1,85 @@
+"""Puts a broken limit in a sentence that a player would say."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from string import Template
+
+from catalog.rules.evaluation.effects import name_of
+from catalog.rules.evaluation.limits import LimitStatus
+from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.figures import plain
+from catalog.rules.game import primitives as p
+from catalog.rules.game.entries import Kind
+
+_TAKES_NO_ARTICLE = re.compile(r"^(The|An?) |[a-rt-z]s$|:")
+# Initials are read letter by letter: an M8, a US Marine.
+_VOWEL_SOUND = re.compile(r"[AEIOaeio]|[Uu](?!ni)[a-z]|[FHLMNRSX](?![a-z])|8|1[18](?!\d)")
+
+
+def title_of(node: Node) -> str:
+    """The player's name for a pick or a force, or else the game's."""
+    if isinstance(node, ForceNode):
+        return node.choice.name or force_type_name(node)
+    return (node.pick.name if node.pick else "") or name_of(node)
+
+
+def told_apart(node: Node) -> str:
+    """The node's title, with its place where a sibling has the same one."""
+    title, parent = title_of(node), node.parent
+    if parent is None:
+        return title
+    is_force = isinstance(node, ForceNode)
+    siblings: Iterable[Node] = getattr(parent, "forces", ()) if is_force else parent.matching(node.slot)
+    twins = [each for each in siblings if title_of(each) == title]
+    return f"{title} #{twins.index(node) + 1}" if len(twins) > 1 and node in twins else title
+
+
+def scenario_text(roster: Roster) -> str:
+    """With the list's role in it. Empty where the game has no such scenario."""
+    scenario = roster.rulebook.scenario(roster.army.scenario)
+    role = scenario.role(roster.army.role) if scenario else None
+    return ", ".join(each.name for each in (scenario, role) if each)
+
+
+def force_type_name(force: ForceNode) -> str:
+    """Such as "Infantry detachment", where the game's name for the type does not say what it is."""
+    suffix = force.type.suffix if force.type else ""
+    return f"{name_of(force)} {suffix}" if suffix else name_of(force)
+
+
+def with_article(name: str) -> str:
+    """Plurals, labels and names that bring their own article take none."""
+    if _TAKES_NO_ARTICLE.search(name):
+        return name
+    return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+
+
+def sentence(found: LimitStatus) -> str:
+    limit, node, scope = found.limit, found.node, found.scope
+    holder = "This list" if isinstance(scope, Roster) else title_of(scope)
+    count, bound = plain(found.actual), plain(round(Decimal(found.bound), 2))
+    if limit.message:
+        force = force_type_name(node.force)
+        year = node.roster.army.year
+        return Template(limit.message).safe_substitute(
+            count=count, bound=bound, holder=holder, year=year, force=force, a_force=with_article(force)
+        )
+    name = name_of(node)
+    cost = next((cost.name for cost in node.roster.rulebook.costs if cost.id == found.query.field), None)
+    if cost is not None:
+        on = "" if node is scope else f" on {name}"
+        end = "most" if limit.is_max else "least"
+        return f"{holder} spends {count} {cost}{on}, and the {end} allowed is {bound}."
+    if node.entry.kind is Kind.GROUP:
+        if limit.is_max:
+            return f"{holder} has {count} from “{name}”, and the most allowed is {bound}."
+        return f"{holder} needs {bound} from “{name}”, and has {count if found.actual else 'none'}."
+    if node is scope and found.query.field == p.PICKS and found.target == p.ANY:
+        end = "most" if limit.is_max else "least"
+        return f"{holder} has {count} picks, and the {end} allowed is {bound}."
+    if not limit.is_max:
+        return f"{holder} needs {bound} × {name}, and has {count if found.actual else 'none'}."
+    if found.bound == 0:
+        return f"{holder} cannot take {name} with its other choices."
+    return f"{holder} has {count} × {name}, and the most allowed is {bound}."

@@ -1,0 +1,1 @@
+"""What a game says, compiled from any format."""

@@ -1,0 +1,200 @@
+"""Entries and groups, and the menu of what each one offers."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from catalog.rules.game.info import NO_INFO, NO_SOURCE, Info, Source
+from catalog.rules.game.primitives import ANY, CATEGORY, GIVEN, HIDDEN, Effect, Effects, Limit, queries_of
+
+
+class Kind(StrEnum):
+    UNIT = "unit"
+    MODEL = "model"
+    UPGRADE = "upgrade"
+    GROUP = "group"
+    CATEGORY = "category"
+    FORCE = "force"
+
+
+class Years(NamedTuple):
+    """When an entry is In Service. A `start` of None is unknown."""
+
+    start: int | None
+    until: int | None = None
+
+
+@dataclass(eq=False)
+class Entry:
+    """Something to pick, or a group of such things, with any link to it already merged in.
+
+    Children and profiles load on first use, because a list touches a small part of a big game.
+    """
+
+    id: str  # What conditions call it. Every link to one entry shares this.
+    key: str  # What a list file calls it.
+    name: str
+    kind: Kind
+    link: str = ""
+    hidden: bool = False
+    collective: bool = False
+    costs: Mapping[str, Decimal] = field(default_factory=dict)
+    categories: tuple[str, ...] = ()
+    primary: str = ""
+    limits: tuple[Limit, ...] = ()
+    effects: Effects = field(default_factory=dict)
+    default: str = ""  # The member of a group that fills its minimum.
+    given: int = 0  # So many are there without being picked, and count against no limit.
+    factions: tuple[str, ...] = ()  # The keys of those that may take it, where not all may.
+    leads: bool = False
+    is_version: bool = False
+    is_order: bool = False
+    cost_unknown: bool = False
+    years: Years | None = None
+    source: Source = NO_SOURCE
+    unsupported: tuple[str, ...] = ()
+    load_children: "Callable[[], Sequence[Entry]]" = tuple
+    load_info: Callable[[], Info] = lambda: NO_INFO
+
+    @cached_property
+    def children(self) -> "Sequence[Entry]":
+        return self.load_children()
+
+    @cached_property
+    def info(self) -> Info:
+        return self.load_info()
+
+    @cached_property
+    def menu(self) -> "Menu":
+        return Menu(self.children)
+
+    @cached_property
+    def stacks(self) -> bool:
+        """Whether copies share one pick with a count, which they do when none can differ from another."""
+        return all(
+            slot.entry.hidden or (slot.entry.collective and slot.entry.stacks)
+            for slot in self.menu.slots.values()
+        )
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.given) or GIVEN in self.effects
+
+    @property
+    def may_be_required(self) -> bool:
+        return any(
+            not limit.is_max and (limit.value > 0 or limit.id in self.effects) for limit in self.limits
+        )
+
+
+class Slot:
+    """An entry or a group at its place in a menu."""
+
+    __slots__ = (
+        "categories",
+        "category_effects",
+        "entry",
+        "groups",
+        "key",
+        "may_hide",
+        "members",
+        "prefix",
+        "tags",
+    )
+
+    def __init__(self, entry: Entry, groups: "tuple[Slot, ...]" = ()) -> None:
+        self.entry = entry
+        self.groups = groups
+        self.members: list[Slot] = []
+        outer = groups[-1] if groups else None
+        # Only links add a segment to a key, as in BattleScribe's rosters.
+        self.prefix: str = (outer.prefix if outer else "") + (f"{entry.link}::" if entry.link else "")
+        self.key = self.prefix + entry.key
+        # The slot itself is a tag, for limits that count one link and not every link to its entry.
+        tags: list[Hashable] = [self, entry.id]
+        # In real rosters a condition on a link to a group never holds, so only entries answer to links.
+        if entry.kind is not Kind.GROUP:
+            tags += (ANY, entry.kind.value, entry.link) if entry.link else (ANY, entry.kind.value)
+        self.tags: tuple[Hashable, ...] = (*tags, *outer.tags) if outer else tuple(tags)
+        self.categories: tuple[str, ...] = entry.categories + (outer.categories if outer else ())
+        self.category_effects: tuple[Effect, ...] = entry.effects.get(CATEGORY, ()) + (
+            outer.category_effects if outer else ()
+        )
+        self.may_hide: bool = entry.hidden or HIDDEN in entry.effects or bool(outer and outer.may_hide)
+
+    @property
+    def is_group(self) -> bool:
+        return self.entry.kind is Kind.GROUP
+
+    def entries(self) -> "Iterator[Slot]":
+        """The things to pick in this group, at any depth."""
+        for member in self.members:
+            if member.is_group:
+                yield from member.entries()
+            else:
+                yield member
+
+
+class Menu:
+    """What can be picked inside a force or another pick."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.slots: dict[str, Slot] = {}
+        self.given: list[Slot] = []
+        self.required: list[Slot] = []  # Their minimums need checking even when they are not picked.
+        self.doubtful: list[Slot] = []  # They may be required, by something that we cannot follow.
+        self.top = self._place(entries, ())
+
+    def _place(self, entries: Iterable[Entry], groups: tuple[Slot, ...]) -> list[Slot]:
+        placed = []
+        for entry in entries:
+            slot = Slot(entry, groups)
+            if entry.is_given:
+                self.given.append(slot)
+                continue
+            if slot.key in self.slots:  # Real data repeats ids. The first one stands.
+                continue
+            if entry.may_be_required:
+                self.required.append(slot)
+            if entry.unsupported and any(not limit.is_max for limit in entry.limits):
+                self.doubtful.append(slot)
+            if slot.is_group:
+                slot.members = self._place(entry.children, (*groups, slot))
+            else:
+                self.slots[slot.key] = slot
+            placed.append(slot)
+        return placed
+
+    @cached_property
+    def hiding(self) -> Mapping[str, int]:
+        """For each id, how many of the menu's entries show or hide by it."""
+        return Counter(
+            target
+            for slot in self.slots.values()
+            for target in {
+                query.target for effect in slot.entry.effects.get(HIDDEN, ()) for query in queries_of(effect)
+            }
+        )
+
+    def find(self, key: str) -> Slot | None:
+        """Finds a key as written, or else the one entry that a looser spelling can mean."""
+        if slot := self.slots.get(key):
+            return slot
+        wanted = key.casefold().split("::")
+        for spelling in (wanted[-2:], wanted[-1:]):
+            matches = [
+                slot
+                for slot in self.slots.values()
+                if slot.key.casefold().split("::")[-len(spelling) :] == spelling
+                or [slot.entry.link.casefold()] == spelling
+            ]
+            if len(matches) == 1:
+                return matches[0]
+        return None
+
+
+EMPTY_MENU = Menu(())

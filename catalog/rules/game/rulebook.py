@@ -1,0 +1,183 @@
+"""A whole game, compiled and ready to evaluate lists. Nothing changes one once it is built."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from catalog.rules.game.entries import Entry, Menu, Slot
+from catalog.rules.game.info import NO_SOURCE, Profile, Reading, Rule, Source, Stat, Table
+
+SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show, and as a list file may give.
+
+
+@dataclass(frozen=True, slots=True)
+class CostKind:
+    id: str
+    name: str
+    default_limit: Decimal | None = None
+    hidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    id: str
+    name: str
+    role: str = ""  # Such as "type", "availability" or "training", where the game tells them apart.
+    symbol: str = ""
+    counted_as: str = ""  # The plural for what a house limit counts, such as "Support units".
+
+
+@dataclass(eq=False)
+class ForceType:
+    entry: Entry
+    categories: tuple[Entry, ...] = ()  # Its slots, each with its limits.
+    inner: "tuple[ForceType, ...]" = ()
+    # Whether a unit is ineligible when its main category is not among the slots.
+    closed: bool = False
+    suffix: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.entry.key
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @cached_property
+    def slot(self) -> Slot:
+        return Slot(self.entry)
+
+    @cached_property
+    def category_slots(self) -> Mapping[str, Slot]:
+        return {category.id: Slot(category) for category in self.categories}
+
+    def walk(self) -> "Iterator[ForceType]":
+        yield self
+        for inner in self.inner:
+            yield from inner.walk()
+
+
+@dataclass(eq=False)
+class Codex:
+    """What one faction has to choose from."""
+
+    menu: Menu
+    force_types: tuple[ForceType, ...]
+    categories: Mapping[str, Category]
+    # The categories that carry limits of their own, wherever their members are.
+    limited: Mapping[str, Slot] = field(default_factory=dict)
+    load_rules: Callable[[], Sequence[Rule]] = tuple  # Those that hold for the whole force.
+    load_glossary: Callable[[], Sequence[Rule | Profile]] = tuple
+    load_publications: Callable[[], Sequence[Source]] = tuple
+
+    @cached_property
+    def rules(self) -> Sequence[Rule]:
+        return self.load_rules()
+
+    @cached_property
+    def glossary(self) -> Mapping[tuple[bool, str, str], Rule | Profile]:
+        """By whether it is a rule, its id and its name."""
+        return {(isinstance(item, Rule), item.id, item.name): item for item in self.load_glossary()}
+
+    def force_type(self, key: str) -> ForceType | None:
+        if not key:
+            return self.force_types[0] if len(self.force_types) == 1 else None
+        key = key.casefold()
+        every = (inner for outer in self.force_types for inner in outer.walk())
+        return next((force_type for force_type in every if force_type.key.casefold() == key), None)
+
+
+@dataclass(eq=False)
+class Faction:
+    id: str
+    key: str
+    name: str
+    load_codex: Callable[[], Codex]
+    is_library: bool = False  # Other factions draw on it, and it is not offered itself.
+    revision: str = ""
+
+    @cached_property
+    def codex(self) -> Codex:
+        return self.load_codex()
+
+
+class Role(NamedTuple):
+    id: str
+    name: str
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    id: str
+    name: str
+    text: str = ""
+    kind: str = ""
+    roles: tuple[Role, ...] = ()
+    objective: str = ""
+    rules: tuple[str, ...] = ()
+    source: Source = NO_SOURCE
+
+    def role(self, role_id: str) -> Role | None:
+        return next((role for role in self.roles if role.id == role_id.casefold()), None)
+
+    def tag(self, role_id: str) -> str:
+        """What the list answers to in conditions, when it plays this role."""
+        return f"scenario:{self.id}/{role_id}"
+
+
+class Columns(NamedTuple):
+    table: Table
+    stats: tuple[Stat, ...]
+
+
+@dataclass(eq=False)
+class Rulebook:
+    id: str
+    name: str
+    factions: tuple[Faction, ...]
+    common: Faction  # Stands in for a faction that the game does not have.
+    costs: tuple[CostKind, ...] = ()
+    first_cost_is_main: bool = False
+    revision: str = ""
+    has_years: bool = False
+    force_word: str = "force"
+    type_word: str = "category"
+    scenarios: tuple[Scenario, ...] = ()
+    columns: tuple[Columns, ...] = ()
+    readings: tuple[Reading, ...] = ()
+    # Weapons that a special order gives to every unit of a category, written in or not.
+    granted: Mapping[str, tuple[Profile, ...]] = field(default_factory=dict)
+    summary: str = ""
+    covers: tuple[str, ...] = ()
+    lacks: tuple[str, ...] = ()
+    # BattleScribe's names for the game, which its rosters refer to.
+    system_id: str = ""
+    system_revision: str = ""
+
+    @property
+    def playable_factions(self) -> list[Faction]:
+        return [faction for faction in self.factions if not faction.is_library]
+
+    @cached_property
+    def main_cost(self) -> CostKind | None:
+        """The cost that players mean by a list's size."""
+        shown = [cost for cost in self.costs if not cost.hidden]
+        points = [cost for cost in shown if cost.name.casefold() in ("pts", "points", "pt")]
+        return next(iter(shown if self.first_cost_is_main else points or shown), None)
+
+    def faction(self, key: str) -> Faction | None:
+        key = key.casefold()
+        by_key = (faction for faction in self.factions if faction.key.casefold() == key)
+        by_name = (faction for faction in self.factions if faction.name.casefold() == key)
+        return next(by_key, None) or next(by_name, None)
+
+    def scenario(self, scenario_id: str) -> Scenario | None:
+        return next((each for each in self.scenarios if each.id == scenario_id.casefold()), None)
+
+    def cost_named(self, name: str) -> CostKind | None:
+        name = name.strip().casefold()
+        return next((cost for cost in self.costs if name in (cost.name.casefold(), cost.id.casefold())), None)

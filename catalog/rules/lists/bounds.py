@@ -1,0 +1,51 @@
+"""How big a list may be. Each figure is far above real play, and keeps one list from tying up a site."""
+
+from catalog.rules.lists.army import Army, Force, Pick
+
+MOST_PICKS = 3000
+MOST_FORCES = 50
+DEEPEST = 16
+HIGHEST_COUNT = 1000
+MOST_COPIES = 100_000  # Of one pick, multiplied through its parents.
+LONGEST_NAME = 200
+LONGEST_NOTE = 4000
+MOST_TEXT = 100_000
+MOST_STATS = 60
+MOST_WEAPONS = 20
+LATEST_YEAR = 99_999
+HIGHEST_COST = 10_000_000
+
+
+def excess(army: Army) -> str:
+    """Says which bound the list is past, if any."""
+    parts = list(army.walk())
+    forces = sum(isinstance(part, Force) for part in parts)
+    if forces > MOST_FORCES:
+        return f"a list may have at most {MOST_FORCES} forces"
+    if len(parts) - forces > MOST_PICKS:
+        return f"a list may have at most {MOST_PICKS:,} picks"
+    if sum(map(_text_length, parts)) > MOST_TEXT:
+        return f"a list's names and notes may come to at most {MOST_TEXT:,} characters"
+    return next((cause for force in army.forces if (cause := _excess_in(force, 1, 1))), "")
+
+
+def _text_length(part: Force | Pick) -> int:
+    length = len(part.name) + len(part.note)
+    if isinstance(part, Pick):
+        length += len(part.secret_note) + (len(repr(part.write_in)) if part.write_in else 0)
+    return length
+
+
+def _excess_in(part: Force | Pick, depth: int, copies: int) -> str:
+    if depth > DEEPEST:
+        return f"picks may be nested at most {DEEPEST} deep"
+    if isinstance(part, Pick):
+        copies *= part.count
+        if part.count > HIGHEST_COUNT:
+            return f"a count may be at most {HIGHEST_COUNT:,}"
+        if copies > MOST_COPIES:
+            return f"the counts of “{part.entry}” and its parents multiply to more than {MOST_COPIES:,}"
+    for inner in (*part.picks, *getattr(part, "forces", ())):
+        if cause := _excess_in(inner, depth + 1, copies):
+            return cause
+    return ""

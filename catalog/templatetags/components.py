@@ -1,0 +1,70 @@
+"""Small pieces of the field manual's look, used on every kind of page."""
+
+import hashlib
+from decimal import Decimal
+from functools import lru_cache
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
+
+from catalog import rules
+from catalog.rules import NOT_IN_SOURCE, Reading, Rule, Stat
+
+register = template.Library()
+
+
+@register.filter
+def plain(number: int | Decimal | None) -> str:
+    return "" if number is None else rules.plain(number)
+
+
+@register.filter
+def signed(number: int | Decimal) -> str:
+    return rules.signed(number)
+
+
+@register.filter
+def popover_id(item: Rule | Reading) -> str:
+    """The same for one rule wherever it is met, and safe whatever its name holds."""
+    identity = f"{item.name}\n{item.text}" if isinstance(item, Rule) else f"reading\n{item.id}"
+    return f"about-{hashlib.blake2s(identity.encode(), digest_size=5).hexdigest()}"
+
+
+@register.simple_tag
+@lru_cache(maxsize=64)
+def symbol(name: str) -> SafeString:
+    """A troop type's map symbol. It always stands beside the type's name, so it is hidden from readers."""
+    return format_html(
+        '<svg class="symbol" aria-hidden="true"><use href="{}#{}"/></svg>',
+        static("img/symbols.svg"),
+        name or "unit",
+    )
+
+
+@register.simple_tag
+def rule_link(rule: Rule | None, text: str) -> SafeString:
+    if not rule:
+        return format_html("{}", text)
+    return format_html(
+        '<button type="button" class="term" popovertarget="{}">{}</button>', popover_id(rule), text
+    )
+
+
+@register.simple_tag
+def stat_cell(stat: Stat) -> SafeString:
+    if stat.value is None:
+        return format_html('<span class="unknown">{}</span>', NOT_IN_SOURCE)
+    if stat.was is not None:
+        return format_html('<span class="changed">{}</span> <small>({})</small>', stat.value, stat.cause)
+    return (
+        format_html("{} {}", stat.value, reading_mark(stat.reading)) if stat.reading else escape(stat.value)
+    )
+
+
+@register.simple_tag
+def reading_mark(reading: Reading) -> SafeString:
+    return format_html(
+        '<button type="button" class="reading" popovertarget="{}">reading</button>', popover_id(reading)
+    )
