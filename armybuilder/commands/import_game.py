@@ -19,7 +19,7 @@ from catalog.games.spreadsheets import import_spreadsheets
 from catalog.models import Game
 
 _SPREADSHEETS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
-_BATTLESCRIBE = (".gst", ".gstz", ".cat", ".catz", ".bsr", ".zip")
+_BATTLESCRIBE = (".gst", ".gstz", ".cat", ".catz", ".bsr", ".bsi", ".zip")
 
 
 def run(options: Namespace) -> int:

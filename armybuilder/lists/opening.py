@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.battlescribe.archives import is_xml, is_zip
+from catalog.formats.battlescribe.archives import is_zip
+from catalog.formats.battlescribe.kinds import is_xml, kind_of
 from catalog.formats.battlescribe.roster_reader import LARGEST_ROSTER, read_roster
 from catalog.formats.list_files import read_list_file
 from catalog.games.rulebooks import find_revision, find_system, rulebook_of
@@ -40,7 +41,7 @@ def open_list(
 ) -> OpenedList:
     """Opens a list file or a BattleScribe roster. A game in `given` is used in place of the installed one."""
     try:
-        opener = _open_roster if is_zip(data) or is_xml(data) else _open_list_file
+        opener = _open_roster if is_zip(data) or is_xml(data) or kind_of(data) else _open_list_file
         return opener(data, player_id, given)
     except BadInputError as error:
         raise error.in_file(file) from None
@@ -53,7 +54,8 @@ def _open_roster(data: bytes, player_id: int | None, given: Sequence[Rulebook]) 
         revision = find_system(roster.system_id, roster.system_name, player_id)
         rulebook = rulebook_of(revision)
     army = roster.army(rulebook)
-    return OpenedList(army, rulebook, revision, tuple(roster.total_notes(evaluate_army(rulebook, army))))
+    notes = (*roster.notes(), *roster.total_notes(evaluate_army(rulebook, army)))
+    return OpenedList(army, rulebook, revision, notes)
 
 
 def _open_list_file(data: bytes, player_id: int | None, given: Sequence[Rulebook]) -> OpenedList:

@@ -34,6 +34,7 @@ class Code(StrEnum):
     OTHER_REVISION = "other-revision"
     OLDER_REVISION = "older-revision"
     STORED_TOTAL = "stored-total"
+    LEFT_OUT = "left-out"
 
 
 class Verdict(StrEnum):

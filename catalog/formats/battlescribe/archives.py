@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.kinds import HEAD, Kind, is_xml, kind_of
 from catalog.formats.text_files import size_text
 
 LARGEST_ARCHIVE = 100 * 2**20
@@ -19,7 +20,9 @@ MOST_MEMBERS = 20_000
 
 # Parsing takes memory for each tag and attribute. Real files spend over 20 bytes on one.
 _BYTES_TO_A_TAG = 16
-_PLAIN = (".gst", ".cat")
+# A download holds much else with these endings, so such a file is taken only if it starts as one of ours.
+_BY_CONTENT = (".json", ".xml")
+_PLAIN = (".gst", ".cat", *_BY_CONTENT)
 _ZIPPED = (".gstz", ".catz", ".bsr")
 _DEEPEST = 3  # A repository's zip may hold a .bsr, which holds .catz files.
 _DAMAGE = (
@@ -41,10 +44,6 @@ class File(NamedTuple):
 
 def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK")
-
-
-def is_xml(data: bytes) -> bool:
-    return data[:100].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"<")
 
 
 class Unpacker:
@@ -76,9 +75,11 @@ class Unpacker:
             raise BadInputError(f"the data may be at most {size_text(self.most)} unpacked", name, member)
 
     def _count_tags(self, file: File) -> None:
-        self.tags += file.data.count(b"<") + file.data.count(b"=")
+        marks = b"<=" if is_xml(file.data) else b"{[,"
+        self.tags += sum(map(file.data.count, marks))
         if self.tags > (most := self.most // _BYTES_TO_A_TAG):
-            raise BadInputError(f"the data may have at most {most:,} XML tags and attributes", file.name)
+            cause = f"the data may have at most {most:,} XML tags and attributes, or JSON values"
+            raise BadInputError(cause, file.name)
 
     def _members(self, file: File) -> Iterator[File]:
         try:
@@ -91,19 +92,28 @@ class Unpacker:
                     raise BadInputError(
                         f"the path “{member.filename[:100]}” climbs out of the archive", file.name
                     )
-            wanted = [member for member in members if is_wanted(member.filename, self.suffixes)]
+            wanted = [
+                member
+                for member in members
+                if is_wanted(member.filename, self.suffixes) and _is_ours(archive, member, file.name)
+            ]
             for member in wanted:
                 self._spend(member.file_size, file.name, member.filename)
             for member in wanted:
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    # The other methods cannot be read a bounded amount at a time.
-                    raise BadInputError(
-                        "it uses an unusual compression; zip it again the usual way", file.name
-                    )
                 with archive.open(member) as stream:
                     yield File(re.split(r"[/\\]", member.filename)[-1], stream.read(member.file_size))
         except _DAMAGE as error:
             raise BadInputError(f"the archive is damaged or locked ({error})", file.name) from None
+
+
+def _is_ours(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bool:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # The other methods cannot be read a bounded amount at a time.
+        raise BadInputError("it uses an unusual compression; zip it again the usual way", name)
+    if not member.filename.lower().endswith(_BY_CONTENT):
+        return True
+    with archive.open(member) as stream:
+        return kind_of(stream.read(HEAD)) is not None
 
 
 def is_wanted(path: str, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED) -> bool:
@@ -120,6 +130,8 @@ def read_folder(folder: Path) -> Iterator[File]:
         if is_wanted(str(path.relative_to(folder))) and path.is_file():
             try:
                 with path.open("rb") as stream:
-                    yield File(path.name, stream.read(LARGEST_ARCHIVE + 1))
+                    head = stream.read(HEAD)
+                    if path.suffix.lower() not in _BY_CONTENT or kind_of(head) not in (None, Kind.ROSTER):
+                        yield File(path.name, head + stream.read(LARGEST_ARCHIVE + 1 - len(head)))
             except OSError as error:
                 raise BadInputError(f"cannot be read: {error.strerror}", str(path)) from None

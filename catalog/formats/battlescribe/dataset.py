@@ -10,8 +10,13 @@ from functools import cached_property
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe import markup
-from catalog.formats.battlescribe.archives import File, is_xml
+from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.dialect import is_new_recruit
+from catalog.formats.battlescribe.json_form import WAS_JSON
+from catalog.formats.battlescribe.kinds import described, is_xml, kind_of
 from catalog.formats.battlescribe.markup import Element
+
+NOT_DATA = "this is not a BattleScribe game system or catalogue"
 
 _SHARED = {
     "sharedSelectionEntries": "entry",
@@ -55,6 +60,10 @@ class DataFile:
         """Catalogues seldom add one, and a look at the bytes spares parsing them all."""
         return b"<costType " in self.data
 
+    @cached_property
+    def is_new_recruit(self) -> bool:
+        return is_new_recruit(self.head, self.data)
+
     def listed(self, section: str) -> list[Element]:
         return [element for holder in self.root.iterchildren(section) for element in holder]
 
@@ -93,6 +102,11 @@ class Dataset:
     @property
     def size(self) -> int:
         return sum(len(file.data) for file in self.files)
+
+    @cached_property
+    def is_new_recruit(self) -> bool:
+        """Whether the game is written for New Recruit, which reads some things its own way."""
+        return any(file.is_new_recruit for file in self.files)
 
     @property
     def slug(self) -> str:
@@ -163,14 +177,15 @@ class Dataset:
 
 def data_files(files: Iterable[File]) -> Iterator[DataFile]:
     for name, data in files:
-        if not is_xml(data):
-            raise BadInputError("this is not a BattleScribe game system or catalogue", name)
+        if not (is_xml(data) or kind_of(data)):
+            raise BadInputError(NOT_DATA, name)
         file = DataFile(name, markup.tidy(data, name))
         if file.head.tag not in ("gameSystem", "catalogue"):
-            what = "a roster, which opens as a list" if file.head.tag == "roster" else "other XML"
-            raise BadInputError(f"this is {what}, and not a game system or catalogue", name)
+            raise BadInputError(
+                described(data) or "this is other XML, and not a game system or catalogue", name
+            )
         if not file.id:
-            raise BadInputError("it has no id", name, "line 1")
+            raise BadInputError("it has no id", name, markup.place_of(file.head))
         yield file
 
 
@@ -198,6 +213,9 @@ def sort_into_games(files: Iterable[DataFile]) -> tuple[list[Dataset], list[BadI
     ]
     for file in newest.values():
         if (file.system_id, "") not in newest:
-            cause = f"its game system ({file.system_id[:40]}) is missing; add the game's .gst file"
+            needed = "game system's .json file" if file.head.get(WAS_JSON) else "game's .gst file"
+            cause = f"its game system ({file.system_id[:40]}) is missing; add the {needed}"
+            if not games:
+                cause += ", or bring the whole repository's zip, since a catalogue is only one faction"
             refused.append(BadInputError(cause, file.file_name))
     return sorted(games, key=lambda game: -game.size), refused

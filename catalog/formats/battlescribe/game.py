@@ -63,6 +63,7 @@ def compile_dataset(dataset: Dataset, game_id: str = "") -> Rulebook:
         summary=credit(dataset),
         system_id=system.id,
         system_revision=system.revision,
+        is_new_recruit=dataset.is_new_recruit,
     )
 
 

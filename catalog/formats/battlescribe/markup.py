@@ -7,6 +7,8 @@ from decimal import Decimal, InvalidOperation
 from lxml import etree
 
 from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.json_form import WAS_JSON, as_xml
+from catalog.formats.battlescribe.kinds import is_xml, kind_of
 from catalog.formats.text_files import decode
 
 Element = etree._Element
@@ -18,6 +20,7 @@ _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+""")
 _NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
 _DECLARATION = re.compile(rb"\s*<\?xml[^>]*\?>")
+_WRONG_ENCODING = "the XML is not in the encoding that its first line declares; save it as UTF-8"
 _FORMATS = ("2.00", "2.01", "2.02", "2.03")
 _LARGEST_NUMBER = Decimal(10) ** 9
 _COMMON_NUMBERS: dict[str | None, int] = {
@@ -26,11 +29,14 @@ _COMMON_NUMBERS: dict[str | None, int] = {
 
 
 def tidy(data: bytes, file: str) -> bytes:
-    """The same XML whatever saved it: UTF-8, plain line ends, and no declaration or namespace."""
+    """The same XML whatever saved it: UTF-8, plain line ends, and no declaration or namespace.
+
+    It stays as near to the file's own text as it can, since a revision is named by its hash.
+    """
+    if (kind := kind_of(data)) and not is_xml(data):
+        return as_xml(data, kind, file)
     try:
-        text = (
-            data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") if _is_utf8(data) else decode(data).encode()
-        )
+        text = _as_utf8(data)
     except BadInputError as error:
         raise error.in_file(file) from None
     if declaration := _DECLARATION.match(text):
@@ -44,14 +50,39 @@ def tidy(data: bytes, file: str) -> bytes:
         raise BadInputError(cause, file, f"line {len(text[: start + 1].splitlines())}")
     tag = _TAG.match(text, start)
     namespace = _NAMESPACE.search(text, start, tag.end()) if tag else None
-    return text[: namespace.start()] + text[namespace.end() :] if namespace else text
+    text = text[: namespace.start()] + text[namespace.end() :] if namespace else text
+    return _without_namespaces(text, file) if b"xmlns" in text else text
 
 
-def _is_utf8(data: bytes) -> bool:
+def _as_utf8(data: bytes) -> bytes:
+    if b"\0" in data[:4]:  # lxml does not say which of UTF-16 and UTF-32 it read, or in which byte order.
+        return decode(data).encode()
+    encoding = _declared_encoding(data)
+    if encoding.upper() == "UTF-8" or data.isascii():
+        return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip(b"\x00\x1a")
     try:
-        return b"\0" not in data and (data.isascii() or bool(data.decode()))
-    except UnicodeDecodeError:
-        return False
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x00\x1a").encode()
+    except (LookupError, UnicodeError):
+        raise BadInputError(_WRONG_ENCODING) from None
+
+
+def _declared_encoding(data: bytes) -> str:
+    declaration = _DECLARATION.match(data)
+    try:
+        empty = parse(b"%b<a/>" % (declaration[0].lstrip() if declaration else b""), "")
+        return empty.getroottree().docinfo.encoding or "UTF-8"
+    except BadInputError:
+        return "UTF-8"  # Programs that write XML to a string declare UTF-16, whatever they then save it as.
+
+
+def _without_namespaces(text: bytes, file: str) -> bytes:
+    """For the rare file with prefixes, or with a namespace on more than its root."""
+    root = parse(text, file)
+    spaced = [element for element in root.iter(etree.Element) if str(element.tag).startswith("{")]
+    for element in spaced:
+        element.tag = etree.QName(element).localname
+    etree.cleanup_namespaces(root)
+    return etree.tostring(root, encoding="UTF-8") if spaced else text
 
 
 def parse(data: bytes, file: str) -> Element:
@@ -80,8 +111,17 @@ def root_of(data: bytes, file: str) -> Element:
 
 
 def _unreadable(error: etree.XMLSyntaxError, file: str) -> BadInputError:
+    if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
+        return BadInputError(_WRONG_ENCODING, file, f"line {error.lineno or 1}")
     cause = re.sub(r",? line \d+.*", "", error.msg or "it is empty")
     return BadInputError(f"the XML is cut short or damaged ({cause})", file, f"line {error.lineno or 1}")
+
+
+def place_of(element: Element) -> str:
+    """Where in the player's file to look for an element."""
+    if not element.getroottree().getroot().get(WAS_JSON):
+        return f"line {element.sourceline}"
+    return f"at the id {element.get('id', '')[:60]}" if element.get("id") else ""
 
 
 def check_format(root: Element, file: str) -> None:

@@ -1,15 +1,16 @@
-"""Reads a .ros or .rosz roster as choices. Its stored costs are only ever compared, never used."""
+"""Reads a roster, in XML or JSON, as choices. Its stored costs are only ever compared, never used."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe import markup
 from catalog.formats.battlescribe.archives import File, Unpacker
-from catalog.formats.battlescribe.markup import Element, either, number
+from catalog.formats.battlescribe.kinds import Kind, described, kind_of
+from catalog.formats.battlescribe.markup import Element, either, number, place_of
 from catalog.formats.battlescribe.notes import split_notes
 from catalog.formats.list_files import WriteInFields
 from catalog.formats.text_files import one_line, printable
@@ -18,6 +19,7 @@ from catalog.rules import (
     WRITE_IN,
     Army,
     Code,
+    Codex,
     Evaluation,
     Finding,
     Force,
@@ -34,6 +36,8 @@ from catalog.rules import (
 )
 
 LARGEST_ROSTER = 20 * 2**20
+
+_SUFFIXES = (".ros", ".json", ".xml")
 
 # The format has no place for house limits, so they ride in tags, which BattleScribe keeps.
 HOUSE_LIMIT_TAG = "house-limit:"
@@ -53,10 +57,11 @@ class RosterFile:
 
     def army(self, rulebook: Rulebook) -> Army:
         root, names = self.root, {cost.id: cost.name for cost in rulebook.costs}
+        # New Recruit saves a limit of 0 where none was set.
         limits = {
             names.get(key) or name: amount
             for key, name, amount in _amounts(root, "costLimits")
-            if 0 <= amount <= bounds.HIGHEST_COST
+            if 0 <= amount <= bounds.HIGHEST_COST and (amount or not rulebook.is_new_recruit)
         }
         tags = ((tag.get("id", ""), tag.get("name", "")) for tag in root.iterfind("tags/tag"))
         house_limits = {
@@ -69,6 +74,16 @@ class RosterFile:
         if excess := bounds.excess(army):
             raise BadInputError(excess)
         return army
+
+    def notes(self) -> Iterator[Finding]:
+        for element in filter(_is_negative, self.root.iter("selection")):
+            if not any(map(_is_negative, element.iterancestors("selection"))):
+                holder = next(element.iterancestors("selection", "force"), self.root)
+                message = (
+                    f"The file has {element.get('number', '')[:20]} of {_name(element, 'name')} in "
+                    f"{_name(holder) or _name(holder, 'name')}, so that was left out."
+                )
+                yield Finding(Level.NOTE, Code.LEFT_OUT, message)
 
     def total_notes(self, evaluation: Evaluation) -> Iterator[Finding]:
         kinds = {cost.id: cost for cost in evaluation.rulebook.costs}
@@ -83,17 +98,15 @@ class RosterFile:
 
 
 def read_roster(data: bytes, file: str = "") -> RosterFile:
-    files = list(Unpacker((".ros",), LARGEST_ROSTER).unpack([File(file, data)]))
-    if len(files) != 1:
+    files = list(Unpacker(_SUFFIXES, LARGEST_ROSTER).unpack([File(file, data)]))
+    rosters = [each for each in files if kind_of(each.data) in (Kind.ROSTER, None)]
+    if files and not rosters:
+        raise BadInputError(described(files[0].data), file)
+    if len(rosters) != 1:
         raise BadInputError("a .rosz file holds one .ros roster, and this archive does not", file)
-    root = markup.parse(markup.tidy(files[0].data, file), file)
+    root = markup.parse(markup.tidy(rosters[0].data, file), file)
     if root.tag != "roster":
-        what = (
-            "game data, which is added with “import”"
-            if root.tag in ("gameSystem", "catalogue")
-            else "other XML"
-        )
-        raise BadInputError(f"this is {what}, and not a roster", file)
+        raise BadInputError("this is other XML, and not a roster", file)
     markup.check_format(root, file)
     if sum(1 for _ in root.iter("selection")) > bounds.MOST_PICKS:
         raise BadInputError(f"a list may have at most {bounds.MOST_PICKS:,} picks", file)
@@ -130,7 +143,7 @@ def _notes_text(element: Element) -> str:
 def _checked_note(note: str, element: Element) -> str:
     if len(note.strip()) > bounds.LONGEST_NOTE:
         cause = f"a note may be at most {bounds.LONGEST_NOTE:,} characters"
-        raise BadInputError(cause, place=f"line {element.sourceline}")
+        raise BadInputError(cause, place=place_of(element))
     return note.strip()
 
 
@@ -138,7 +151,7 @@ def _force(rulebook: Rulebook, element: Element) -> Force:
     faction_id, faction_name = element.get("catalogueId", ""), _name(element, "catalogueName")
     faction = rulebook.faction(faction_id) or rulebook.faction(faction_name)
     codex = (faction or rulebook.common).codex
-    type_id = element.get("entryId", "").split("::")[-1]
+    type_id = element.get("entryId", "")
     categories = list(element.iterfind("categories/category"))
     # Format 2.00 keeps selections inside their categories.
     selections = [
@@ -148,8 +161,8 @@ def _force(rulebook: Rulebook, element: Element) -> Force:
     return Force(
         # What the game no longer has is kept under its name, which tells a player more than its id.
         faction=faction.key if faction else faction_name or one_line(faction_id)[:200] or "unknown",
-        type=type_id if codex.force_type(type_id) else _name(element, "name") or one_line(type_id)[:200],
-        picks=tuple(pick for each in selections for pick in _picks(each, codex.menu, "")),
+        type=_force_type(codex, type_id) or _name(element, "name") or one_line(type_id)[:200],
+        picks=tuple(pick for each in selections for pick in _picks(each, codex.menu, [])),
         forces=tuple(_force(rulebook, each) for each in element.iterfind("forces/force")),
         name=_name(element),
         note=_note(element),
@@ -157,26 +170,39 @@ def _force(rulebook: Rulebook, element: Element) -> Force:
     )
 
 
-def _picks(element: Element, menu: Menu, prefix: str) -> list[Pick]:
+def _force_type(codex: Codex, path: str) -> str:
+    """A force that is reached by a link has the path `link::entry`. Its entry alone will do as well."""
+    keys = [inner.key for outer in codex.force_types for inner in outer.walk()]
+    entry_id = path.split("::")[-1]
+    same = (key for key in keys if key.split("::")[-1].casefold() == entry_id.casefold())
+    return path if path in keys else entry_id if entry_id in keys else next(same, "")
+
+
+def _is_negative(selection: Element) -> bool:
+    """New Recruit sometimes counts a selection down past 0, and saves it so."""
+    return (number(selection.get("number")) or 0) < 0
+
+
+def _picks(element: Element, menu: Menu, links: list[str]) -> list[Pick]:
     """The selection as picks whose counts add up to its number, which is multiplied through its parents."""
-    total = number(element.get("number", "1"))
+    total = 0 if _is_negative(element) else number(element.get("number", "1"))
     if not isinstance(total, int) or not 0 <= total <= bounds.MOST_COPIES:
         cause = f"“{element.get('number', '')[:20]}” is not a sensible number of {_name(element, 'name')}"
-        raise BadInputError(cause, place=f"line {element.sourceline}")
+        raise BadInputError(cause, place=place_of(element))
     if total == 0:
         return []
-    entry_id = element.get("entryId", "")
-    key = one_line(entry_id.removeprefix(prefix))[:1000] or "unknown"
+    path = element.get("entryId", "").split("::")
+    # A path starts with the links that lead to its parent, less any that the selection is written on.
+    key = one_line("::".join([*dropwhile(links.__contains__, path[:-1]), path[-1]]))[:1000] or "unknown"
     slot = _resolve(menu, key, element)
-    inner_prefix = entry_id[: entry_id.rfind("::") + 2] if "::" in entry_id else ""
     inner = [
         pick
         for each in element.iterfind("selections/selection")
-        for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, inner_prefix)
+        for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, path[:-1])
     ]
     note, secret = (_checked_note(each, element) for each in split_notes(_notes_text(element)))
     pick = Pick(slot.key if slot else key, total, (), _name(element), note, secret, _write_in(element))
-    return _per_copy(replace(pick, label=_name(element, "name")), inner)
+    return _per_copy(replace(pick, label=slot.entry.name if slot else _name(element, "name")), inner)
 
 
 def _per_copy(pick: Pick, inner: list[Pick]) -> list[Pick]:
@@ -194,12 +220,20 @@ def _per_copy(pick: Pick, inner: list[Pick]) -> list[Pick]:
 
 
 def _resolve(menu: Menu, key: str, element: Element) -> Slot | None:
-    """Data moves an entry behind other links and stays the same entry, so its own id is enough."""
-    if slot := menu.find(key):
+    """By id alone, as stored names have been through modifiers.
+
+    Data moves an entry behind other links and it stays the same entry, so its own id is enough.
+    """
+    if slot := menu.slots.get(key):
         return slot
     segments, group = key.split("::"), element.get("entryGroupId", "").split("::")[-1]
+
+    def likeness(slot: Slot) -> tuple[bool, int, bool]:
+        shared = set(slot.key.split("::")).intersection(segments)
+        return slot.entry.link in segments, len(shared), group in slot.tags
+
     same = [slot for slot in menu.slots.values() if slot.entry.id == segments[-1]]
-    return max(same, key=lambda slot: (slot.entry.link in segments, group in slot.tags), default=None)
+    return max(same, key=likeness, default=None) or menu.find(key)
 
 
 def _write_in(element: Element) -> WriteIn | None:

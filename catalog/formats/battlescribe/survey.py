@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
-from catalog.formats.battlescribe.markup import Element
+from catalog.formats.battlescribe.markup import Element, place_of
 from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
 
 # Links let a small file stand for a huge tree. Real data stays far below both.
@@ -74,7 +74,6 @@ class _Walker:
         """How deep the element goes, and how many elements it stands for with its links followed."""
         if element in self.measured:
             return self.measured[element]
-        place = f"line {element.sourceline}"
         if element in self.path:
             names = [
                 each.get("name", "")
@@ -82,7 +81,7 @@ class _Walker:
                 if "Link" not in str(each.tag)
             ]
             cycle = " → ".join([*names, *names[:1]][:8]) or element.get("name", "")
-            raise BadInputError(f"its links go round in a cycle: {cycle}", file.file_name, place)
+            raise BadInputError(f"its links go round in a cycle: {cycle}", file.file_name, place_of(element))
         depth, size = 0, 0
         if len(self.path) <= _DEEPEST:
             self.path.append(element)
@@ -91,7 +90,7 @@ class _Walker:
             self.path.pop()
         if max(depth, len(self.path)) > _DEEPEST or size > _MOST_CHOICES:
             cause = f"“{element.get('name', '')}” is nested too deeply, or its links multiply too far"
-            raise BadInputError(cause, file.file_name, place)
+            raise BadInputError(cause, file.file_name, place_of(element))
         self.measured[element] = (depth + 1, size + 1)
         return self.measured[element]
 

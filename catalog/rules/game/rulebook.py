@@ -157,6 +157,7 @@ class Rulebook:
     # BattleScribe's names for the game, which its rosters refer to.
     system_id: str = ""
     system_revision: str = ""
+    is_new_recruit: bool = False  # Its data is in New Recruit's dialect, and so are its rosters.
 
     @property
     def playable_factions(self) -> list[Faction]:

@@ -5,7 +5,7 @@ import zipfile
 
 from catalog.formats.battlescribe.archives import MOST_MEMBERS, File
 from tests.battlescribe_xml import entry, files, link, named, repository, zipped
-from tests.catalog.battlescribe.games import BARE, ROSTER, rewritten, sample_files
+from tests.catalog.battlescribe.games import BARE, ROSTER, as_json, json_files, rewritten, sample_files
 
 SYSTEM, FACTION, _ = sample_files()
 
@@ -49,6 +49,16 @@ _HEN_AND_EGG = [
     entry("egg", entryLinks=[link("to-hen", "hen")]),
 ]
 _ECHO = named("echo", infoLinks=[named("to-echo", targetId="echo", type="infoGroup")])
+
+_JSON_SYSTEM, _JSON_FACTION, _ = json_files()
+_INDEX = (
+    b'<dataIndex indexUrl="https://github.com/club/skirmish/releases/x.bsi"><dataIndexEntries/></dataIndex>'
+)
+
+
+def _json(inside):
+    return [_JSON_SYSTEM, File("odd.json", b'{"catalogue": {"id": "odd", %b}}' % inside)]
+
 
 BAD_GAMES = {
     "format 1.15": (
@@ -113,6 +123,57 @@ BAD_GAMES = {
     "too many tags": (
         lambda: [File("dense.cat", b"<" * 20_000_000)],
         "dense.cat: the data may have at most 19,660,800 XML tags",
+    ),
+    "too many JSON values": (
+        lambda: _json(b'"rules": [' + b"{}," * 10_000_000 + b"{}]"),
+        "odd.json: the data may have at most 19,660,800 XML tags and attributes, or JSON values",
+    ),
+    "JSON too deep": (
+        lambda: _json(b'"rules": [{' * 130 + b"}]" * 130),
+        "odd.json: it may be nested at most 256 deep",
+    ),
+    "JSON far too deep": (
+        lambda: _json(b'"rules": ' + b"[" * 200_000 + b"]" * 200_000),
+        "odd.json: it may be nested at most 256 deep",
+    ),
+    "JSON of the wrong shape": (
+        lambda: _json(b'"rules": [[]]'),
+        "odd.json: “rules” should be a list of objects",
+    ),
+    "truncated JSON": (
+        lambda: [repository([_JSON_SYSTEM, File("cut.json", _JSON_FACTION.data[:900])])],
+        r"cut.json: line \d+, column \d+: the JSON is cut short or damaged",
+    ),
+    "a cycle in JSON": (
+        lambda: [
+            File(name, as_json(data)) for name, data in files(BARE, {"sharedSelectionEntries": _HEN_AND_EGG})
+        ],
+        "faction-1.cat: at the id hen: its links go round in a cycle",
+    ),
+    "a JSON catalogue alone": (
+        lambda: [_JSON_FACTION],
+        "faction-1.json: its game system .* is missing; add the game system's .json file, or bring the whole",
+    ),
+    "a JSON roster": (lambda: [File("mine.json", as_json(ROSTER))], "mine.json: this is a roster"),
+    "an index": (
+        lambda: [File("index.xml", _INDEX)],
+        "index.xml: this is a repository's index.*or the zip of https://github.com/club/skirmish",
+    ),
+    "a zipped index": (
+        lambda: [File("game.bsi", zipped([("index.xml", _INDEX)]))],
+        "index.xml: this is a repository's index.*bring the game's .bsr",
+    ),
+    "a JSON index": (
+        lambda: [File("game.catpkg.json", b'{"$schema": "x", "archived": false, "repositoryFiles": [{}]}')],
+        "game.catpkg.json: this is a repository's index.*or the zip of its repository",
+    ),
+    "a gallery": (
+        lambda: [File("gallery.json", b'{"name": "All games", "repositories": [{"name": "skirmish"}]}')],
+        "gallery.json: this is a gallery.*bring one game's .bsr",
+    ),
+    "not its declared encoding": (
+        lambda: [SYSTEM, File("odd.cat", FACTION.data.replace(b"Scout", b"\xc9claireur"))],
+        r"odd.cat: line \d+: the XML is not in the encoding that its first line declares",
     ),
     "archives too deep": (lambda: _nested(4), "level-0.bsr: archives are nested too deeply"),
 }

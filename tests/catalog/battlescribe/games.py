@@ -1,6 +1,12 @@
 """A small game of our own in BattleScribe's format, and ways to play any such game."""
 
+import json
+import re
+
+from lxml import etree
+
 from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.loading import load_datasets
 from catalog.rules import Army, Force, Pick, choices, evaluate_army
 from tests.battlescribe_xml import (
     at_least,
@@ -108,6 +114,32 @@ ROSTER = b"""<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 
 def sample_files(scout_cost=10):
     return files(SYSTEM, highlanders(scout_cost), LOWLANDERS)
+
+
+def as_json(data):
+    """The XML as New Recruit would save it, with whatever looks like a number or a truth value as one."""
+
+    def scalar(text):
+        return json.loads(text) if re.fullmatch(r"true|false|-?\d+(\.\d+)?", text) else text
+
+    def fields(element):
+        made = {name: scalar(value) for name, value in element.items()}
+        for child in element:
+            made[etree.QName(child).localname] = list(map(fields, child)) or child.text
+        return made | ({"$text": element.text} if (element.text or "").strip() else {})
+
+    root = etree.fromstring(data)
+    return json.dumps({etree.QName(root).localname: fields(root)}, indent=2, ensure_ascii=False).encode()
+
+
+def json_files():
+    return [File(f"{name[:-4]}.json", as_json(data)) for name, data in sample_files()]
+
+
+def only_game(given):
+    (dataset,), left_out = load_datasets(given, "test")
+    assert left_out == []
+    return dataset
 
 
 def sample():

@@ -13,7 +13,7 @@ from catalog.formats.battlescribe.roster_reader import read_roster
 from catalog.formats.battlescribe.survey import survey
 from catalog.rules import details_of, evaluate_army
 from tests.battlescribe_xml import files, repository, zipped
-from tests.catalog.battlescribe.games import BARE, ROSTER, rewritten, sample_files
+from tests.catalog.battlescribe.games import BARE, ROSTER, only_game, rewritten, sample_files
 
 
 def compressed(given):
@@ -47,12 +47,6 @@ FORMS = {
     "saved on Windows": saved(lambda data: BOM_UTF8 + as_battlescribe_saves(data).replace(b"\n", b"\r\n")),
     "in UTF-16": saved(lambda data: data.decode().encode("utf-16")),
 }
-
-
-def only_game(given):
-    (dataset,), left_out = load_datasets(given, "test")
-    assert left_out == []
-    return dataset
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -119,8 +119,8 @@ BAD_ROSTERS = {
     "holds one .ros roster": zipped([("a.ros", ROSTER), ("b.ros", ROSTER)]),
     "climbs out": zipped([("../a.ros", ROSTER)]),
     "at most 20 MB": zipped([("a.ros", ROSTER.ljust(LARGEST_ROSTER + 1))]),
-    "line 9: “-1” is not a sensible number of Captain": changed(
-        b'"captain" number="1"', b'"captain" number="-1"'
+    "line 9: “1.5” is not a sensible number of Captain": changed(
+        b'"captain" number="1"', b'"captain" number="1.5"'
     ),
     "a count may be at most 1,000": changed(b'"captain" number="1"', b'"captain" number="5000"'),
     "at most 3,000 picks": _selections(b"<selection/>" * 3000),
