@@ -1,6 +1,3 @@
-import io
-
-import pdfplumber
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +5,7 @@ from armybuilder.lists.models import ArmyList
 from tests.browser.actions import add, assert_accessible, close_panel, is_phone, open_unit, settle, start_list
 from tests.browser.conftest import PHONE
 from tests.games import example
+from tests.sheets.pdf_pages import pages_of
 
 WORLD_AT_WAR = "Battlefield Evolution: World at War"
 
@@ -19,8 +17,7 @@ def saved_picks():
 def printed(page):
     page.locator("#open-sheet").click()
     page.wait_for_url("**/sheet/")
-    with pdfplumber.open(io.BytesIO(page.pdf())) as pdf:
-        return " ".join(" ".join(each.extract_text() for each in pdf.pages).split())
+    return " ".join(" ".join(each.text for each in pages_of(page.pdf())).split())
 
 
 def start_troop(page):

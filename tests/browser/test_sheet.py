@@ -11,7 +11,8 @@ from tests.browser.actions import assert_accessible
 from tests.factories import ArmyListFactory
 from tests.games import example
 from tests.shared import LISTS
-from tests.sheets.reading import MM, page_text, pages_of, sheet_of, squeezed, troop, walkers
+from tests.sheets.pdf_pages import pages_of
+from tests.sheets.reading import MM, page_text, sheet_of, squeezed, troop, walkers
 
 
 def open_list(page, name="", text=""):
@@ -69,8 +70,8 @@ def test_the_printed_page_splits_no_unit_and_names_the_list_on_each_page(page, p
     assert [text.count("Support·") for text in texts] == [text.count("Hits/2Improved") for text in texts]
     for sheet, text in zip(pages, texts, strict=True):
         assert squeezed(name) in text
-        assert f"page{sheet.page_number}of{len(pages)}" in text
-        assert all(12 * MM < char["x0"] < sheet.width - 12 * MM for char in sheet.chars)
+        assert f"page{sheet.number}of{len(pages)}" in text
+        assert all(12 * MM < letter.box.left < sheet.width - 12 * MM for letter in sheet.letters)
 
 
 def test_a_dark_theme_prints_dark_on_white(page):
@@ -78,9 +79,9 @@ def test_a_dark_theme_prints_dark_on_white(page):
     open_shared(page, "mixed-troop")
     assert_accessible(page)
     first = pages_of(page.pdf())[0]
-    (word, *_) = first.search("platoon must contain")
-    assert max(word["chars"][0]["non_stroking_color"]) < 0.3
-    assert first.to_image(resolution=10).original.getpixel((1, 1)) == (255, 255, 255)
+    letter = first.letters[page_text(first).index("platoonmustcontain")]
+    assert max(first.colour_of(letter)) < 0.3 * 255
+    assert first.colour_at(10, 10) == [255, 255, 255]
 
 
 def test_the_preview_follows_the_choices_and_the_browser_remembers_them(sized_page):

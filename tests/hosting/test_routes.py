@@ -9,7 +9,6 @@ from fnmatch import filter as matching
 from urllib.parse import quote
 from zipfile import ZipFile, is_zipfile
 
-import pdfplumber
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -31,6 +30,7 @@ from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.games import example, packs
 from tests.hosting import routes
 from tests.hosting.rows import row_counts
+from tests.sheets.pdf_pages import pages_of
 
 WALKED = sorted(set(routes.every_route()))
 OURS = [route for route in WALKED if not route[0].startswith("admin:")]
@@ -122,8 +122,7 @@ def send(client, method, address, form=FORM, **options):
 def readable(response):
     data = response.getvalue()
     if data.startswith(b"%PDF"):
-        with pdfplumber.open(io.BytesIO(data)) as pdf:
-            data = " ".join(page.extract_text() for page in pdf.pages).encode()
+        data = " ".join(page.text for page in pages_of(data)).encode()
     elif is_zipfile(io.BytesIO(data)):
         archive = ZipFile(io.BytesIO(data))
         data = b" ".join(name.encode() + archive.read(name) for name in archive.namelist())

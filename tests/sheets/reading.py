@@ -1,9 +1,7 @@
 """Reads sheets back, as a player would see them."""
 
-import io
 from functools import cache
 
-import pdfplumber
 from lxml import html
 
 from armybuilder.commands.files import read_data, read_list
@@ -15,6 +13,7 @@ from armybuilder.sheets.text import as_markdown, as_text
 from catalog.rules import Army, Force, Pick
 from tests.games import evaluated
 from tests.shared import corpus
+from tests.sheets.pdf_pages import pages_of
 
 BENCH = ["marines", "boltaction", "konflikt47"]
 FORMATS = ["text", "markdown", "html", "pdf"]
@@ -46,18 +45,13 @@ def walkers(*picks, **fields):
     return Pick("m12-longstreet", picks=picks or (Pick("m12a1"),), **fields)
 
 
-def pages_of(content):
-    return pdfplumber.open(io.BytesIO(content)).pages
-
-
 def squeezed(text):
     """Without white space, since lines wrap where they will."""
     return "".join(text.replace("\N{ZERO WIDTH SPACE}", "").split())
 
 
 def page_text(page):
-    """In the order in which it was set, so that a table's cell stays in one piece."""
-    return squeezed("".join(char["text"] for char in page.chars))
+    return squeezed(page.text)
 
 
 def visible_text(markup):

@@ -8,7 +8,8 @@ from armybuilder.commands import sheet
 from armybuilder.sheets.pdf import size
 from catalog.formats.bad_input import BadInputError
 from tests.shared import LISTS
-from tests.sheets.reading import UNPRINTABLE, page_text, pages_of
+from tests.sheets.pdf_pages import pages_of
+from tests.sheets.reading import UNPRINTABLE, page_text
 
 SAPPERS = LISTS / "veteran-sappers.yaml"
 

@@ -13,12 +13,12 @@ from armybuilder.sheets.pdf.fitting import tight
 from armybuilder.sheets.pdf.size import TooLongError
 from catalog.display.amounts import total_text
 from catalog.rules import Pick, WriteIn, WriteInWeapon
+from tests.sheets.pdf_pages import contents_of, pages_of
 from tests.sheets.reading import (
     BENCH,
     MM,
     evaluation_of,
     page_text,
-    pages_of,
     sheet_of,
     squeezed,
     troop,
@@ -39,29 +39,20 @@ def printed(name, paper, cards=False):
     return sheet, pages_of(make_pdf(sheet).content)
 
 
-def letters(page):
-    return [char for char in page.chars if squeezed(char["text"])]
-
-
-def inside(char, box):
+def inside(letter, box):
     left, top, right, bottom = box
-    # A glyph's box is its font's whole height, which is more than its ink.
-    return (
-        left - 1 <= char["x0"]
-        and char["x1"] <= right + 1
-        and top - 4 <= char["top"] <= char["bottom"] <= bottom + 4
-    )
+    own = letter.box
+    return left - 1 <= own.left and own.right <= right + 1 and top - 4 <= own.top <= own.bottom <= bottom + 4
 
 
 def text_in(page, box):
-    return squeezed("".join(char["text"] for char in page.chars if inside(char, box)))
+    return "".join(letter.text for letter in page.letters if inside(letter, box))
 
 
 def frames(page):
     """The outline of each unit, or of each piece of one."""
-    shapes = [*page.rects, *page.curves]
-    wide = [s for s in shapes if s["stroke"] and s["width"] > page.width - 28 * MM - 1 and s["height"] > 20]
-    return [(each["x0"], each["top"], each["x1"], each["bottom"]) for each in wide]
+    outlines = [shape.box for shape in page.shapes if shape.is_stroked]
+    return [box for box in outlines if box.width > page.width - 28 * MM - 1 and box.height > 20]
 
 
 def card_boxes(page):
@@ -73,23 +64,23 @@ def card_boxes(page):
 def assert_within_margins(pages):
     for page in pages:
         body = (14 * MM, 14 * MM, page.width - 14 * MM, page.height - 18 * MM)
-        strays = squeezed("".join(char["text"] for char in letters(page) if not inside(char, body)))
+        strays = "".join(letter.text for letter in page.letters if not inside(letter, body))
         footer = text_in(page, (14 * MM, page.height - 15 * MM, page.width - 14 * MM, page.height - 9 * MM))
         assert strays == footer
-        assert footer.endswith(f"page{page.page_number}of{len(pages)}")
-        assert min(char["size"] for char in page.chars) >= 6.99
+        assert footer.endswith(f"page{page.number}of{len(pages)}")
+        assert min(map(page.size_of, page.letters)) >= 6.99
 
 
 def assert_within_cards(pages):
     for page in pages:
         boxes = card_boxes(page)
         strays = "".join(
-            char["text"] for char in letters(page) if not any(inside(char, box) for box in boxes)
+            letter.text for letter in page.letters if not any(inside(letter, box) for box in boxes)
         )
         assert strays == squeezed(
-            f"Unofficial. The games belong to their publishers. page {page.page_number} of {len(pages)}"
+            f"Unofficial. The games belong to their publishers. page {page.number} of {len(pages)}"
         )
-        assert min(char["size"] for char in page.chars) >= 6.99
+        assert min(map(page.size_of, page.letters)) >= 6.99
 
 
 @every_list
@@ -116,7 +107,7 @@ def test_the_first_page_has_the_total_and_the_whole_summary(name, paper):
     first = page_text(pages[0])
     assert (round(pages[0].width), round(pages[0].height)) == SIZES[paper]
     assert all(squeezed(line) in first for line in total_text(evaluation_of(name)).split(" · "))
-    where = [page.page_number for page in pages for _ in frames(page)]
+    where = [page.number for page in pages for _ in frames(page)]
     for block, number in zip(sheet.blocks, where, strict=True):
         flag = "problem" * bool(block.problems)
         assert squeezed(f"{block.title}{flag}{block.makeup}{block.cost}{number}") in first
@@ -136,7 +127,7 @@ def test_each_rule_appears_once(name, paper):
 def test_no_text_lies_outside_the_margins_and_every_page_is_named(name, paper):
     sheet, pages = printed(name, paper)
     assert_within_margins(pages)
-    assert all(squeezed(f"{sheet.title}page{page.page_number}of") in page_text(page) for page in pages)
+    assert all(squeezed(f"{sheet.title}page{page.number}of") in page_text(page) for page in pages)
 
 
 @pytest.mark.parametrize(("name", "paper"), list(zip(LISTS, cycle(SIZES))))
@@ -175,7 +166,8 @@ def test_a_slot_that_is_named_by_what_may_fill_it_is_not_printed_as_a_keyword():
 def test_cards_have_cut_marks_in_line_with_their_edges():
     page = printed("lone-walker", "a4", cards=True)[1][0]
     top = card_boxes(page)[0][1] - 4 * MM
-    marks = sorted(round(line["x0"] - page.width / 2) for line in page.lines if line["bottom"] < top)
+    lines = [shape.box for shape in page.shapes if shape.corners == 2]
+    marks = sorted(round(line.left - page.width / 2) for line in lines if line.bottom < top)
     assert marks == [-round(CARD[0]), 0, round(CARD[0])]
 
 
@@ -186,7 +178,7 @@ def test_a_unit_is_split_only_when_it_is_longer_than_a_page_and_then_its_heading
     pages = pages_of(make_pdf(sheet_of(troop(*units), paper=paper)).content)
     assert_within_margins(pages)
     room = pages[0].height - 32 * MM
-    pieces = [(text_in(page, frame), frame[3] - frame[1]) for page in pages for frame in frames(page)]
+    pieces = [(text_in(page, frame), frame.height) for page in pages for frame in frames(page)]
     split = []
     for size in sizes:
         own = [(text, height) for text, height in pieces if text.startswith(f"Troop{size}")]
@@ -244,7 +236,9 @@ def test_the_tallest_unit_that_is_not_measured_fits_the_shorter_paper(grown):
 @pytest.mark.parametrize("cards", [False, True])
 def test_the_ink_saving_style_has_no_filled_areas_and_no_colour(cards):
     def filled(page):
-        return [s for s in (*page.rects, *page.curves) if s["fill"] and min(s["width"], s["height"]) > 5]
+        return [
+            shape for shape in page.shapes if shape.is_filled and min(shape.box.width, shape.box.height) > 5
+        ]
 
     usual, lean = (
         pages_of(make_pdf(sheet_of("over-the-limit", cards=cards, ink_saving=saving)).content)[0]
@@ -252,12 +246,11 @@ def test_the_ink_saving_style_has_no_filled_areas_and_no_colour(cards):
     )
     assert filled(usual)
     assert filled(lean) == []
-    assert {len(set(char["non_stroking_color"])) for char in lean.chars} == {1}
+    assert {len(set(lean.colour_of(letter))) for letter in lean.letters} == {1}
 
 
 def test_a_viewers_list_of_contents_names_each_section_and_unit():
-    outline = printed("veteran-sappers", "a4")[1][0].pdf.doc.get_outlines()
-    assert [(level, title) for level, title, *_ in outline] == [
+    assert contents_of(make_pdf(sheet_of("veteran-sappers")).content) == [
         (1, "Summary"),
         (1, "Infantry detachment, Red Army"),
         (2, "Combat Engineers"),
@@ -284,23 +277,24 @@ def test_a_long_cause_of_a_changed_stat_goes_under_its_row():
     sheet = sheet_of("veteran-sappers")
     row = sheet.units[0].tables[0].rows[1]
     row.stats = tuple(replace(stat, cause="Sapper of the Guards") if stat.was else stat for stat in row.stats)
-    text = pages_of(make_pdf(sheet).content)[0].extract_text()
+    text = pages_of(make_pdf(sheet).content)[0].text
     assert "Sapper 3 4+ 3 3 2 5 1\nDR changed by: Sapper of the Guards\n" in text
 
 
 def test_tick_boxes_are_drawn():
     page = printed("veteran-sappers", "a4")[1][0]
-    squares = [s for s in page.rects if round(s["width"]) == round(s["height"]) == 8]
+    oblongs = [shape.box for shape in page.shapes if shape.corners == 4]
+    squares = [box for box in oblongs if round(box.width) == round(box.height) == 8]
     assert len(squares) == (4 + 1 + 3) + (5 + 1 + 3)
 
 
 def test_only_a_shared_list_carries_its_link():
     link = "https://club.example/shared/abc/sheet/"
     shared = pages_of(make_pdf(sheet_of("lone-walker", link)).content)[0]
-    (code,) = shared.hyperlinks
-    assert code["uri"] == link
-    assert round(code["width"]) == round(code["height"]) == round(21 * MM)
-    assert printed("lone-walker", "a4")[1][0].hyperlinks == []
+    (code,) = shared.links
+    assert code.address == link
+    assert round(code.box.width) == round(code.box.height) == round(21 * MM)
+    assert printed("lone-walker", "a4")[1][0].links == []
 
 
 def test_the_preview_is_the_first_pages():

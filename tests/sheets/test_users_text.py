@@ -13,11 +13,11 @@ from armybuilder.sheets.text import Markdown, as_markdown
 from catalog.rules import Pick, WriteIn, WriteInWeapon
 from tests.factories import ArmyListFactory
 from tests.shared import require
+from tests.sheets.pdf_pages import pages_of
 from tests.sheets.reading import (
     FORMATS,
     UNPRINTABLE,
     page_text,
-    pages_of,
     said,
     sheet_of,
     squeezed,
@@ -90,7 +90,7 @@ def test_a_line_of_a_note_starts_nothing_in_markdown(typed, written):
 
 def test_a_notes_lines_stay_lines_in_the_pdf():
     page = pages_of(make_pdf(sheet_of(troop(walkers(note="One\r\n= Two\n\tThree\x00!")))).content)[0]
-    assert "Note: One\n= Two\nThree !\n" in page.extract_text()
+    assert "Note: One\n= Two\nThree !\n" in page.text
 
 
 @pytest.mark.parametrize("cards", [False, True])

@@ -11,7 +11,8 @@ from armybuilder.lists import writer
 from armybuilder.sheets.pdf import size
 from armybuilder.sheets.preferences import COOKIE
 from tests.factories import ArmyListFactory
-from tests.sheets.reading import page_text, pages_of, squeezed, visible_text
+from tests.sheets.pdf_pages import pages_of
+from tests.sheets.reading import page_text, squeezed, visible_text
 
 PAGES = ["sheet/", "sheet.txt", "sheet.md", "sheet.pdf", "sheet/options/", "table/"]
 SHEETS = [page for page in PAGES if page != "sheet/options/"]
@@ -112,7 +113,7 @@ def test_a_list_carries_its_qr_code_once_it_is_shared(guest, sappers):
     assert 'class="qr"' not in guest.get(f"{home}sheet/").text
     address = f"http://testserver{shared(sappers)}sheet/"
     assert html.fromstring(guest.get(f"{home}sheet/").text).xpath("//a[*[@class='qr']]/@href") == [address]
-    assert pages_of(guest.get(f"{home}sheet.pdf").content)[0].hyperlinks[0]["uri"] == address
+    assert pages_of(guest.get(f"{home}sheet.pdf").content)[0].links[0].address == address
 
 
 def test_paper_rules_and_ink_are_remembered_and_the_layout_and_copy_are_not(guest, sappers):

@@ -1,0 +1,133 @@
+"""What is on a PDF's pages, as PDFium reads them. Lengths are in points, from the top left corner."""
+
+import ctypes
+from functools import cached_property
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self):
+        return self.right - self.left
+
+    @property
+    def height(self):
+        return self.bottom - self.top
+
+
+class Letter(NamedTuple):
+    text: str
+    box: Box  # As high as its font, which is more than its ink.
+    index: int
+
+
+class Shape(NamedTuple):
+    box: Box
+    corners: int  # A line has two.
+    is_filled: bool
+    is_stroked: bool
+
+
+class Link(NamedTuple):
+    address: str
+    box: Box
+
+
+def pages_of(content):
+    document = pdfium.PdfDocument(content)
+    return [Page(page, number) for number, page in enumerate(document, 1)]
+
+
+def contents_of(content):
+    """The level and title of each line in a viewer's list of contents."""
+    return [(mark.level + 1, mark.get_title()) for mark in pdfium.PdfDocument(content).get_toc()]
+
+
+def answers(function, *given, into):
+    """PDFium gives its answers through pointers."""
+    values = [kind() for kind in into]
+    assert function(*given, *values), function
+    return [each.value for each in values]
+
+
+class Page:
+    def __init__(self, page, number):
+        self._page, self.number = page, number
+        self.width, self.height = page.get_size()
+
+    def _box(self, left, bottom, right, top):
+        return Box(left, self.height - top, right, self.height - bottom)
+
+    @cached_property
+    def _text(self):
+        return self._page.get_textpage()
+
+    def _character(self, index):
+        # PDFium puts a control character for a hyphen that ends a line.
+        text = self._text.raw
+        return "-" if raw.FPDFText_IsHyphen(text, index) else chr(raw.FPDFText_GetUnicode(text, index))
+
+    @cached_property
+    def _characters(self):
+        return "".join(map(self._character, range(self._text.count_chars())))
+
+    @property
+    def text(self):
+        """In the order in which it was set, so that a table's cell stays in one piece."""
+        return self._characters.replace("\r\n", "\n")
+
+    @cached_property
+    def letters(self):
+        return [
+            Letter(text, self._box(*self._text.get_charbox(index, loose=True)), index)
+            for index, text in enumerate(self._characters)
+            if not text.isspace() and text != "\N{ZERO WIDTH SPACE}"
+        ]
+
+    def size_of(self, letter):
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._text, letter.index, matrix)
+        return raw.FPDFText_GetFontSize(self._text, letter.index) * abs(matrix.d)
+
+    def colour_of(self, letter):
+        """Red, green and blue, up to 255."""
+        return answers(raw.FPDFText_GetFillColor, self._text, letter.index, into=[ctypes.c_uint] * 4)[:3]
+
+    def colour_at(self, x, y):
+        picture = self._page.render(rev_byteorder=True)
+        start = y * picture.stride + x * picture.n_channels
+        return picture.buffer[start : start + 3]
+
+    @cached_property
+    def shapes(self):
+        return list(map(self._shape, self._page.get_objects([raw.FPDF_PAGEOBJ_PATH])))
+
+    def _shape(self, path):
+        # PDFium's own bounds take in the width of the stroke.
+        segments = (raw.FPDFPath_GetPathSegment(path, at) for at in range(raw.FPDFPath_CountSegments(path)))
+        points = [answers(raw.FPDFPathSegment_GetPoint, each, into=[ctypes.c_float] * 2) for each in segments]
+        matrix = path.get_matrix()
+        corners = {matrix.on_point(*point) for point in points}
+        xs, ys = zip(*corners, strict=True)
+        fill, stroke = answers(raw.FPDFPath_GetDrawMode, path, into=[ctypes.c_int] * 2)
+        return Shape(self._box(min(xs), min(ys), max(xs), max(ys)), len(corners), bool(fill), bool(stroke))
+
+    @cached_property
+    def links(self):
+        """Those that lead out of the document."""
+        found, position, link = [], ctypes.c_int(), raw.FPDF_LINK()
+        while raw.FPDFLink_Enumerate(self._page, position, link):
+            address, area = ctypes.create_string_buffer(2000), raw.FS_RECTF()
+            if raw.FPDFAction_GetURIPath(self._page.pdf, raw.FPDFLink_GetAction(link), address, len(address)):
+                raw.FPDFLink_GetAnnotRect(link, area)
+                bottom, top = sorted([area.bottom, area.top])
+                found.append(Link(address.value.decode(), self._box(area.left, bottom, area.right, top)))
+        return found
