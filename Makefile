@@ -4,6 +4,8 @@ UV := .tools/bin/uv
 UV_RELEASE := "uv>=0.9,<1"
 PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 RUN := $(UV) run --frozen --quiet
+# Tests start Python many times. Without saved bytecode, each start compiles Django again.
+test test-all: export PYTHONDONTWRITEBYTECODE :=
 
 .PHONY: run test test-all lint conformance corpus bench
 

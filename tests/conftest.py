@@ -1,13 +1,13 @@
+import gc
 import hashlib
-import os
 import secrets
 import subprocess
-import sys
 
 import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from armybuilder import cli, startup
 from armybuilder.accounts.visitors import COOKIE
 from catalog.games.publishing import load_bundled_games
 from catalog.models import Game
@@ -28,6 +28,12 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if item.path.is_relative_to(ROOT / "tests" / "browser"):
         item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # What is loaded by now stays to the end, and the collector would walk it again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
@@ -63,24 +69,21 @@ def stranger(site):
     return new_guest()
 
 
-@pytest.fixture(scope="session")
-def shared_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("home")
+@pytest.fixture
+def program(site, capsysbinary, monkeypatch):
+    """Runs `armybuilder` in this process, on the test's database. test_program.py starts the real one."""
+    monkeypatch.setattr(startup, "prepare", lambda: None)
 
+    def run(*arguments, text=True, **variables):
+        capsysbinary.readouterr()
+        with monkeypatch.context() as patch:
+            for name, value in variables.items():
+                patch.setenv(name, value)
+            try:
+                status = cli.main([str(each) for each in arguments])
+            except SystemExit as stop:
+                status = stop.code
+        printed = [each.decode() if text else each for each in capsysbinary.readouterr()]
+        return subprocess.CompletedProcess(arguments, status, *printed)
 
-@pytest.fixture(scope="session")
-def program(shared_home):
-    """Runs the real `armybuilder` program. A test that changes its data passes a `home` of its own."""
-
-    def run(*arguments, home=shared_home, text=True, **variables):
-        environment = {
-            k: v for k, v in os.environ.items() if k not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-        }
-        environment |= {"ARMYBUILDER_HOME": str(home), **variables}
-        command = [sys.executable, "-m", "armybuilder", *map(str, arguments)]
-        return subprocess.run(
-            command, env=environment, capture_output=True, text=text, timeout=300, check=False
-        )
-
-    run("manage", "version")  # The first run says that it sets the folder up.
     return run

@@ -1,4 +1,4 @@
-"""The reference data that tests read in place."""
+"""The reference data that tests read in place, and which tests run where."""
 
 import os
 from pathlib import Path
@@ -18,6 +18,12 @@ def require(is_there, reason):
     """Skips where something is missing, except in CI, where nothing may be."""
     if not is_there:
         (pytest.fail if IN_CI else pytest.skip)(reason)
+
+
+def slow_but(cases, quick):
+    """A test's cases, of which `make test` runs only the one."""
+    assert quick in cases
+    return [pytest.param(case, marks=() if case == quick else pytest.mark.slow) for case in cases]
 
 
 def corpus(*parts):

@@ -77,16 +77,16 @@ def test_data_is_read_for_one_run_only(program, tmp_path):
 
 
 def test_a_list_on_older_data_keeps_its_prices_and_says_that_there_is_newer(program, tmp_path):
-    home, pinned, pack = tmp_path / "home", tmp_path / "list.yaml", tmp_path / "pack.yaml"
+    pinned, pack = tmp_path / "list.yaml", tmp_path / "pack.yaml"
     text = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text()
     revisions = []
     for cost in (100, 90):
         pack.write_text(text.replace("cost: 100", f"cost: {cost}"))
-        revisions.append(program("import", pack, "--game", "club", home=home).stdout.splitlines()[0][-8:])
+        revisions.append(program("import", pack, "--game", "club").stdout.splitlines()[0][-8:])
     pinned.write_text(f"{TROOP.read_text().replace('world-at-war', 'club')}revision: '{revisions[0]}'\n")
 
-    report = json.loads(program("check", "--json", pinned, home=home).stdout)
+    report = json.loads(program("check", "--json", pinned).stdout)
 
     assert report["costs"] == {"points": 475}
     assert report["findings"][-1]["code"] == "older-revision"
-    assert f"The current one is {revisions[1]}." in program("fix", pinned, home=home).stderr
+    assert f"The current one is {revisions[1]}." in program("fix", pinned).stderr

@@ -1,8 +1,6 @@
-"""BattleScribe data and rosters through the real program."""
+"""BattleScribe data and rosters through the program."""
 
 import json
-
-import pytest
 
 from tests.battlescribe_xml import entry, files, modifier, repository, zipped
 from tests.catalog.battlescribe.bad_games import BAD_GAMES
@@ -17,19 +15,13 @@ def written(folder, given):
     return [folder / name for name, _ in given]
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    """Only the test that imports the sample game adds it, so the others need no set order."""
-    return tmp_path_factory.mktemp("community-home")
-
-
-def test_a_game_is_imported_from_each_form_and_its_rosters_then_open(program, home, tmp_path):
+def test_a_game_is_imported_from_each_form_and_its_rosters_then_open(program, tmp_path):
     (roster,) = written(tmp_path, [("mine.rosz", zipped([("mine.ros", ROSTER)]))])
-    missing = program("check", roster, home=home)
+    missing = program("check", roster)
     assert missing.returncode == 2
     assert f"{roster}: this roster is for “Border Skirmish”, which is not installed" in missing.stderr
 
-    first = program("import", *written(tmp_path, [repository(sample_files())]), home=home)
+    first = program("import", *written(tmp_path, [repository(sample_files())]))
     assert first.returncode == 0
     assert "Reading game.gst…" in first.stderr
     assert "Indexing Highlanders…" in first.stderr
@@ -39,16 +31,16 @@ def test_a_game_is_imported_from_each_form_and_its_rosters_then_open(program, ho
     )
 
     loose = written(tmp_path / "same", sample_files())
-    assert "unchanged" in program("import", *loose, home=home).stdout
+    assert "unchanged" in program("import", *loose).stdout
 
     written(tmp_path / "dearer", sample_files(scout_cost=11))
-    assert "imported as revision" in program("import", tmp_path / "dearer", home=home).stdout
-    report = json.loads(program("check", "--json", roster, home=home).stdout)
+    assert "imported as revision" in program("import", tmp_path / "dearer").stdout
+    report = json.loads(program("check", "--json", roster).stdout)
     assert (report["verdict"], report["costs"]) == ("legal", {"pts": 98, "Fuel": 0})
     assert [finding["code"] for finding in report["findings"]] == ["stored-total"]
 
 
-def test_a_game_is_downloaded_and_what_is_not_understood_is_reported(program, home, tmp_path):
+def test_a_game_is_downloaded_and_what_is_not_understood_is_reported(program, tmp_path):
     odd = files(
         {**BARE, "id": "odd"}, {"selectionEntries": [entry("a", modifiers=[modifier("floor", "pts", 1)])]}
     )
@@ -56,15 +48,15 @@ def test_a_game_is_downloaded_and_what_is_not_understood_is_reported(program, ho
     with serving(certificate) as server:
         server.pages["/game.zip"] = repository(odd).data
         address = f"{server.url}/game.zip"
-        done = program("import", address, home=home, SSL_CERT_FILE=str(certificate), no_proxy="*")
+        done = program("import", address, SSL_CERT_FILE=str(certificate), no_proxy="*")
     assert f"Downloading {address}…" in done.stderr
     assert "marked as unchecked:\n  modifier type “floor”: 1\n" in done.stdout
 
 
-def test_bad_data_ends_in_one_line_and_status_2(program, home, tmp_path):
+def test_bad_data_ends_in_one_line_and_status_2(program, tmp_path):
     make, _ = BAD_GAMES["a cycle of entries"]
     written(tmp_path, make())
-    done = program("import", tmp_path, home=home)
+    done = program("import", tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.splitlines()[-1].startswith("faction-1.cat: line ")
     assert "Traceback" not in done.stderr

@@ -33,6 +33,7 @@ def test_only_the_known_conformance_cases_miss():
     assert [name for name in KNOWN_MISSES if results.get(name) == ""] == []
 
 
+@pytest.mark.slow
 def test_every_roster_prices_to_its_stored_totals_and_exports_valid_and_the_same():
     corpus()
     faults = defaultdict(list)
@@ -49,6 +50,7 @@ def test_every_roster_prices_to_its_stored_totals_and_exports_valid_and_the_same
 
 
 # With no data there is one test, which says so.
+@pytest.mark.slow
 @pytest.mark.parametrize("path", game_paths() or [None], ids=lambda path: path and path.stem)
 def test_a_sample_of_each_games_units_is_added_evaluated_and_put_on_a_sheet(path):
     corpus()
@@ -75,6 +77,7 @@ def test_real_data_in_format_1_15_is_refused_by_name():
         load_datasets(edge("frostgrave-format-1.15.zip"), "test")
 
 
+@pytest.mark.slow
 def test_real_extensions_are_counted_and_leave_a_list_unchecked(site):
     (imported,) = import_battlescribe(edge("wh40k-10e-extensions.zip"), "test")
     assert {"“affects” on a modifier", "scope “root-entry”"} <= dict(

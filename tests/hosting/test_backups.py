@@ -175,6 +175,7 @@ def test_a_backup_from_an_earlier_release_is_migrated(owner):
     assert every_row() == before
 
 
+@pytest.mark.slow
 def test_the_commands_overwrite_nothing_unless_told(new_site, tmp_path):
     site, file = new_site(), tmp_path / "site.backup"
     site.python("from armybuilder.accounts.models import Player; Player.objects.create(username='marta')")
@@ -188,6 +189,7 @@ def test_the_commands_overwrite_nothing_unless_told(new_site, tmp_path):
 
 
 @needs_postgres
+@pytest.mark.slow
 def test_a_site_moves_from_sqlite_to_postgresql_and_back_unchanged(owner, new_site, tmp_path):
     first, second, third = new_site(False), new_site(True), new_site(False)
     (tmp_path / "0").write_bytes(backed_up().getvalue())

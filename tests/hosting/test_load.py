@@ -11,6 +11,7 @@ import pytest
 
 from tests.hosting.remote import RemoteGuest
 
+pytestmark = pytest.mark.slow
 CLIENTS, EDITS_EACH, ON_ONE_LIST = 20, 100, 6
 LONGEST_RUN = 900
 EMPTY = "{format: 1, game: ae-wwii, forces: [{faction: red-army, type: infantry}]}"

@@ -30,6 +30,7 @@ from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.games import example, packs
 from tests.hosting import routes
 from tests.hosting.rows import row_counts
+from tests.shared import slow_but
 from tests.sheets.pdf_pages import pages_of
 
 WALKED = sorted(set(routes.every_route()))
@@ -158,7 +159,7 @@ def test_the_walk_uses_addresses_that_show_the_owner_their_private_things(owner)
     assert showing >= {"lists:builder", "sheets:pdf", "accounts:download", "catalog:game"}
 
 
-@pytest.mark.parametrize("who", ["a stranger", "a guest", "another user"])
+@pytest.mark.parametrize("who", slow_but(["a stranger", "a guest", "another user"], "a guest"))
 def test_nobody_reads_or_changes_what_is_not_theirs(owner, who):
     rows, holdings = every_row(), owner.holdings()
     client = (
@@ -211,7 +212,7 @@ MALFORMED = ["", "a\0b", "-1", "9" * 30, "²", "NaN", "1e999", "'\"<%_\\\r\n🎲
 QUERY_FIELDS = "q page version revision to unit units open force show holder faction next sort game year cost"
 
 
-@pytest.mark.parametrize("value", MALFORMED, ids=lambda value: repr(value[:8]))
+@pytest.mark.parametrize("value", slow_but(MALFORMED, "9" * 30), ids=lambda value: repr(value[:8]))
 def test_malformed_input_never_gives_a_server_error(owner, value):
     """The test client raises whatever a view raises."""
     for name, parts in OURS:

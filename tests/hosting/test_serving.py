@@ -5,11 +5,13 @@ import re
 import socketserver
 import threading
 
+import pytest
+
 from tests.hosting.conftest import sqlite_only
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS
 
-pytestmark = sqlite_only
+pytestmark = [sqlite_only, pytest.mark.slow]
 SITE = "https://lists.example.org"
 PROXIED = {
     "Host": "lists.example.org",

@@ -16,6 +16,7 @@ HTTPS = {"ARMYBUILDER_URL": "https://lists.example.org"}
 DATABASE = {"DATABASE_URL": "postgres://club:hunter2@127.0.0.1/lists", "ARMYBUILDER_SECRET_KEY": "key"}
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_set_the_site_up_once(new_site, tmp_path):
     site = new_site(is_set_up=False)
     # Over PostgreSQL they share no folder, as on different machines.
@@ -27,6 +28,7 @@ def test_processes_that_start_together_set_the_site_up_once(new_site, tmp_path):
 
 
 @needs_postgres
+@pytest.mark.slow
 def test_processes_over_postgresql_keep_no_state_and_share_sign_ins_and_limits(new_site):
     site, guest = new_site(), RemoteGuest()
     ports = [site.serve().port for _ in range(2)]
@@ -42,6 +44,7 @@ def test_processes_over_postgresql_keep_no_state_and_share_sign_ins_and_limits(n
 
 
 @sqlite_only
+@pytest.mark.slow
 def test_a_sqlite_database_is_copied_before_a_migration(new_site):
     site = new_site()
     assert not (site.home / "before-migration").exists()
@@ -57,6 +60,7 @@ def test_a_sqlite_database_is_copied_before_a_migration(new_site):
         assert database.execute("SELECT 1 FROM sqlite_master WHERE name = 'django_session'").fetchall() == []
 
 
+@pytest.mark.slow
 def test_a_database_from_a_newer_release_is_left_alone(new_site):
     site = new_site()
     site.python(
@@ -67,6 +71,7 @@ def test_a_database_from_a_newer_release_is_left_alone(new_site):
 
 
 @sqlite_only
+@pytest.mark.slow
 def test_a_database_that_cannot_be_used_is_refused_in_one_line(new_site):
     site = new_site()
     with socket.socket() as unused:

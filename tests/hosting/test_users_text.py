@@ -155,6 +155,7 @@ def crawl(client, starts):
     return showing
 
 
+@pytest.mark.slow
 def test_text_stays_text_in_every_page_file_name_and_header(owner, settings):
     settings.RATE_FACTOR = 100
     builder = owner.list.get_absolute_url()

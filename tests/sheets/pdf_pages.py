@@ -1,11 +1,18 @@
 """What is on a PDF's pages, as PDFium reads them. Lengths are in points, from the top left corner."""
 
 import ctypes
+import logging
+import re
 from functools import cached_property
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from pypdfium2_cfg import DEBUG_AUTOCLOSE
+
+ZERO_WIDTH_SPACE = "\N{ZERO WIDTH SPACE}"
+# Tests share pages, which stay open to the end. That needs no warning.
+DEBUG_AUTOCLOSE.value = logging.ERROR
 
 
 class Box(NamedTuple):
@@ -82,20 +89,31 @@ class Page:
     @property
     def text(self):
         """In the order in which it was set, so that a table's cell stays in one piece."""
-        return self._characters.replace("\r\n", "\n")
+        return re.sub(" *\r\n *", "\n", self._characters)
 
     @cached_property
     def letters(self):
         return [
-            Letter(text, self._box(*self._text.get_charbox(index, loose=True)), index)
+            Letter(text, self._box_of(index), index)
             for index, text in enumerate(self._characters)
-            if not text.isspace() and text != "\N{ZERO WIDTH SPACE}"
+            if not text.isspace() and text != ZERO_WIDTH_SPACE
         ]
 
-    def size_of(self, letter):
+    def _matrix_of(self, index):
         matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self._text, letter.index, matrix)
-        return raw.FPDFText_GetFontSize(self._text, letter.index) * abs(matrix.d)
+        assert raw.FPDFText_GetMatrix(self._text, index, matrix)
+        return matrix
+
+    def _box_of(self, index):
+        left, bottom, right, top = self._text.get_charbox(index, loose=True)
+        # On a card, PDFium measures a glyph that stands for several characters from the card's corner.
+        matrix = self._matrix_of(index)
+        x, y = answers(raw.FPDFText_GetCharOrigin, self._text, index, into=[ctypes.c_double] * 2)
+        across, up = (matrix.e - x, matrix.f - y) if abs(matrix.f - y) > 1 else (0, 0)
+        return self._box(left + across, bottom + up, right + across, top + up)
+
+    def size_of(self, letter):
+        return raw.FPDFText_GetFontSize(self._text, letter.index) * abs(self._matrix_of(letter.index).d)
 
     def colour_of(self, letter):
         """Red, green and blue, up to 255."""

@@ -31,6 +31,7 @@ def every_item(game):
     [(orchard(), PARTS), *((pack, ("units", "models", "options")) for pack in packs().values())],
     ids=["orchard-war", *packs()],
 )
+@pytest.mark.slow
 def test_saving_any_form_untouched_changes_nothing(guest, pack, parts):
     editor = Editor(guest, GameFactory(owner=guest.player, pack=pack))
     for item in every_item(editor.game):
