@@ -7,7 +7,7 @@ RUN := $(UV) run --frozen --quiet
 # Tests start Python many times. Without saved bytecode, each start compiles Django again.
 test test-all: export PYTHONDONTWRITEBYTECODE :=
 
-.PHONY: run test test-all lint conformance corpus bench
+.PHONY: run test test-all lint lint-python lint-templates conformance corpus bench
 
 run: $(UV)
 	@test -d .venv || echo "Installing the dependencies into .venv"
@@ -19,12 +19,18 @@ test: $(UV)
 test-all: $(UV)
 	$(RUN) pytest -n auto $(ARGS)
 
-lint: $(UV)
+lint: lint-python lint-templates
+	$(RUN) pre-commit validate-config .pre-commit-config.yaml
+
+lint-python: $(UV)
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
 	$(RUN) lint-imports
 	$(RUN) python manage.py makemigrations --check --dry-run
+
+lint-templates: $(UV)
+	$(RUN) djlint templates --lint --check --rules .ci/template-rules.yaml
 
 conformance: $(UV)
 	@$(RUN) python -m tests.corpus.conformance

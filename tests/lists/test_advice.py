@@ -9,7 +9,7 @@ from tests.lists.tabs import Tab
 
 
 def click(tab, page, label):
-    buttons = re.findall(r'formaction="([^"]+)"><span>(.*?)</button>', page)
+    buttons = re.findall(r'formaction="([^"]+)"\s*>(.*?)</button>', page, re.DOTALL)
     url = next(url for url, text in buttons if label in html.unescape(text))
     return tab.client.post(html.unescape(url), headers={"HX-Request": "true"})
 
