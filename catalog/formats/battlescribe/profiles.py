@@ -103,6 +103,7 @@ class InfoReader:
                 source,
                 hidden=hidden,
                 effects=by_field(effects),
+                has_marks=True,
             )
         else:
             item = self._profile(file, element, hidden, effects)
@@ -115,6 +116,7 @@ class InfoReader:
                 either(each, "typeId", "characteristicTypeId"),
                 name_of(each),
                 (each.text or each.get("value", "")).strip(),
+                has_marks=True,
             )
             for section in element.iterchildren("characteristics")
             for each in section

@@ -47,6 +47,7 @@ class Rule:
     effects: Effects = field(default_factory=dict)
     note: str = ""  # When it applies, where that is not always.
     related: "tuple[Rule, ...]" = ()  # The rules that a player needs in order to follow this one.
+    has_marks: bool = False  # Whether `**` and the like in its text are styles, as in community data.
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class Stat:
     tracked: bool = False
     was: str | None = None  # The value before an effect changed it.
     cause: str = ""
+    has_marks: bool = False  # As for a rule.
 
 
 @dataclass(frozen=True, slots=True)

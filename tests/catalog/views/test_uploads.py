@@ -44,7 +44,7 @@ def test_an_upload_shows_its_progress_then_its_report_and_the_same_data_adds_not
     assert re.search(
         "Unpacking.*Reading game.gst.*Indexing Lowlanders.*Imported as revision", page, re.DOTALL
     )
-    assert "2 factions and 3 units, from 3 files." in page
+    assert "2 factions and 3 units, from 3 files." in " ".join(page.split())
     assert "nothing was added" in upload(guest, sample_files())
     assert "Imported as revision" in upload(guest, sample_files(scout_cost=11))
     assert community_games().get().revisions.count() == 2
