@@ -2,6 +2,7 @@ import gc
 import hashlib
 import secrets
 import subprocess
+from functools import cache
 
 import pytest
 from django.test import Client
@@ -12,6 +13,7 @@ from armybuilder.accounts.visitors import COOKIE
 from catalog.games.publishing import load_bundled_games
 from catalog.models import Game
 from tests.factories import PlayerFactory
+from tests.hosting.sites import ON_POSTGRES, Site
 from tests.shared import ROOT
 
 settings.register_profile(
@@ -28,6 +30,8 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if item.path.is_relative_to(ROOT / "tests" / "browser"):
         item.add_marker(pytest.mark.slow)
+    if item.get_closest_marker("django_db") or {"db", "transactional_db", "new_site"} & {*item.fixturenames}:
+        item.add_marker(pytest.mark.database)
 
 
 def pytest_collection_finish():
@@ -87,3 +91,34 @@ def program(site, capsysbinary, monkeypatch):
         return subprocess.CompletedProcess(arguments, status, *printed)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def fresh_site(tmp_path_factory):
+    """A site that has been set up and never used. Copying it is much faster than migrating."""
+    made = []
+
+    @cache
+    def get(is_postgres):
+        made.append(Site(tmp_path_factory.mktemp("fresh") / "home", is_postgres))
+        made[-1].run("manage", "version")
+        return made[-1]
+
+    yield get
+    for site in made:
+        site.close()
+
+
+@pytest.fixture
+def new_site(tmp_path, fresh_site):
+    """Makes sites, by default on the kind of database that this run of the tests uses."""
+    made = []
+
+    def make(is_postgres=ON_POSTGRES, is_set_up=True):
+        like = fresh_site(is_postgres) if is_set_up else None
+        made.append(Site(tmp_path / f"site{len(made)}", is_postgres, like))
+        return made[-1]
+
+    yield make
+    for site in made:
+        site.close()

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import psycopg
 
 POSTGRES = os.environ.get("DATABASE_URL")
+ON_POSTGRES = bool(POSTGRES)
 SECRET_KEY = secrets.token_urlsafe(50)
 
 
