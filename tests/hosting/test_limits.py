@@ -94,6 +94,7 @@ def excesses():
 
 @sqlite_only
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the server's peak memory as Linux reports it")
+@pytest.mark.slow
 def test_each_upload_past_a_limit_is_refused_with_the_limit_in_little_memory(new_site):
     site, guest = new_site(), RemoteGuest()
     server = site.serve(ARMYBUILDER_RATE_FACTOR="10")
