@@ -148,6 +148,7 @@ def test_every_limit_names_a_real_route():
     assert [each for each in patterns if not matching(names, each)] == []
 
 
+@pytest.mark.slow
 def test_the_walk_uses_addresses_that_show_the_owner_their_private_things(owner):
     """Without this, a mistyped address would pass for a refusal."""
     showing = set()
@@ -212,7 +213,8 @@ MALFORMED = ["", "a\0b", "-1", "9" * 30, "²", "NaN", "1e999", "'\"<%_\\\r\n🎲
 QUERY_FIELDS = "q page version revision to unit units open force show holder faction next sort game year cost"
 
 
-@pytest.mark.parametrize("value", slow_but(MALFORMED, "9" * 30), ids=lambda value: repr(value[:8]))
+@pytest.mark.slow
+@pytest.mark.parametrize("value", MALFORMED, ids=lambda value: repr(value[:8]))
 def test_malformed_input_never_gives_a_server_error(owner, value):
     """The test client raises whatever a view raises."""
     for name, parts in OURS:

@@ -228,6 +228,7 @@ def test_what_a_rule_depends_on_is_not_deleted_and_the_page_links_to_the_rule(ed
     assert editor.pack == orchard()
 
 
+@pytest.mark.slow
 def test_whatever_can_be_deleted_leaves_no_mistake_but_a_missing_weapon(editor):
     for _ in range(2):
         for item in reversed(list(every_item(editor.game))):
@@ -288,6 +289,7 @@ def test_a_name_stays_text_on_every_page(editor):
 JUNK = ["", " ", "\x00", "\x01", "-1", "0", "NaN", "1e99", "9" * 30, "0.0001", "x" * 9000, "🙂", "/", "squad"]
 
 
+@pytest.mark.slow
 def test_no_value_in_any_field_breaks_a_page_or_the_draft(editor):
     kinds = {item.part.key: item.key for item in every_item(editor.game)}
     routes = [("edit", *each) for each in kinds.items()] + [("add", "units"), ("add", "limits"), ("about",)]

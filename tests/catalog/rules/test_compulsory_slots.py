@@ -26,6 +26,7 @@ def units_by_category(rulebook, faction_name, start):
     return {slot for slot in codex.menu.slots.values() if keys & set(slot.categories)}
 
 
+@pytest.mark.slow
 def test_every_empty_force_that_the_data_lets_be_legal_is_made_legal(rulebook):
     army = replace(choices.new_army(rulebook), limits={rulebook.main_cost.name: Decimal(1000)})
     outcomes = {}
