@@ -55,7 +55,10 @@ def roster_schema():
     return etree.XMLSchema(etree.fromstring(text))
 
 
-def assert_valid_rosz(data):
+def assert_valid_rosz(data, is_new_recruit=False):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         (name,) = archive.namelist()
-        roster_schema().assertValid(etree.fromstring(archive.read(name)))
+        root = etree.fromstring(archive.read(name))
+    if is_new_recruit:
+        etree.strip_attributes(root, "from")
+    roster_schema().assertValid(root)

@@ -5,7 +5,8 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from catalog.formats.bad_input import BadInputError
@@ -32,6 +33,15 @@ _SHARED = {
     "profileTypes": "profileType",
 }
 _NESTED = {"entry": ("selectionEntry", "selectionEntryGroup"), "info": ("rule", "profile", "infoGroup")}
+_NAMED = (
+    "selectionEntry",
+    "forceEntry",
+    "categoryEntry",
+    "rule",
+    "profile",
+    "profileType",
+    "characteristicType",
+)
 
 
 class DataFile:
@@ -85,6 +95,13 @@ class DataFile:
             for element in self.root.iter(*tags):
                 found.setdefault((kind, element.get("id", "")), element)
         return found
+
+    @cached_property
+    def written_names(self) -> dict[tuple[str, str], str]:
+        """Each name with stray spaces, by its element's id and the name without them."""
+        names = ((each.get("id", ""), each.get("name", "")) for each in self.root.iter(*_NAMED))
+        untidy = {(key, tidy): name for key, name in names if (tidy := " ".join(name.split())) != name}
+        return untidy | {(self.id, self.name): self.head.get("name") or self.name}
 
 
 class Dataset:
@@ -148,6 +165,9 @@ class Dataset:
         if file not in self._visible:
             self._visible[file] = list(dict.fromkeys([*self.linked(file), self.system]))
         return self._visible[file]
+
+    def written_names(self, file: DataFile) -> Mapping[tuple[str, str], str]:
+        return ChainMap(*(each.written_names for each in self.visible(file)))
 
     def find(self, file: DataFile, kind: str, target: str) -> tuple[DataFile, Element] | None:
         key = (kind, target)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import islice
 
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.logic import Logic
@@ -71,6 +72,7 @@ class EntryReader:
         is_group = own.tag == "selectionEntryGroup"
         entry = self._merged(chain, Kind.GROUP if is_group else _KINDS.get(own.get("type", ""), Kind.UPGRADE))
         entry.link = element.get("id", "") if len(chain) > 1 else ""
+        entry.on_link = any(each.tag == "entryLink" for each in islice(element.iterancestors(), 2))
         entry.default = own.get("defaultSelectionEntryId", "")
         entry.load_children = lambda: [
             child

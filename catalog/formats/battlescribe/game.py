@@ -47,7 +47,8 @@ def compile_dataset(dataset: Dataset, game_id: str = "") -> Rulebook:
 
     def faction(file: DataFile) -> Faction:
         is_library = is_true(file.head, "library")
-        return Faction(file.id, file.id, file.name, partial(_codex, reader, file), is_library, file.revision)
+        codex, names = partial(_codex, reader, file), partial(dataset.written_names, file)
+        return Faction(file.id, file.id, file.name, codex, is_library, file.revision, names)
 
     factions = [faction(file) for file in dataset.catalogues.values()]
     if all(each.is_library for each in factions):
@@ -78,7 +79,9 @@ def _costs(dataset: Dataset) -> Iterator[CostKind]:
             limit = number(element.get("defaultCostLimit"))
             default = Decimal(limit) if limit is not None and limit >= 0 else None
             name = element.get("name", "").strip() or element.get("id", "")
-            yield CostKind(element.get("id", ""), name, default, is_true(element, "hidden"))
+            yield CostKind(
+                element.get("id", ""), name, default, is_true(element, "hidden"), element.get("name", "")
+            )
 
 
 def _columns(system: DataFile) -> Iterator[Columns]:
@@ -114,7 +117,12 @@ def _codex(reader: EntryReader, file: DataFile) -> Codex:
     names = {
         slot.id: slot.name for outer in force_types for inner in outer.walk() for slot in inner.categories
     }
-    names |= {element.get("id", ""): name_of(element) for _, element in listed}
+    # Where files give one category two names, rosters have that of the file that the others draw on.
+    names |= {
+        element.get("id", ""): name_of(element)
+        for each in visible
+        for element in each.listed("categoryEntries")
+    }
     limited = (
         reader.category(each, element) for each, element in listed if len(element) or unsupported(element)
     )
@@ -123,7 +131,7 @@ def _codex(reader: EntryReader, file: DataFile) -> Codex:
         force_types=force_types,
         categories={key: Category(key, name, symbol=_symbol(name)) for key, name in names.items()},
         limited={entry.id: Slot(entry) for entry in limited if entry.limits or entry.unsupported},
-        load_rules=lambda: _rules(reader.infos.info(*((each, each.root) for each in imported))),
+        load_rules=lambda: _rules(reader.infos.info(*((each, each.root) for each in visible))),
         load_glossary=lambda: list(_glossary(reader, visible)),
         load_publications=lambda: [
             Source(name_of(element), id=element.get("id", ""))

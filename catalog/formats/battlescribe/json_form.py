@@ -41,7 +41,8 @@ def as_xml(data: bytes, tag: str, file: str) -> bytes:
 def _write(tag: str, fields: dict[str, Any], parts: list[str], depth: int) -> None:
     if depth > _DEEPEST:
         raise RecursionError
-    start, inside = f"<{tag}", []
+    start = f"<{tag}"
+    inside: list[tuple[str, Any]] = []
     for key, value in fields.items():
         if value.__class__ is bool:
             value = "true" if value else "false"

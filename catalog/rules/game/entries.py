@@ -40,6 +40,7 @@ class Entry:
     name: str
     kind: Kind
     link: str = ""
+    on_link: bool = False  # The link to its parent adds it, and the parent itself does not have it.
     hidden: bool = False
     collective: bool = False
     costs: Mapping[str, Decimal] = field(default_factory=dict)

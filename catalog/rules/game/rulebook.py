@@ -18,6 +18,7 @@ class CostKind:
     name: str
     default_limit: Decimal | None = None
     hidden: bool = False
+    written_name: str = ""  # With any spaces that the data has round it, which other tools match.
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +99,8 @@ class Faction:
     load_codex: Callable[[], Codex]
     is_library: bool = False  # Other factions draw on it, and it is not offered itself.
     revision: str = ""
+    # The names that were tidied for players, as the data has them, by id and tidy name. Exports use them.
+    load_written_names: Callable[[], Mapping[tuple[str, str], str]] = dict
 
     @cached_property
     def codex(self) -> Codex:

@@ -189,8 +189,10 @@ def _force(element, evaluation):
 def _selection(element, evaluation):
     node = evaluation.nodes[element.get("id")]
     children = _in_order(_selection(each, evaluation) for each in element.iterfind("selections/selection"))
+    state = _common(element)
     return {
-        **_common(element),
+        **state,
+        "categories": _in_order(state["categories"]),
         **_attributes(element, "type", "number", "entryGroupId"),
         "hidden": is_hidden(node),
         "publicationName": node.entry.source.title,
