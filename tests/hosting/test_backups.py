@@ -161,6 +161,7 @@ def test_a_bad_backup_is_refused_in_one_line_and_changes_nothing(owner):
         assert every_row() == before
 
 
+@pytest.mark.slow
 def test_a_backup_from_an_earlier_release_is_migrated(owner):
     """Its release is one from before the admin was installed, so it has one table fewer."""
     before = every_row()

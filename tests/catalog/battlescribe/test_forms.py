@@ -120,6 +120,7 @@ def test_a_rule_may_talk_of_document_types():
     assert only_game(given).system.root.findtext(".//description") == "<!DOCTYPE x>"
 
 
+@pytest.mark.slow
 def test_more_than_200_mb_unpacked_is_allowed():
     padding = (b"<!--" + b" " * 2**20 + b"-->") * 41
     system, *catalogues = files(BARE, *[{}] * 5)
