@@ -2,12 +2,14 @@
 
 import hashlib
 import io
+import json
 import re
 import unicodedata
 import zipfile
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe import markup
@@ -18,6 +20,13 @@ from catalog.formats.battlescribe.kinds import described, is_xml, kind_of
 from catalog.formats.battlescribe.markup import Element
 
 NOT_DATA = "this is not a BattleScribe game system or catalogue"
+
+# Of files that `one_at_a_time` keeps parsed. A tree is ten times its file's size.
+MOST_PARSED = 20 * 2**20
+
+# Members of a stored game, beside its files. The first release stored neither.
+_OUTLINES, _IDS = "outlines.json", "ids"
+_ID = re.compile(rb"""id(?<=\sid)\s*=\s*["']([^"']*)""")
 
 _SHARED = {
     "sharedSelectionEntries": "entry",
@@ -47,7 +56,7 @@ _NAMED = (
 class DataFile:
     def __init__(self, name: str, data: bytes) -> None:
         """`data` has been through `markup.tidy`."""
-        self.file_name, self.data = name, data
+        self.file_name, self._data, self.size = name, data, len(data)
         self.head = head = markup.root_of(data, name)
         self.id = head.get("id", "")
         # Authors often give a file's name here, with underscores for its spaces.
@@ -55,6 +64,14 @@ class DataFile:
         self.is_system = head.tag == "gameSystem"
         self.system_id = self.id if self.is_system else head.get("gameSystemId", "")
         self.revision = head.get("revision", "")
+
+    @property
+    def data(self) -> bytes:
+        return self._data
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.data.strip()).digest()
 
     @cached_property
     def root(self) -> Element:
@@ -103,6 +120,36 @@ class DataFile:
         untidy = {(key, tidy): name for key, name in names if (tidy := " ".join(name.split())) != name}
         return untidy | {(self.id, self.name): self.head.get("name") or self.name}
 
+    def outline(self) -> dict[str, Any]:
+        """All that is asked of every file when a game is opened."""
+        cost_types = list(self.root.iterchildren("costTypes")) if self.has_cost_types else []
+        return {
+            "xml": markup.written(self.head, cost_types),
+            "size": self.size,
+            "digest": self.digest.hex(),
+            "is_new_recruit": self.is_new_recruit,
+        }
+
+
+class _StoredFile(DataFile):
+    """Stays packed until a faction needs more than its outline, and then only its tree is kept."""
+
+    def __init__(self, packed: bytes, member: str, outline: dict[str, Any]) -> None:
+        super().__init__(member.partition("/")[2], outline["xml"].encode())
+        self._packed, self._member = packed, member
+        self.size, self.digest = outline["size"], bytes.fromhex(outline["digest"])
+        self.is_new_recruit = outline["is_new_recruit"]
+        self._cost_types = markup.parse(self._data, self.file_name).findall("costTypes/*")
+        self.has_cost_types = bool(self._cost_types)
+
+    @property
+    def data(self) -> bytes:
+        with zipfile.ZipFile(io.BytesIO(self._packed)) as archive:
+            return archive.read(self._member)
+
+    def listed(self, section: str) -> list[Element]:
+        return self._cost_types if section == "costTypes" and not self.is_system else super().listed(section)
+
 
 class Dataset:
     def __init__(self, system: DataFile, catalogues: Iterable[DataFile]) -> None:
@@ -118,7 +165,7 @@ class Dataset:
 
     @property
     def size(self) -> int:
-        return sum(len(file.data) for file in self.files)
+        return sum(file.size for file in self.files)
 
     @cached_property
     def is_new_recruit(self) -> bool:
@@ -133,17 +180,26 @@ class Dataset:
     @cached_property
     def content_hash(self) -> str:
         """Of the content alone, so that the same data in another wrapping is the same revision."""
-        return hashlib.sha256(
-            b"".join(hashlib.sha256(file.data.strip()).digest() for file in self.files)
-        ).hexdigest()
+        return hashlib.sha256(b"".join(file.digest for file in self.files)).hexdigest()
+
+    @cached_property
+    def _ids(self) -> bytes:
+        """As lines, which take a fifth of the memory of a set."""
+        return b"\n%b\n" % b"\n".join(b"\n".join(_ID.findall(file.data)) for file in self.files)
+
+    def defines(self, key: str) -> bool:
+        """Whether anything in any file has this id. No file is parsed for it."""
+        return bool(key) and b"\n%b\n" % key.encode() in self._ids
 
     def one_at_a_time(self) -> Iterator[DataFile]:
-        """Each file, keeping only it and those it draws on parsed: a tree is ten times its file's size."""
+        """Each file. Others stay parsed while there is room, since most factions draw on the same few."""
+        recent = [file for file in self.files if "root" in file.__dict__]
         for file in self.files:
             needed = self.visible(file)
-            for other in self.files:
-                if other not in needed:
-                    other.forget()
+            spare = [other for other in recent if other not in needed]
+            while spare and sum(each.size for each in (*spare, *needed)) > MOST_PARSED:
+                spare.pop(0).forget()
+            recent = [*spare, *needed]
             yield file
 
     def linked(self, file: DataFile, only_imports: bool = False) -> list[DataFile]:
@@ -184,15 +240,22 @@ class Dataset:
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
             for place, file in enumerate(self.files):
                 archive.writestr(f"{place:04}/{file.file_name[-150:]}", file.data)
+            archive.writestr(_IDS, self._ids)
+            archive.writestr(_OUTLINES, json.dumps([file.outline() for file in self.files]))
         return stream.getvalue()
 
     @classmethod
     def thawed(cls, data: bytes) -> "Dataset":
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            system, *catalogues = (
-                DataFile(name.partition("/")[2], archive.read(name)) for name in archive.namelist()
-            )
-        return cls(system, catalogues)
+            names = archive.namelist()
+            if _OUTLINES not in names:
+                system, *catalogues = (DataFile(name.partition("/")[2], archive.read(name)) for name in names)
+                return cls(system, catalogues)
+            outlines = json.loads(archive.read(_OUTLINES))
+            files = [_StoredFile(data, *each) for each in zip(names, outlines, strict=False)]
+            dataset = cls(files[0], files[1:])
+            dataset._ids = archive.read(_IDS)
+            return dataset
 
 
 def data_files(files: Iterable[File]) -> Iterator[DataFile]:

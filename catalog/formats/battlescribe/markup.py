@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
+from copy import deepcopy
 from decimal import Decimal, InvalidOperation
 
 from lxml import etree
@@ -108,6 +109,13 @@ def root_of(data: bytes, file: str) -> Element:
     except etree.XMLSyntaxError as error:
         raise _unreadable(error, file) from None
     raise BadInputError("the file is empty", file)
+
+
+def written(head: Element, children: list[Element]) -> str:
+    """An element like `head`, with only these children."""
+    made = etree.Element(head.tag, dict(head.items()))
+    made.extend(map(deepcopy, children))
+    return etree.tostring(made, encoding="unicode")
 
 
 def _unreadable(error: etree.XMLSyntaxError, file: str) -> BadInputError:
