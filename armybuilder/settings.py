@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "armybuilder.hosting.headers.CompressionMiddleware",
     "armybuilder.hosting.screening.ScreeningMiddleware",
+    "armybuilder.hosting.receipts.ReceiptMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -97,6 +98,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "catalog.templatetags.components",
+                "armybuilder.hosting.receipts",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

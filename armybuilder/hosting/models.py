@@ -14,3 +14,23 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.key}: {self.count}"
+
+
+class Receipt(models.Model):
+    """The answer to a form, kept for a few minutes in case the form is sent again."""
+
+    asked = models.CharField(max_length=64, unique=True)  # A hash, as the CSRF cookies are.
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    # The browser that sent it, before the answer and after.
+    csrf_cookie = models.CharField(max_length=64)
+    next_csrf_cookie = models.CharField(max_length=64, blank=True)
+    last_form = models.CharField(max_length=16, blank=True)
+
+    status = models.PositiveSmallIntegerField(null=True)  # Null until the view has answered.
+    headers = models.JSONField(default=dict)
+    cookies = models.JSONField(default=list)
+    body = models.BinaryField(default=bytes)
+    is_whole = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.asked

@@ -12,6 +12,7 @@ from armybuilder.accounts import belongings
 from armybuilder.accounts.models import Player
 from armybuilder.accounts.visitors import COOKIE_LIFE
 from armybuilder.hosting.models import Tally
+from armybuilder.hosting.receipts import forget_old_receipts
 from armybuilder.lists import writer
 from catalog.models import Game, Revision
 
@@ -22,6 +23,7 @@ def tidy() -> dict[str, int]:
     """How many of each kind went. The order matters, since each step can free something for the next."""
     now = timezone.now()
     Tally.objects.filter(ends_at__lt=now).delete()
+    forget_old_receipts()
     AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
     return {
         "Lists from expired bins": writer.empty_expired_bins(),

@@ -189,11 +189,12 @@ def _save(army_list: ArmyList, version: ListVersion, evaluation: Evaluation) -> 
 def create(
     owner_id: int, revision: Revision, army: Army, summary: str, list_id: UUID | None = None
 ) -> ArmyList:
-    """With a `list_id` from the form, sending the form twice makes one list."""
+    """With a `list_id` from the form, the same answers again find the list that they made, if untouched."""
     lock_owner(owner_id)
     owned = ArmyList.objects.filter(owner_id=owner_id)
     if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):
-        if taken.owner_id == owner_id and taken.version == 1 and taken.name == (army.name or UNTITLED):
+        is_untouched = taken.owner_id == owner_id and taken.version == 1 and taken.deleted_at is None
+        if is_untouched and taken.newest().army == respell(rulebook_of(revision), army):
             return taken
         list_id = None
     if owned.count() >= MOST_LISTS:

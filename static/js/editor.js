@@ -21,15 +21,10 @@ function goToAnchor() {
 goToAnchor();
 addEventListener("hashchange", goToAnchor);
 
-// Leaving with unsaved typing asks first, and a double tap saves once.
+// Leaving with unsaved typing asks first.
 for (const form of document.querySelectorAll("form[data-guarded]")) {
   let isUnsaved = "unsaved" in form.dataset;
-  let sentAt = -Infinity;
   form.addEventListener("input", () => { isUnsaved = true; });
-  form.addEventListener("submit", (event) => {
-    if (event.timeStamp - sentAt < 3000) return event.preventDefault();
-    sentAt = event.timeStamp;
-    isUnsaved = false;
-  });
+  form.addEventListener("submit", () => { isUnsaved = false; });
   addEventListener("beforeunload", (event) => { if (isUnsaved) event.preventDefault(); });
 }

@@ -12,6 +12,20 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   for (const [name, value] of [...detail.formData]) if (value === "") detail.formData.delete(name);
 });
 
+// The server does a form once however often it is sent. But a double tap's second half can land on the next
+// page, where another list's Delete has moved under the finger.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.type === "submit" && button.form?.elements["form-key"]) event.preventDefault();
+});
+
+// A player who has come back to a page means its forms afresh, as when making a second copy.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  for (const field of document.getElementsByName("form-key")) field.value = key;
+});
+
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) if (menu !== except) menu.open = false;
 }

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -38,11 +38,11 @@ def my_lists(request: HtmxRequest) -> HttpResponse:
 @require_POST
 def rename(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
+    sent = {key: request.POST[key] for key in ("name", "was-name") if key in request.POST}
+    if sent.get("was-name") == army_list.name:
+        sent["was-name"] = army_list.newest().army.name  # A list with no name is shown under a stand-in.
     try:
-        writer.apply(
-            army_list,
-            Settings({key: request.POST[key] for key in ("name", "was-name") if key in request.POST}),
-        )
+        writer.apply(army_list, Settings(sent))
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
     return redirect("lists:mine")
@@ -60,10 +60,16 @@ def copy(request: HtmxRequest, list_id: UUID | None = None, token: str | None = 
     return redirect(copied)
 
 
+def _in_or_out_of_the_bin(request: HtmxRequest, list_id: UUID) -> ArmyList:
+    """Another tab may have moved it already, and then the player has what they asked for."""
+    return get_object_or_404(ArmyList, pk=list_id, owner_id=request.visitor.player_id)
+
+
 @require_POST
 def delete(request: HtmxRequest, list_id: UUID) -> HttpResponse:
-    army_list = editable_list_or_404(request, list_id)
-    writer.move_to_bin(army_list)
+    army_list = _in_or_out_of_the_bin(request, list_id)
+    if army_list.deleted_at is None:
+        writer.move_to_bin(army_list)
     messages.success(request, f"“{army_list}” is in the bin, where it stays for {BIN_LIFE.days} days.")
     return redirect("lists:mine")
 
@@ -84,7 +90,7 @@ def bin_page(request: HtmxRequest) -> HttpResponse:
 
 @require_POST
 def undelete(request: HtmxRequest, list_id: UUID) -> HttpResponse:
-    army_list = editable_list_or_404(request, list_id, binned=True)
+    army_list = _in_or_out_of_the_bin(request, list_id)
     writer.take_from_bin(army_list)
     messages.success(request, f"“{army_list}” is back.")
     return redirect("lists:mine")

@@ -26,7 +26,7 @@ from catalog.models import Game, Limit
 from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 100
-_NOT_TYPED = ("csrfmiddlewaretoken", "seen")
+_NOT_TYPED = ("csrfmiddlewaretoken", "form-key", "seen")
 page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
