@@ -4,10 +4,13 @@ from decimal import Decimal
 
 from ruamel.yaml import YAML
 
+from catalog.formats.battlescribe.game import compile_dataset
 from catalog.formats.battlescribe.roster_reader import read_roster
-from catalog.formats.battlescribe.roster_writer import write_rosz
+from catalog.formats.battlescribe.roster_writer import write_ros, write_rosz
 from catalog.rules import Force, Heading, changes, choices, evaluate_army
-from tests.battlescribe_xml import rulebook
+from tests.battlescribe_xml import element, rulebook
+from tests.corpus.conformance.errors import authors_in
+from tests.corpus.conformance.files import check_file, data_source
 from tests.corpus.conformance.state import MismatchError, check_state
 
 KNOWN_MISSES = {
@@ -20,13 +23,15 @@ KNOWN_MISSES = {
 
 def run_all(folder):
     """Each case's name, with what went wrong, or nothing."""
-    return {path.stem: run_case(YAML(typ="safe").load(path)) for path in sorted(folder.glob("*/*.yaml"))}
+    return {
+        path.stem: run_case(YAML(typ="safe").load(path), path) for path in sorted(folder.glob("*/*.yaml"))
+    }
 
 
-def run_case(case):
+def run_case(case, path):
     place = "setup"
     try:
-        run = Run(case)
+        run = Run(case, path)
         for number, step in enumerate(case["steps"], 1):
             place = f"step {number}"
             run.take(step)
@@ -38,13 +43,22 @@ def run_case(case):
 
 
 class Run:
-    def __init__(self, case):
-        setup = case["setup"]
-        if unknown := set(setup) - {"gameSystem", "catalogues"}:
+    def __init__(self, case, path):
+        setup, self.path = case["setup"], path
+        if unknown := set(setup) - {"gameSystem", "catalogues", "dataSource"}:
             raise MismatchError(f"cannot set up {unknown}")
-        self.setup = setup
-        catalogues = [{"name": case["id"], **each} for each in setup.get("catalogues", [])]
-        self.rulebook = rulebook({"id": case["id"], "name": case["id"], **setup["gameSystem"]}, *catalogues)
+        if "dataSource" in setup:
+            dataset = data_source(setup["dataSource"], path.parent)
+            self.rulebook = compile_dataset(dataset)
+            self.first_faction = self.rulebook.playable_factions[0].id
+            self.authors = authors_in(file.root for file in dataset.files)
+        else:
+            given = {"name": case["id"], "revision": 1}
+            system = {"id": case["id"], **given, **setup["gameSystem"]}
+            catalogues = [{**given, **each} for each in setup.get("catalogues", [])]
+            self.rulebook = rulebook(system, *catalogues)
+            self.first_faction = catalogues[0].get("id", "faction-1") if catalogues else system["id"]
+            self.authors = authors_in(element("setup", each) for each in (system, *catalogues))
         self.army = choices.new_army(self.rulebook, case["id"])
         self.results = {}
 
@@ -52,7 +66,10 @@ class Run:
         if "battlescribe" in step.get("skipEngines", ()):
             return
         if "expectedState" in step:
-            check_state(step["expectedState"], evaluate_army(self.rulebook, self.army), self.setup)
+            check_state(step["expectedState"], evaluate_army(self.rulebook, self.army), self.authors)
+            return
+        if "expectedFile" in step:
+            check_file(step, write_ros(evaluate_army(self.rulebook, self.army)), self.path, self._resolved)
             return
         if "action" not in step:
             raise MismatchError(f"cannot compare {list(step)}")
@@ -87,11 +104,7 @@ class Run:
     # The schema's actions.
 
     def addForce(self, forceEntryId, catalogueId=None, forceId=""):
-        first = next(
-            (each.get("id", "faction-1") for each in self.setup.get("catalogues", [])),
-            self.rulebook.system_id,
-        )
-        faction = catalogueId or (self.army.find(forceId).faction if forceId else first)
+        faction = catalogueId or (self.army.find(forceId).faction if forceId else self.first_faction)
         self.army = choices.add_force(self.rulebook, self.army, Force(faction, forceEntryId), forceId)
 
     addChildForce = addForce

@@ -4,21 +4,18 @@ from catalog.rules import Code, ForceNode
 from catalog.rules import primitives as p
 
 
-def errors_of(findings, evaluation, setup):
-    authors = list(_constraints(setup))
+def errors_of(findings, evaluation, authors):
     return [
         {"on": _owner(finding, evaluation), "from": _rule(finding, authors), "message": finding.message}
         for finding in findings
     ]
 
 
-def _constraints(data):
+def authors_in(roots):
     """Each constraint's id, with the element that it is written on."""
-    if isinstance(data, dict):
-        yield from ((constraint["id"], data) for constraint in data.get("constraints", ()))
-        data = list(data.values())
-    for inner in data if isinstance(data, list) else ():
-        yield from _constraints(inner)
+    return [
+        (each.get("id"), each.getparent().getparent()) for root in roots for each in root.iter("constraint")
+    ]
 
 
 def _rule(finding, authors):

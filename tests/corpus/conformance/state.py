@@ -15,7 +15,7 @@ class MismatchError(Exception):
     pass
 
 
-def check_state(expected, evaluation, setup):
+def check_state(expected, evaluation, authors):
     """The base answer passes, and so does BattleScribe's own."""
     base = {key: value for key, value in expected.items() if key != "engines"}
     theirs = expected.get("engines", {}).get("battlescribe")
@@ -24,7 +24,7 @@ def check_state(expected, evaluation, setup):
         each for each in evaluation.findings if each.level is Level.PROBLEM or each.code is Code.COST_LOOP
     ]
     # A list with no force is not legal here, and BattleScribe says nothing of it.
-    errors = errors_of(findings, evaluation, setup) if evaluation.army.forces else []
+    errors = errors_of(findings, evaluation, authors) if evaluation.army.forces else []
     try:
         _check(base, state, errors)
     except MismatchError as mismatch:
