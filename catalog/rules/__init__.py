@@ -22,16 +22,19 @@ from catalog.rules.building.samples import empty_force
 from catalog.rules.building.spelling import respell
 from catalog.rules.describing.details import Details, details_of, final_rule, final_source
 from catalog.rules.describing.itemise import Part, Upgrade, parts_of
+from catalog.rules.evaluation.attachments import candidates, links_from
 from catalog.rules.evaluation.costs import own_costs, total_costs
-from catalog.rules.evaluation.effects import apply_to_text, name_of
+from catalog.rules.evaluation.effects import name_of
 from catalog.rules.evaluation.evaluate import Evaluation, evaluate_army
-from catalog.rules.evaluation.limits import imagine
-from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.limits import imagine, limits_on
+from catalog.rules.evaluation.nodes import ForceNode, Link, Node, Roster
+from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.tree import build
 from catalog.rules.evaluation.wording import force_type_name, scenario_text, title_of, told_apart
 from catalog.rules.figures import counted, for_json, plain, signed
 from catalog.rules.findings import Code, Finding, Level, Verdict, verdict_text
 from catalog.rules.game import primitives
+from catalog.rules.game.arithmetic import apply_to_text
 from catalog.rules.game.entries import EMPTY_MENU, Entry, Kind, Menu, Slot, Years
 from catalog.rules.game.info import (
     NO_INFO,
@@ -50,8 +53,10 @@ from catalog.rules.game.info import (
 from catalog.rules.game.primitives import (
     HIDDEN,
     SELF,
+    Association,
     Comparison,
     Condition,
+    Doubt,
     Effect,
     Join,
     Joined,
@@ -59,6 +64,7 @@ from catalog.rules.game.primitives import (
     Op,
     Query,
     Repeat,
+    Some,
     Test,
     all_of,
     any_of,
@@ -67,6 +73,7 @@ from catalog.rules.game.primitives import (
     none_of,
 )
 from catalog.rules.game.rulebook import (
+    POINTS,
     SHORTEST_REVISION,
     Category,
     Codex,
@@ -78,11 +85,12 @@ from catalog.rules.game.rulebook import (
     Rulebook,
     Scenario,
 )
+from catalog.rules.game.scopes import Named, Reach, Reached, Scope, Within
 from catalog.rules.game.traits import find_trait, split_traits
 from catalog.rules.game.write_ins import BY_THE_PLAYER, WRITE_IN, by_row, fingerprint
 from catalog.rules.game.years import year_limits
 from catalog.rules.lists import bounds, changes
-from catalog.rules.lists.army import Army, Force, Heading, Pick, WriteIn, WriteInWeapon
+from catalog.rules.lists.army import Army, Attachment, Force, Heading, Pick, WriteIn, WriteInWeapon
 from catalog.rules.lists.bounds import HIGHEST_COST, LATEST_YEAR
 from catalog.rules.lists.changes import GoneError, fresh_copy, without_secrets
 from catalog.rules.ordering import natural_order
@@ -96,10 +104,13 @@ __all__ = [
     "NOT_IN_SOURCE",
     "NO_INFO",
     "NO_SOURCE",
+    "POINTS",
     "SELF",
     "SHORTEST_REVISION",
     "WRITE_IN",
     "Army",
+    "Association",
+    "Attachment",
     "Category",
     "Code",
     "Codex",
@@ -109,6 +120,7 @@ __all__ = [
     "Control",
     "CostKind",
     "Details",
+    "Doubt",
     "Effect",
     "Entry",
     "Evaluation",
@@ -126,8 +138,10 @@ __all__ = [
     "Kind",
     "Level",
     "Limit",
+    "Link",
     "Menu",
     "Mover",
+    "Named",
     "Node",
     "Offer",
     "OfferGroup",
@@ -137,6 +151,8 @@ __all__ = [
     "Pricer",
     "Profile",
     "Query",
+    "Reach",
+    "Reached",
     "Reading",
     "Repeat",
     "Role",
@@ -144,7 +160,9 @@ __all__ = [
     "Rule",
     "Rulebook",
     "Scenario",
+    "Scope",
     "Slot",
+    "Some",
     "Source",
     "Span",
     "Stat",
@@ -154,6 +172,7 @@ __all__ = [
     "Trait",
     "Upgrade",
     "Verdict",
+    "Within",
     "WriteIn",
     "WriteInWeapon",
     "Years",
@@ -165,12 +184,14 @@ __all__ = [
     "build",
     "by_field",
     "by_row",
+    "candidates",
     "category_name",
     "category_span",
     "changes",
     "choices",
     "counted",
     "details_of",
+    "effects_on",
     "empty_force",
     "evaluate_army",
     "final_rule",
@@ -184,6 +205,8 @@ __all__ = [
     "fresh_copy",
     "imagine",
     "is_gate",
+    "limits_on",
+    "links_from",
     "literal",
     "make_legal",
     "name_of",

@@ -20,6 +20,7 @@ class Code(StrEnum):
     TOO_FEW = "too-few"
     NOT_ELIGIBLE = "not-eligible"
     UNKNOWN_ENTRY = "unknown-entry"
+    DATA_ERROR = "data-error"
 
     UNKNOWN_RULE = "unknown-rule"
     UNKNOWN_YEAR = "unknown-year"
@@ -34,6 +35,8 @@ class Code(StrEnum):
     OTHER_REVISION = "other-revision"
     OLDER_REVISION = "older-revision"
     STORED_TOTAL = "stored-total"
+    DATA_WARNING = "data-warning"
+    DATA_INFO = "data-info"
     LEFT_OUT = "left-out"
 
 
@@ -55,6 +58,7 @@ class Breach:
     count: int | Decimal = 1
     bound: int | Decimal = 0
     deep: bool = False
+    owner: str = ""  # The uid of the pick or force that carries the rule, if it is in the list.
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +71,7 @@ class Finding:
     picks: tuple[str, ...] = ()  # The uids of the picks or forces concerned.
     house_key: str = ""  # A house limit on this category turns the finding into a checked rule.
     breach: Breach | None = None
+    doubts_total: bool = False  # Whether what could not be checked may change the list's cost.
 
     @property
     def id(self) -> str:

@@ -78,10 +78,9 @@ def test_real_data_in_format_1_15_is_refused_by_name():
 
 
 @pytest.mark.slow
-def test_real_extensions_are_counted_and_leave_a_list_unchecked(site):
+def test_real_extensions_are_all_followed(site):
     (imported,) = import_battlescribe(edge("wh40k-10e-extensions.zip"), "test")
-    assert {"“affects” on a modifier", "scope “root-entry”"} <= dict(
-        imported.revision.report["unsupported"]
-    ).keys()
-    evaluations = (put_on_sheet(*offer) for offer in every_offer(rulebook_of(imported.revision)))
-    assert any(finding.code is Code.UNSUPPORTED for each in evaluations for finding in each.unchecked)
+    assert imported.revision.report["unsupported"] == []
+    evaluations = [put_on_sheet(*offer) for offer in every_offer(rulebook_of(imported.revision))]
+    assert evaluations
+    assert not any(finding.code is Code.UNSUPPORTED for each in evaluations for finding in each.findings)

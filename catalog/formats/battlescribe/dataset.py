@@ -40,8 +40,16 @@ _SHARED = {
     "categoryEntries": "category",
     "publications": "publication",
     "profileTypes": "profileType",
+    "forceEntries": "force",
+    "sharedForceEntries": "force",
+    "sharedAssociations": "association",
 }
-_NESTED = {"entry": ("selectionEntry", "selectionEntryGroup"), "info": ("rule", "profile", "infoGroup")}
+_NESTED = {
+    "entry": ("selectionEntry", "selectionEntryGroup"),
+    "info": ("rule", "profile", "infoGroup"),
+    "force": ("forceEntry",),
+    "association": ("association",),
+}
 _NAMED = (
     "selectionEntry",
     "forceEntry",

@@ -1,21 +1,26 @@
 """Selection entries, groups, links, categories and force entries, as the engine's entries."""
 
-from collections.abc import Iterable
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import islice
 
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.logic import Logic
-from catalog.formats.battlescribe.markup import Element, either, is_true, number
+from catalog.formats.battlescribe.markup import TRUE, Element, either, is_true, number
 from catalog.formats.battlescribe.profiles import InfoReader, name_of
-from catalog.rules import Effect, Entry, ForceType, Info, Kind, Limit, by_field
+from catalog.formats.battlescribe.vocabulary import KINDS
+from catalog.rules import Association, Effect, Entry, ForceType, Info, Kind, Limit, by_field
 from catalog.rules import primitives as p
 
 Placed = tuple[DataFile, Element]
 
 _CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
-_KINDS = {"unit": Kind.UNIT, "model": Kind.MODEL}
+_FORCES = ("forceEntries", "forceEntryLinks")
+_LINKS = {"entryLink": "entry", "forceEntryLink": "force"}
+_SORTING_PREFIX = re.compile(r"(\d{1,3})\. +(?=\S)")
 
 
 @dataclass(slots=True)
@@ -30,6 +35,7 @@ class _Layer:
     limits: list[Limit] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     unsupported: list[str] = field(default_factory=list)
+    associations: list[Association] = field(default_factory=list)
 
     def under(self, link: "_Layer") -> "_Layer":
         return _Layer(
@@ -41,6 +47,7 @@ class _Layer:
             self.limits + link.limits,
             self.effects + link.effects,
             self.unsupported + link.unsupported,
+            self.associations + link.associations,
         )
 
 
@@ -49,6 +56,7 @@ class EntryReader:
         self.dataset = dataset
         self.infos = InfoReader(dataset)
         self._layers: dict[Element, _Layer] = {}
+        self._force_types: dict[Element, ForceType | None] = {}
         self._entries: dict[Element, Entry | None] = {}
 
     def entries(self, file: DataFile, elements: Iterable[Element]) -> list[Entry]:
@@ -61,33 +69,45 @@ class EntryReader:
                 found.append(entry)
         return found
 
-    def _entry(self, file: DataFile, element: Element) -> Entry | None:
+    def _chain(self, file: DataFile, element: Element) -> list[Placed]:
+        """An entry, then the links that lead to it, ending with this one. Empty for a link to nothing."""
         chain = [(file, element)]
-        while chain[0][1].tag == "entryLink":
-            target = self.dataset.find(chain[0][0], "entry", chain[0][1].get("targetId", ""))
+        while kind := _LINKS.get(str(chain[0][1].tag)):
+            target = self.dataset.find(chain[0][0], kind, chain[0][1].get("targetId", ""))
             if target is None or target in chain:
-                return None
+                return []
             chain.insert(0, target)
+        return chain
+
+    def _entry(self, file: DataFile, element: Element) -> Entry | None:
+        if not (chain := self._chain(file, element)):
+            return None
         own = chain[0][1]
         is_group = own.tag == "selectionEntryGroup"
-        entry = self._merged(chain, Kind.GROUP if is_group else _KINDS.get(own.get("type", ""), Kind.UPGRADE))
+        entry = self._merged(chain, Kind.GROUP if is_group else KINDS.get(own.get("type", ""), Kind.UPGRADE))
         entry.link = element.get("id", "") if len(chain) > 1 else ""
         entry.on_link = any(each.tag == "entryLink" for each in islice(element.iterancestors(), 2))
-        entry.default = own.get("defaultSelectionEntryId", "")
-        entry.load_children = lambda: [
+        _arrange(entry, {key: value for _, each in chain for key, value in each.items() if value})
+        if self.dataset.is_new_recruit and (prefix := _SORTING_PREFIX.match(entry.name)):
+            entry.name = entry.name[prefix.end() :]
+            entry.order = int(prefix[1]) if entry.order is None else entry.order
+        entry.load_children = lambda: in_order(
             child
             for holder_file, holder in chain
             for section in holder.iterchildren(*_CHOICES)
             for child in self.entries(holder_file, section)
-        ]
+        )
         return entry
 
     def _merged(self, chain: list[Placed], kind: Kind) -> Entry:
         own = chain[0][1]
         entry_id = own.get("id", "")
-        layer, source = self._layer(own, entry_id), self.infos.source(*chain[0])
+        layer, source = self._layer(*chain[0], entry_id), self.infos.source(*chain[0])
         for file, link in chain[1:]:
-            layer, source = layer.under(self._layer(link, entry_id)), source or self.infos.source(file, link)
+            layer, source = (
+                layer.under(self._layer(file, link, entry_id)),
+                source or self.infos.source(file, link),
+            )
         return Entry(
             id=entry_id,
             key=entry_id,
@@ -99,7 +119,9 @@ class EntryReader:
             categories=tuple(dict.fromkeys(layer.categories)),
             primary=layer.primary,
             limits=tuple(layer.limits),
-            effects=by_field(layer.effects),
+            effects=by_field(each for each in layer.effects if not each.reach) if layer.effects else {},
+            reaching=tuple(each for each in layer.effects if each.reach),
+            associations=tuple(layer.associations),
             source=source,
             unsupported=tuple(dict.fromkeys(layer.unsupported)),
             load_info=lambda: self._info(chain, layer),
@@ -108,20 +130,21 @@ class EntryReader:
     def _info(self, chain: list[Placed], layer: _Layer) -> Info:
         """An entry also has the rules and profiles of the categories that it is in, or may be put in."""
         info = self.infos.info(*chain)
-        added = (effect.value for effect in layer.effects if effect.field == p.CATEGORY)
+        added = (effect.value for effect in layer.effects if effect.field == p.CATEGORY and not effect.reach)
         given = (
             self.infos.of_category(chain[-1][0], key) for key in dict.fromkeys((*layer.categories, *added))
         )
         if not (groups := tuple(filter(None, given))):
             return info
         unsupported = tuple(what for each in (info, *groups) for what in each.unsupported)
-        return replace(info, groups=info.groups + groups, unsupported=unsupported)
+        reaching = tuple(effect for each in (info, *groups) for effect in each.reaching)
+        return replace(info, groups=info.groups + groups, unsupported=unsupported, reaching=reaching)
 
-    def _layer(self, element: Element, target: str) -> _Layer:
+    def _layer(self, file: DataFile, element: Element, target: str) -> _Layer:
         if element in self._layers:
             return self._layers[element]
         layer = _Layer(is_true(element, "hidden"), is_true(element, "collective"))
-        logic = Logic(self.infos.conditions)
+        logic = Logic(self.infos.conditions, self.infos.context)
         logic.follows(element)
         # Before categories could be linked, an entry named its one category.
         if (category := element.get("categoryEntryId")) and category != "(No Category)":
@@ -136,21 +159,33 @@ class EntryReader:
                 )
                 layer.costs |= {key: Decimal(amount) for key, amount in amounts if amount is not None}
             elif tag in ("modifiers", "modifierGroups"):
-                layer.effects += logic.effects(section)
-            elif tag == "categoryLinks" and element.tag != "forceEntry":
+                layer.effects += (
+                    self.infos.with_what_it_shows(file, each) for each in logic.effects(section)
+                )
+            elif tag in ("associations", "associationLinks"):
+                layer.associations += self._associations(file, section, logic)
+            elif tag == "categoryLinks" and element.tag not in ("forceEntry", "forceEntryLink"):
                 for link in section:
                     layer.categories.append(link.get("targetId", ""))
                     if not layer.primary and is_true(link, "primary"):  # Of two, the first stands.
                         layer.primary = link.get("targetId", "")
                     if len(link) and any(map(len, link)):  # The older formats leave empty sections.
-                        self._add_category_limits(layer, link, logic)
+                        self._add_category_limits(file, layer, link, logic)
         layer.unsupported = logic.unsupported
         self._layers[element] = layer
         return layer
 
-    def _add_category_limits(self, layer: _Layer, link: Element, logic: Logic) -> None:
+    def _associations(self, file: DataFile, section: Element, logic: Logic) -> Iterator[Association]:
+        for element in section:
+            found: Placed | None = (file, element)
+            if element.tag == "associationLink" and logic.follows(element):
+                found = self.dataset.find(file, "association", element.get("targetId", ""))
+            if found and not is_true(element, "hidden") and (association := logic.association(found[1])):
+                yield association
+
+    def _add_category_limits(self, file: DataFile, layer: _Layer, link: Element, logic: Logic) -> None:
         """Limits on an entry's link to a category count all of that category."""
-        linked = self._layer(link, link.get("targetId", ""))
+        linked = self._layer(file, link, link.get("targetId", ""))
         ids = {limit.id for limit in linked.limits}
         layer.limits += [limit._replace(query=limit.query._replace(shared=True)) for limit in linked.limits]
         layer.effects += [effect for effect in linked.effects if effect.field in ids]
@@ -159,29 +194,70 @@ class EntryReader:
     def category(self, file: DataFile, element: Element) -> Entry:
         """From a category entry, or from a force's link to one."""
         if element.tag != "categoryLink":
-            return self._merged([(file, element)], Kind.CATEGORY)
+            return _as_category(self._merged([(file, element)], Kind.CATEGORY))
         key = element.get("targetId", "")
         if target := self.dataset.find(file, "category", key):
-            return self._merged([target, (file, element)], Kind.CATEGORY)
-        self._layer(element, key)
+            return _as_category(self._merged([target, (file, element)], Kind.CATEGORY))
+        self._layer(file, element, key)
         entry = self._merged([(file, element)], Kind.CATEGORY)
         entry.id = entry.key = key
         return entry
 
-    def force_type(self, file: DataFile, element: Element) -> ForceType:
-        entry = self._merged([(file, element)], Kind.FORCE)
-        entry.limits = tuple(map(_on_a_force, entry.limits))
-        sections = element.iterchildren("categoryLinks", "categoryEntries")
-        categories = tuple(self.category(file, each) for section in sections for each in section)
-        inner = tuple(
-            self.force_type(file, each)
-            for section in element.iterchildren("forceEntries")
+    def force_types(self, file: DataFile, holder: Element) -> list[ForceType]:
+        found = []
+        for element in (each for section in holder.iterchildren(*_FORCES) for each in section):
+            if element not in self._force_types:
+                self._force_types[element] = None  # A link back to it finds nothing.
+                self._force_types[element] = self.force_type(file, element)
+            if force_type := self._force_types[element]:
+                found.append(force_type)
+        return sorted(found, key=lambda each: _place(each.entry))
+
+    def force_type(self, file: DataFile, element: Element) -> ForceType | None:
+        if not (chain := self._chain(file, element)):
+            return None
+        entry = self._merged(chain, Kind.FORCE)
+        entry.link = element.get("id", "") if len(chain) > 1 else ""
+        _arrange(entry, {key: value for _, each in chain for key, value in each.items() if value})
+        entry.limits = tuple(_on_a_force(limit, entry.id) for limit in entry.limits)
+        categories = tuple(
+            self.category(holder_file, each)
+            for holder_file, holder in chain
+            for section in holder.iterchildren("categoryLinks", "categoryEntries")
             for each in section
         )
+        inner = tuple(each for placed in chain for each in self.force_types(*placed))
         return ForceType(entry, categories, inner, closed=bool(categories))
 
 
-def _on_a_force(limit: Limit) -> Limit:
+def _as_category(entry: Entry) -> Entry:
+    if entry.reaching:
+        entry.unsupported += ("a modifier on a category that reaches other things",)
+    return entry
+
+
+def _arrange(entry: Entry, attributes: Mapping[str, str]) -> None:
+    """How it is offered. A link's word on that stands over its target's."""
+    get = attributes.get
+    entry.default = get("defaultSelectionEntryId", "")
+    if amounts := get("defaultAmount"):
+        entry.amounts = tuple(int(number(each) or 0) for each in amounts.split(",") if each.strip())
+    if (order := number(get("sortIndex"))) is not None:
+        entry.order = int(order)
+    entry.step = max(int(number(get("step")) or 1), 1)
+    entry.flat, entry.folds = get("flatten") in TRUE, get("collapsible") in TRUE
+    entry.exported = get("exportable", "true") in TRUE
+
+
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=_place)
+
+
+def _place(entry: Entry) -> float:
+    return math.inf if entry.order is None else entry.order
+
+
+def _on_a_force(limit: Limit, own: str) -> Limit:
     """A force's limit counts forces of its type, or what is picked in them. They cost all that they hold."""
     query = limit.query
     if query.field == p.FORCES:
@@ -189,7 +265,7 @@ def _on_a_force(limit: Limit) -> Limit:
     scope = p.FORCE if query.scope in (p.PARENT, p.SELF) else query.scope
     # A share of the force itself would always be all of it.
     scope = p.ROSTER if query.percent else scope
-    target = query.target if scope in (p.ROSTER, p.FACTION) else p.ANY
+    target = query.target if scope in (p.ROSTER, p.FACTION) or query.target != own else p.ANY
     deep = query.deep or query.field != p.PICKS
     # A force inside another is found from the roster only through its parents.
     child_forces = query.child_forces or scope == p.ROSTER

@@ -2,22 +2,27 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
-from catalog.formats.battlescribe.entries import EntryReader
-from catalog.formats.battlescribe.markup import is_true, number
+from catalog.formats.battlescribe.entries import EntryReader, in_order
+from catalog.formats.battlescribe.logic import Logic
+from catalog.formats.battlescribe.markup import Element, is_true, number
 from catalog.formats.battlescribe.profiles import name_of, table_of
 from catalog.formats.battlescribe.vocabulary import unsupported
 from catalog.rules import (
+    POINTS,
     Category,
     Codex,
     Columns,
     CostKind,
+    Effect,
     Faction,
     Info,
     Menu,
+    Op,
     Profile,
     Rule,
     Rulebook,
@@ -25,6 +30,7 @@ from catalog.rules import (
     Source,
     Stat,
 )
+from catalog.rules import primitives as p
 
 # The format has no troop types, so a category's map symbol goes by the military words in its name.
 _SYMBOLS = {
@@ -59,7 +65,7 @@ def compile_dataset(dataset: Dataset, game_id: str = "") -> Rulebook:
         revision=dataset.content_hash,
         factions=tuple(factions),
         common=faction(system),
-        costs=tuple({cost.id: cost for cost in _costs(dataset)}.values()),
+        costs=tuple({cost.id: cost for cost in _costs(reader)}.values()),
         columns=tuple(_columns(system)),
         summary=credit(dataset),
         system_id=system.id,
@@ -73,15 +79,40 @@ def credit(dataset: Dataset) -> str:
     return f"Community data in BattleScribe's format{f', by {author}' if author else ''}."
 
 
-def _costs(dataset: Dataset) -> Iterator[CostKind]:
+def _costs(reader: EntryReader) -> Iterator[CostKind]:
+    dataset = reader.dataset
     for file in dataset.files:
         for element in file.listed("costTypes") if file.has_cost_types else ():
             limit = number(element.get("defaultCostLimit"))
-            default = Decimal(limit) if limit is not None and limit >= 0 else None
+            # New Recruit's data says 0 for no limit.
+            is_set = limit is not None and (limit > 0 if dataset.is_new_recruit else limit >= 0)
             name = element.get("name", "").strip() or element.get("id", "")
+            hidden = is_true(element, "hidden")
+            hiding = [each for each in _effects_on_a_cost(reader, element)[0] if each.field == p.HIDDEN]
             yield CostKind(
-                element.get("id", ""), name, default, is_true(element, "hidden"), element.get("name", "")
+                element.get("id", ""),
+                name,
+                Decimal(limit or 0) if is_set else None,
+                # Points that only a list can bring out are shown in the catalog too.
+                hidden and not (hiding and name.casefold() in POINTS),
+                element.get("name", ""),
+                hiding=(Effect(Op.SET, p.HIDDEN, str(hidden).lower()), *hiding) if hiding else (),
             )
+
+
+def _effects_on_a_cost(reader: EntryReader, element: Element) -> tuple[list[Effect], list[str]]:
+    logic = Logic(reader.infos.conditions, reader.infos.context, is_told=True)
+    logic.follows(element)
+    sections = element.iterchildren("modifiers", "modifierGroups")
+    effects = [effect for section in sections for effect in logic.effects(section)]
+    others = {effect.field for effect in effects} - {p.HIDDEN, p.NAME}
+    return effects, logic.unsupported + [f"field “{field}” on a costType" for field in sorted(others)]
+
+
+def _doubts_outside_entries(reader: EntryReader, file: DataFile) -> Iterator[str]:
+    yield from unsupported(file.root)
+    for element in file.listed("costTypes"):
+        yield from _effects_on_a_cost(reader, element)[1]
 
 
 def _columns(system: DataFile) -> Iterator[Columns]:
@@ -100,19 +131,17 @@ def _codex(reader: EntryReader, file: DataFile) -> Codex:
     for each in imported:
         roots = [*each.listed("selectionEntries"), *each.listed("entryLinks")]
         is_own = each is file or each.is_system
-        entries += reader.entries(each, (root for root in roots if is_own or is_true(root, "import")))
-    force_types = tuple(
-        reader.force_type(each, root) for each in imported for root in each.listed("forceEntries")
-    )
+        entries += reader.entries(
+            each, (root for root in roots if is_own or is_true(root, "import", dataset.is_new_recruit))
+        )
+    force_types = tuple(force_type for each in imported for force_type in reader.force_types(each, each.root))
     # What a file says outside its entries may bear on any list, so every force carries it.
-    general = [
-        what
-        for each in visible
-        for element in (each.root, *each.listed("costTypes"))
-        for what in unsupported(element)
-    ]
-    for force_type in force_types:
-        force_type.entry.unsupported += tuple(general)
+    general = [what for each in visible for what in _doubts_outside_entries(reader, each)]
+    if general:
+        force_types = tuple(
+            replace(each, entry=replace(each.entry, unsupported=(*each.entry.unsupported, *general)))
+            for each in force_types
+        )
     listed = [(each, element) for each in reversed(visible) for element in each.listed("categoryEntries")]
     names = {
         slot.id: slot.name for outer in force_types for inner in outer.walk() for slot in inner.categories
@@ -127,10 +156,14 @@ def _codex(reader: EntryReader, file: DataFile) -> Codex:
         reader.category(each, element) for each, element in listed if len(element) or unsupported(element)
     )
     return Codex(
-        menu=Menu(entries),
+        menu=Menu(in_order(entries)),
         force_types=force_types,
         categories={key: Category(key, name, symbol=_symbol(name)) for key, name in names.items()},
-        limited={entry.id: Slot(entry) for entry in limited if entry.limits or entry.unsupported},
+        limited={
+            entry.id: Slot(entry)
+            for entry in limited
+            if entry.limits or entry.unsupported or entry.has_messages
+        },
         load_rules=lambda: _rules(reader.infos.info(*((each, each.root) for each in visible))),
         load_glossary=lambda: list(_glossary(reader, visible)),
         load_publications=lambda: [

@@ -151,6 +151,8 @@ def either(element: Element, attribute: str, before_2_02: str) -> str:
 
 def number(text: str | None) -> int | Decimal | None:
     """Whole numbers are ints, which compare far faster. None is not a usable number."""
+    if not text:
+        return None
     if text in _COMMON_NUMBERS:
         return _COMMON_NUMBERS[text]
     try:

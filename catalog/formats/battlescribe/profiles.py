@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
+from catalog.formats.battlescribe.context import context_of
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.logic import Conditions, Logic, from_inside
 from catalog.formats.battlescribe.markup import Element, either, is_true
@@ -17,6 +19,7 @@ from catalog.rules import (
     Op,
     Profile,
     Query,
+    Reach,
     Rule,
     Source,
     Stat,
@@ -24,16 +27,24 @@ from catalog.rules import (
     Test,
     by_field,
 )
+from catalog.rules import primitives as p
 
 _SECTIONS = ("profiles", "rules", "infoGroups", "infoLinks")
+
+
+class _Read(NamedTuple):
+    item: Profile | Rule | Info
+    unsupported: list[str]
+    reaching: list[Effect]  # What it does to other things than itself.
 
 
 class InfoReader:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.conditions: Conditions = {}
+        self.context = context_of(dataset)
         self._of_categories: dict[tuple[DataFile, str], Info | None] = {}
-        self._read: dict[Element, tuple[Profile | Rule | Info, list[str]]] = {}
+        self._read: dict[Element, _Read] = {}
 
     def source(self, file: DataFile, element: Element) -> Source:
         publication_id, book = element.get("publicationId", ""), element.get("book")
@@ -48,16 +59,19 @@ class InfoReader:
         """Everything that these elements hold or link to."""
         items: list[Profile | Rule | Info] = []
         unsupported: list[str] = []
+        reaching: list[Effect] = []
         for file, holder in holders:
             for element in (each for section in holder.iterchildren(*_SECTIONS) for each in section):
                 if read := self.item(file, element):
-                    items.append(read[0])
-                    unsupported += read[1]
+                    items.append(read.item)
+                    unsupported += read.unsupported
+                    reaching += read.reaching
         return Info(
             profiles=tuple(item for item in items if isinstance(item, Profile)),
             rules=tuple(item for item in items if isinstance(item, Rule)),
             groups=tuple(item for item in items if isinstance(item, Info)),
             unsupported=tuple(dict.fromkeys(unsupported)),
+            reaching=tuple(reaching),
         )
 
     def of_category(self, file: DataFile, category: str) -> Info | None:
@@ -67,20 +81,28 @@ class InfoReader:
             info = self.info(found) if found else NO_INFO
             outside = Comparison(Query(SELF, category), Test.IS_NOT)
             hiding = by_field([Effect(Op.SET, HIDDEN, "true", outside)])
-            self._of_categories[file, category] = None if info == NO_INFO else replace(info, effects=hiding)
+            inside = outside._replace(test=Test.IS)
+            reaching = tuple(
+                each._replace(when=p.all_of(inside, each.when or inside)) for each in info.reaching
+            )
+            given = replace(info, effects=hiding, reaching=reaching)
+            self._of_categories[file, category] = None if info == NO_INFO else given
         return self._of_categories[file, category]
 
-    def item(self, file: DataFile, element: Element) -> tuple[Profile | Rule | Info, list[str]] | None:
+    def item(self, file: DataFile, element: Element) -> _Read | None:
         """A profile, rule or group, with what it uses that we cannot follow. None for a link to nothing."""
         if element in self._read:
             return self._read[element]
-        logic = Logic(self.conditions)
+        logic = Logic(self.conditions, self.context, is_told=True)
         logic.follows(element)
-        effects = [
-            from_inside(effect)
-            for each in element.iterchildren("modifiers", "modifierGroups")
-            for effect in logic.effects(each)
-        ]
+        effects, reaching = [], []
+        for section in element.iterchildren("modifiers", "modifierGroups"):
+            for effect in map(from_inside, logic.effects(section)):
+                if effect.reach or effect.field in p.MESSAGES:
+                    # A profile's message is about the pick that has it.
+                    reaching.append(effect._replace(reach=effect.reach or Reach()))
+                else:
+                    effects.append(effect)
         hidden = is_true(element, "hidden")
         item: Profile | Rule | Info
         if element.tag == "infoLink":
@@ -88,11 +110,13 @@ class InfoReader:
             target = self.item(*found) if found else None
             if target is None:
                 return None
-            item = _through_link(target[0], hidden, effects)
-            logic.unsupported += target[1]
+            item = _through_link(target.item, hidden, effects)
+            logic.unsupported += target.unsupported
+            reaching = target.reaching + reaching
         elif element.tag == "infoGroup":
             item = replace(self.info((file, element)), hidden=hidden, effects=by_field(effects))
             logic.unsupported += item.unsupported
+            reaching += item.reaching
         elif element.tag == "rule":
             text = (element.findtext("description") or "").strip() or None
             source = self.source(file, element)
@@ -107,15 +131,25 @@ class InfoReader:
             )
         else:
             item = self._profile(file, element, hidden, effects)
-        self._read[element] = (item, logic.unsupported)
+        self._read[element] = _Read(item, logic.unsupported, reaching)
         return self._read[element]
+
+    def with_what_it_shows(self, file: DataFile, effect: Effect) -> Effect:
+        found = self.dataset.find(file, "info", effect.value) if effect.field == p.INFO else None
+        read = self.item(*found) if found else None
+        if read is None:
+            return effect
+        item = read.item
+        if isinstance(item, Info):
+            return effect._replace(shows=item)
+        return effect._replace(shows=Info(rules=(item,)) if isinstance(item, Rule) else Info((item,)))
 
     def _profile(self, file: DataFile, element: Element, hidden: bool, effects: list[Effect]) -> Profile:
         stats = tuple(
             Stat(
                 either(each, "typeId", "characteristicTypeId"),
                 name_of(each),
-                (each.text or each.get("value", "")).strip(),
+                _text_of(each),
                 has_marks=True,
             )
             for section in element.iterchildren("characteristics")
@@ -137,6 +171,12 @@ class InfoReader:
 
 def name_of(element: Element) -> str:
     return " ".join(element.get("name", "").split())
+
+
+def _text_of(characteristic: Element) -> str:
+    # In some real data the text follows a stray element.
+    text = "".join([characteristic.text or "", *(stray.tail or "" for stray in characteristic)])
+    return (text or characteristic.get("value", "")).strip()
 
 
 def table_of(type_id: str, name: str, stats: tuple[Stat, ...]) -> Table:

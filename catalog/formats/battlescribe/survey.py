@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.markup import Element, place_of
-from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
+from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, defined_in, extensions
 
 # Links let a small file stand for a huge tree. Real data stays far below both.
 _DEEPEST = 40
@@ -15,9 +15,16 @@ _MOST_CHOICES = 200_000  # In one entry, at every depth.
 _MOST_IN_A_FILE = 2_000_000
 
 _CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
+_FORCES = ("forceEntries", "forceEntryLinks")
 _INFO = ("infoGroups", "infoLinks")
 _SHARED = ("sharedSelectionEntries", "sharedSelectionEntryGroups")
-_LINKS = {"entryLink": "entry", "infoLink": "info", "categoryLink": "category"}
+_LINKS = {
+    "entryLink": "entry",
+    "infoLink": "info",
+    "categoryLink": "category",
+    "forceEntryLink": "force",
+    "associationLink": "association",
+}
 
 
 @dataclass
@@ -29,11 +36,11 @@ class Survey:
 
 
 def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
-    found = Survey()
+    found, is_defined = Survey(), defined_in(lambda: (file.data for file in dataset.files))
     for file in dataset.one_at_a_time():
         progress(f"Reading {file.file_name}")
         for element in file.root.iter(*CHECKED_ELEMENTS):
-            for what, matters in extensions(element):
+            for what, matters in extensions(element, is_defined):
                 (found.unsupported if matters else found.cosmetic)[what] += 1
             kind = _LINKS.get(str(element.tag))
             if kind and not dataset.find(file, kind, element.get("targetId", "")):
@@ -64,7 +71,7 @@ class _Walker:
         offered = (element for section in _CHOICES for element in file.listed(section))
         if sum(self._measure(file, element)[1] for element in offered) > _MOST_IN_A_FILE:
             raise BadInputError("its links multiply too far", file.file_name)
-        for section in _SHARED:
+        for section in (*_SHARED, *_FORCES):
             for element in file.listed(section):
                 self._measure(file, element)
         for element in file.root.iter("infoGroup"):  # Forces and categories hold these too.
@@ -98,5 +105,5 @@ class _Walker:
         kind = _LINKS.get(str(element.tag))
         if kind and (target := self.dataset.find(file, kind, element.get("targetId", ""))):
             yield target
-        for section in element.iterchildren(*_CHOICES, *_INFO):
+        for section in element.iterchildren(*_CHOICES, *_INFO, *_FORCES):
             yield from ((file, child) for child in section)

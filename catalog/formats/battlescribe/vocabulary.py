@@ -1,153 +1,245 @@
-"""What standard BattleScribe 2.03 can say. Anything else is reported, and not followed."""
+"""All that the reader understands of BattleScribe's format and New Recruit's dialect.
 
-from collections.abc import Iterator
+Anything else is reported and not followed, so a word that the format gains can never pass unnoticed.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, lru_cache, partial
 
 from catalog.formats.battlescribe.markup import Element, number
+from catalog.rules import Kind, Named, Op, Reach, Reached, Scope, Test, Within
+from catalog.rules import primitives as p
 
-_QUERY = {"field", "scope", "value", "percentValue", "shared", "includeChildSelections", "includeChildForces"}
-_ENTRY = {"id", "name", "hidden", "publicationId", "page", "book"}
-_PICKED = _ENTRY | {"collective", "import", "categoryEntryId"}
-_MODIFIED = {"modifiers", "modifierGroups", "comment"}
-_CONDITIONAL = {"conditions", "conditionGroups", "repeats", "comment"}
-_INFO = _MODIFIED | {"profiles", "rules", "infoGroups", "infoLinks"}
-_CONTAINER = _INFO | {"constraints", "categoryLinks"}
-_CHOICES = _CONTAINER | {"selectionEntries", "selectionEntryGroups", "entryLinks", "costs"}
-_FILE = {
-    "comment",
-    "readme",
-    "publications",
-    "costTypes",
-    "profileTypes",
-    "categoryEntries",
-    "forceEntries",
-    "selectionEntries",
-    "entryLinks",
-    "rules",
-    "infoLinks",
-    "catalogueLinks",
-    "sharedSelectionEntries",
-    "sharedSelectionEntryGroups",
-    "sharedRules",
-    "sharedProfiles",
-    "sharedInfoGroups",
-}
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_QUERY = _words(
+    "id field scope value percentValue shared includeChildSelections includeChildForces childId childName"
+    " traverseAssociationGroup"
+)
+_ENTRY = _words("id name hidden publicationId page book sortIndex exportable")
+# New Recruit's editor leaves a condition's attributes on what it is pasted over, to no effect.
+_PICKED = (
+    _ENTRY
+    | _QUERY
+    | _words(
+        "type collective import categoryEntryId defaultAmount defaultSelectionEntryId step"
+        " flatten collapsible"
+    )
+)
+_TOLD = _ENTRY | _QUERY | {"type"}
+_MODIFIED = _words("modifiers modifierGroups comment")
+_CONDITIONAL = _words("conditions conditionGroups localConditionGroups comment")
+_INFO = _MODIFIED | _words("profiles rules infoGroups infoLinks")
+_CONTAINER = _INFO | _words("constraints categoryLinks")
+_CHOICES = _CONTAINER | _words(
+    "selectionEntries selectionEntryGroups entryLinks costs associations associationLinks"
+)
+_FORCE = _CONTAINER | _words("forceEntries forceEntryLinks costs readme")
+_FILE = _words(
+    "comment readme publications costTypes profileTypes categoryEntries forceEntries forceEntryLinks"
+    " selectionEntries entryLinks rules infoLinks catalogueLinks sharedSelectionEntries"
+    " sharedSelectionEntryGroups sharedRules sharedProfiles sharedInfoGroups sharedAssociations"
+    " sharedForceEntries"
+)
+_NOTHING = _words("comment")
 
 # Each element's attributes, and its children.
-_STANDARD: dict[str, tuple[set[str] | None, set[str]]] = {
+_UNDERSTOOD: dict[str, tuple[frozenset[str] | None, frozenset[str]]] = {
     "gameSystem": (None, _FILE),
     "catalogue": (None, _FILE),
-    "selectionEntry": (_PICKED | {"type"}, _CHOICES),
-    "selectionEntryGroup": (_PICKED | {"defaultSelectionEntryId"}, _CHOICES),
-    "entryLink": (_PICKED | {"type", "targetId"}, _CHOICES),
-    "forceEntry": (_ENTRY, _CONTAINER | {"forceEntries"}),
+    "selectionEntry": (_PICKED, _CHOICES),
+    "selectionEntryGroup": (_PICKED, _CHOICES),
+    "entryLink": (_PICKED | {"targetId"}, _CHOICES),
+    "forceEntry": (_ENTRY, _FORCE),
+    "forceEntryLink": (_ENTRY | _words("targetId type import"), _FORCE),
     "categoryEntry": (_ENTRY, _CONTAINER),
-    "categoryLink": (_ENTRY | {"targetId", "primary"}, _CONTAINER),
-    "infoGroup": (_ENTRY, _INFO),
-    "infoLink": (_ENTRY | {"type", "targetId"}, _INFO),
-    "rule": (_ENTRY, _INFO | {"description"}),
+    "categoryLink": (_ENTRY | _words("targetId primary type"), _CONTAINER),
+    "infoGroup": (_TOLD, _INFO),
+    "infoLink": (_TOLD | _words("targetId import"), _INFO),
+    "rule": (_TOLD, _INFO | {"description"}),
     "profile": (
-        _ENTRY | {"typeId", "typeName", "profileTypeId", "profileTypeName"},
-        _INFO | {"characteristics"},
+        _TOLD | _words("typeId typeName profileTypeId profileTypeName"),
+        _INFO | _words("characteristics attributes"),
     ),
-    "costType": ({"id", "name", "defaultCostLimit", "hidden"}, {"comment"}),
-    "constraint": (_QUERY | {"id", "type"}, {"comment"}),
-    "condition": (_QUERY | {"childId", "type"}, {"comment"}),
-    "repeat": (_QUERY | {"childId", "repeats", "roundUp"}, {"comment"}),
-    "conditionGroup": ({"type"}, _CONDITIONAL),
-    "modifier": ({"type", "field", "value"}, _CONDITIONAL),
-    "modifierGroup": (set(), _CONDITIONAL | _MODIFIED),
+    "costType": (_words("id name defaultCostLimit hidden"), _MODIFIED),
+    "constraint": (_QUERY | _words("type message negative automatic"), _NOTHING),
+    "condition": (_QUERY | _words("type queryFromSelf"), _NOTHING),
+    "repeat": (_QUERY | _words("repeats roundUp"), _NOTHING),
+    "conditionGroup": (_words("id type min max"), _CONDITIONAL | {"repeats"}),
+    "localConditionGroup": (_QUERY | _words("type repeats roundUp"), _CONDITIONAL),
+    "modifier": (
+        _words("id type field value scope affects join position arg skipIfPresent automatic"),
+        _CONDITIONAL | {"repeats"},
+    ),
+    "modifierGroup": (_words("id type"), _CONDITIONAL | _MODIFIED | {"repeats"}),
+    "association": (
+        _QUERY | _ENTRY | _words("min max label action defaultSelectionEntryId import"),
+        _CONDITIONAL,
+    ),
+    "associationLink": (_ENTRY | _words("targetId type import"), _NOTHING),
 }
-_TYPES = {
-    "selectionEntry": {"unit", "model", "upgrade"},
-    "constraint": {"min", "max"},
-    "condition": {
-        "lessThan",
-        "greaterThan",
-        "equalTo",
-        "notEqualTo",
-        "atLeast",
-        "atMost",
-        "instanceOf",
-        "notInstanceOf",
-    },
-    "conditionGroup": {"and", "or"},
-    "modifier": {"set", "increment", "decrement", "append", "add", "remove", "set-primary", "unset-primary"},
+CHECKED_ELEMENTS = tuple(_UNDERSTOOD)
+
+KINDS = {kind.value: kind for kind in (Kind.UNIT, Kind.MODEL, Kind.UPGRADE, Kind.MOUNT, Kind.CREW)}
+TESTS = {test.value: test for test in Test}
+_TYPES: dict[str, Collection[str | None]] = {
+    "selectionEntry": {*KINDS},
+    "constraint": {"min", "max", "exactly"},
+    "condition": {*TESTS, "always", "never"},
+    "localConditionGroup": {*TESTS, "always", "never"} - {Test.IS, Test.IS_NOT, Test.BEFORE},
+    "conditionGroup": {"and", "or", "not", "count"},
+    "modifier": {*Op, p.INFO} - {Op.SHIFT},
+    "modifierGroup": {None, "and"},
 }
-_QUERIES = ("constraint", "condition", "repeat")
-_WITH_FIELD = (*_QUERIES, "modifier")
-# A scope or a field can be any id, so these can only be known by name.
-_OTHER_SCOPES = {
-    "root-entry",
-    "unit",
-    "model",
-    "upgrade",
-    "model-or-unit",
-    "link",
-    "group",
-    "unit-self",
-    "model-self",
-}
-_OTHER_FIELDS = {
-    "error",
+_SCOPES = {scope.value: scope for scope in Named}
+_QUERIES = ("constraint", "condition", "repeat", "localConditionGroup", "association")
+# A scope, a field or what is counted can also be an id.
+_COUNTED_FIELDS = {*p.COUNTS}
+_COUNTED = {p.ANY, p.ROSTER, *KINDS}
+SHOWN_FIELDS = {
+    p.NAME,
+    p.PAGE,
+    p.TEXT,
+    p.ANNOTATION,
+    p.INFO,
+    p.AMOUNT,
+    p.DEFAULT,
+    "readme",
     "warning",
     "info",
-    "annotation",
-    "defaultAmount",
-    "defaultSelectionEntryId",
-    "associations",
 }
+_CHANGED_FIELDS = SHOWN_FIELDS | {p.HIDDEN, p.CATEGORY, "error"}
+_REACH_WORDS = _words("self entries forces recursive group associations")
+
 # These only arrange or describe things, so no list can come out wrong for want of them.
-_COSMETIC = {
-    "sortIndex",
-    "collapsible",
-    "flatten",
-    "defaultAmount",
-    "defaultSelectionEntryId",
-    "noindex",
-    "alias",
-    "childName",
-    "description",
-    "exportable",
-    "message",
-    "id",
-    "name",
-    "step",
-    "subType",
-    "automatic",
-}
+_COSMETIC = _words(
+    "id name description readme alias noindex subType childForcesLabel sortIndex flatten collapsible"
+    " exportable childName message kind"
+)
+# Nor can it for anything on these, whose modifiers are judged by themselves.
+_ONLY_TOLD = ("rule", "profile", "infoGroup", "infoLink")
+_DEFINING = re.compile(rb"""(?:\sid|[tT]ypeId|targetId)\s*=\s*["']$""")
+_DIGIT = re.compile(r"\d")
 
-CHECKED_ELEMENTS = tuple(_STANDARD)
+IsDefined = Callable[[str], bool]
 
 
-def extensions(element: Element) -> Iterator[tuple[str, bool]]:
-    """Each thing in this one element that is not standard, and whether it could change a list."""
+def scope_named(text: str) -> Scope:
+    return _SCOPES.get(text) or Within(text)
+
+
+@lru_cache(maxsize=4096)
+def reach_of(scope: str, affects: str) -> Reach | None:
+    """From a modifier's `scope` and `affects`. None where the path names more than one filter."""
+    words, what, table = affects.split(".") if affects else [], Reached.PICKS, ""
+    for place, word in enumerate(words):
+        if word in (Reached.PROFILES, Reached.RULES):
+            words, what, table = words[:place], Reached(word), ".".join(words[place + 1 :])
+            break
+    filters = [word for word in words if word and word not in _REACH_WORDS]
+    if len(filters) > 1:
+        return None
+    table = " ".join(table.casefold().split())
+    return Reach(
+        scope_named(scope or p.SELF),
+        itself="self" in words or not ("entries" in words or "forces" in words),
+        picks="entries" in words,
+        forces="forces" in words,
+        deep="recursive" in words,
+        joined="group" in words,
+        attached="associations" in words,
+        only="".join(filters),
+        what=what,
+        table="" if table == "all" else table,
+    )
+
+
+def extensions(element: Element, is_defined: IsDefined | None = None) -> Iterator[tuple[str, bool]]:
+    """Each thing in this one element that is not understood, and whether it could change a list.
+
+    `is_defined` says whether the game has something of that id. Without it, the element's own file is asked.
+    """
     tag = str(element.tag)
-    if tag not in _STANDARD:
+    if tag not in _UNDERSTOOD:
         yield f"element “{tag}”", True
         return
-    attributes, children = _STANDARD[tag]
-    if tag in _TYPES and element.get("type") not in _TYPES[tag]:
-        yield f"{tag} type “{element.get('type', '')}”", True
-    if attributes is not None and not attributes.issuperset(element.keys()):
-        for name in sorted(set(element.keys()) - attributes):
-            if (tag, name, element.get("type")) != ("modifierGroup", "type", "and"):
-                yield f"“{name}” on {_an(tag)}", name not in _COSMETIC
-    if tag in _QUERIES:
-        if element.get("scope") in _OTHER_SCOPES:
-            yield f"scope “{element.get('scope')}”", True
-        if number(element.get("value", "1" if tag == "condition" else "")) is None:
-            yield f"a {tag} whose value is not a number", True
-    if tag in _WITH_FIELD and element.get("field") in _OTHER_FIELDS:
-        yield f"field “{element.get('field')}”", element.get("field") not in _COSMETIC
+    get = element.get
+    yield from _in_the_form(tag, get("type"), tuple(element.keys()))
+    if tag in _QUERIES or tag == "modifier":
+        yield from ((what, True) for what in _in_the_words(element, is_defined or partial(_is_in, element)))
+    elif tag.startswith("selectionEntry") and (amounts := get("defaultAmount")):
+        odd = (each for each in amounts.split(",") if each.strip() and number(each) is None)
+        yield from (("a default amount that is not a number", False) for _ in odd)
+    children = _UNDERSTOOD[tag][1]
     for child in element if len(element) else ():
         # The older formats leave empty sections everywhere.
         if child.tag not in children and (len(child) or child.text or child.attrib):
-            yield f"“{child.tag!s}” in {_an(tag)}", child.tag not in _COSMETIC
+            yield f"“{child.tag!s}” in {_an(tag)}", not (child.tag in _COSMETIC or tag in _ONLY_TOLD)
+
+
+@lru_cache(maxsize=4096)
+def _in_the_form(tag: str, kind: str | None, attributes: tuple[str, ...]) -> tuple[tuple[str, bool], ...]:
+    known = _UNDERSTOOD[tag][0]
+    found = [(f"{tag} type “{kind or ''}”", True)] if tag in _TYPES and kind not in _TYPES[tag] else []
+    for name in sorted(set(attributes) - known) if known is not None else ():
+        found.append((f"“{name}” on {_an(tag)}", not (name in _COSMETIC or tag in _ONLY_TOLD)))
+    return tuple(found)
+
+
+def _in_the_words(element: Element, is_defined: IsDefined) -> Iterator[str]:
+    def is_id(word: str) -> bool:
+        # Real data names ids that exist nowhere. Those have digits, which no word of the format has.
+        return bool(_DIGIT.search(word)) or is_defined(word)
+
+    tag, get = element.tag, element.get
+    scope, field, counted = get("scope"), get("field"), get("childId")
+    if scope and scope not in _SCOPES and not is_id(scope):
+        yield f"scope “{scope}”"
+    fields = _CHANGED_FIELDS if tag == "modifier" else _COUNTED_FIELDS
+    if field and field not in fields and not is_id(field.removeprefix(p.LIMIT_OF)):
+        yield f"field “{field}”"
+    # An entry of an unknown type is reported by itself, so any other word counts nothing.
+    if counted in _SCOPES and counted not in _COUNTED and not is_id(counted or ""):
+        yield f"childId “{counted}”"
+    if tag == "modifier":
+        reach = reach_of(scope or "", get("affects", ""))
+        if reach is None or (reach.only and reach.only not in _COUNTED and not is_id(reach.only)):
+            yield f"affects “{get('affects')}”"
+        if get("position") and not isinstance(number(get("position")), int):
+            yield "a modifier whose position is not a whole number"
+    elif tag == "association":
+        if get("action", "group") not in ("", "group"):
+            yield f"association action “{get('action')}”"
+    elif number(get("value", "" if tag in ("constraint", "repeat") else "1")) is None:
+        yield f"a {tag!s} whose value is not a number"
+
+
+def _is_in(element: Element, key: str) -> bool:
+    return bool(element.getroottree().xpath("boolean(//*[@id = $key or @typeId = $key])", key=key))
+
+
+def defined_in(files: Callable[[], Iterator[bytes]]) -> IsDefined:
+    """Looks in the files' bytes, so that none has to be parsed for it."""
+
+    @cache
+    def is_defined(key: str) -> bool:
+        quoted = re.compile(rb"""%s["']""" % re.escape(key.encode()))
+        return any(
+            _DEFINING.search(data, max(found.start() - 30, 0), found.start())
+            for data in files()
+            for found in quoted.finditer(data)
+        )
+
+    return is_defined
 
 
 def _an(tag: str) -> str:
-    return f"an {tag}" if tag[0] in "ei" else f"a {tag}"
+    return f"an {tag}" if tag[0] in "aei" else f"a {tag}"
 
 
-def unsupported(element: Element) -> list[str]:
-    return [what for what, matters in extensions(element) if matters]
+def unsupported(element: Element, is_defined: IsDefined | None = None) -> list[str]:
+    return [what for what, matters in extensions(element, is_defined) if matters]

@@ -1,6 +1,6 @@
 """What a list's remaining points can legally buy."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -10,15 +10,17 @@ from catalog.rules.building import choices
 from catalog.rules.building.defaults import has_open_choices, starter
 from catalog.rules.building.offers import Control, Offer, flattened, offers_for
 from catalog.rules.building.prices import Pricer
+from catalog.rules.building.watchers import Watchers, rule_carriers, tags_of
 from catalog.rules.evaluation.costs import main_cost
 from catalog.rules.evaluation.effects import name_of
 from catalog.rules.evaluation.evaluate import Evaluation
-from catalog.rules.evaluation.limits import category_slots
-from catalog.rules.evaluation.nodes import Node
+from catalog.rules.evaluation.limits import limits_on
+from catalog.rules.evaluation.nodes import Node, Roster
 from catalog.rules.findings import Level
 from catalog.rules.game import primitives as p
-from catalog.rules.game.entries import Entry, Slot
-from catalog.rules.game.primitives import comparisons, queries_of
+from catalog.rules.game.dependencies import dependencies_of
+from catalog.rules.game.entries import Slot
+from catalog.rules.game.primitives import Query
 
 _BUDGET = 9000
 _PER_OFFER = 4  # What looking at one costs, in picks evaluated.
@@ -76,7 +78,7 @@ class _Shopper:
     def __init__(self, evaluation: Evaluation, left: Decimal) -> None:
         self.evaluation, self.left = evaluation, left
         self.mover, self.pricer = Mover(evaluation.roster), Pricer(evaluation.roster)
-        self.trials, self.watched = Trials(evaluation, _BUDGET), _watched(evaluation)
+        self.trials, self.watchers = Trials(evaluation, _BUDGET), _watchers(evaluation.roster)
 
     def fits(self, holder: Node) -> Iterator[Fit]:
         for offer in filter(_is_open, flattened(offers_for(holder, self.pricer))):
@@ -91,7 +93,13 @@ class _Shopper:
             if not (0 < price <= self.left or moves_others):
                 continue
             joins_a_stack = holder is not holder.force and offer.picked and offer.picked[0].children
-            if moves_others or joins_a_stack or rivals or _is_entangled(new, self.watched):
+            if (
+                moves_others
+                or joins_a_stack
+                or rivals
+                or has_open_choices(offer.starter)
+                or _is_entangled(new, self.watchers)
+            ):
                 result = self.trials.run(move.make(self.evaluation.army))
                 if result is None or made_worse(self.evaluation, result):
                     continue
@@ -105,19 +113,25 @@ def _is_open(offer: Offer) -> bool:
     return not (is_taken or offer.reason)
 
 
-def _is_entangled(new: Node, watched: set[Hashable]) -> bool:
+def _is_entangled(new: Node, watchers: Watchers[Node]) -> bool:
     """Whether anything but the maximums that its offer has checked could object to it."""
-    if has_open_choices(new):
+    holder, parts = new.parent, [new, *new.descendants()]
+    assert holder is not None
+    if has_open_choices(new) or watchers.notice(holder, tags_of(holder, parts)):
         return True
-    for node in (new, *new.descendants()):
-        if not watched.isdisjoint((*node.slot.tags, *node.categories)) or (
-            node is not new and node.categories
-        ):
+    roster = new.roster
+    main = roster.rulebook.main_cost
+    capped = roster.limits.keys() - {main.id if main else ""}
+    for node in parts:
+        if not capped.isdisjoint(node.entry.priced) or (node is not new and node.categories):
             return True
-        if any(cost for key, cost in node.entry.costs.items() if key in watched):
+        if node.entry.associations or node.entry.info.reaching or node.menu.speaking:
             return True
         own = (node.slot, *node.slot.groups, *node.menu.required)
-        if any(slot.entry.effects or not all(map(_is_plain, slot.entry.limits)) for slot in own):
+        if any(
+            each.entry.effects or each.entry.reaching or not all(map(_is_plain, each.entry.limits))
+            for each in own
+        ):
             return True
     return False
 
@@ -126,30 +140,16 @@ def _is_plain(limit: p.Limit) -> bool:
     return limit.level is not Level.PROBLEM or (limit.query.counts_siblings and limit.when is None)
 
 
-def _watched(evaluation: Evaluation) -> set[Hashable]:
-    """The tags that the list's effects and limits depend on, and the costs that have limits of their own."""
-    roster = evaluation.roster
-    slots = {slot for force in roster.all_forces() for slot in category_slots(force)}
-    for node in (*roster.all_forces(), *roster.all_picks()):
-        slots.update((node.slot, *node.slot.groups, *node.menu.required))
-    main = evaluation.rulebook.main_cost
-    watched: set[Hashable] = {key for key in roster.limits if main is None or key != main.id}
-    return watched.union(*(_tags_watched_by(slot.entry) for slot in slots))
+def _watchers(roster: Roster) -> Watchers[Node]:
+    """All in the list, and all that it may come to need, whose rules rest on other picks."""
+    holders = (*roster.all_forces(), *roster.all_picks())
+    unpicked = (Node(slot, each) for each in holders for slot in (*each.menu.required, *each.menu.speaking))
+    return Watchers((*rule_carriers(roster), *unpicked), _asks)
 
 
-def _tags_watched_by(entry: Entry) -> Iterator[Hashable]:
-    effects = (effect for field, each in entry.effects.items() if field != p.NAME for effect in each)
-    queries = [query for effect in effects for query in queries_of(effect)]
-    for limit in entry.limits:
-        if limit.level is Level.PROBLEM:
-            queries += [each.query for each in comparisons(limit.when)]
-            query = limit.query
-            if query.field != p.PICKS or query.percent or query.also or query.target == p.ANY:
-                queries.append(query)
-    for query in queries:
-        if query.field == p.PICKS and not query.percent:
-            yield from (query.target, *query.also)
-        elif query.field not in (p.YEAR, p.FORCES) and not (
-            query.field.startswith(p.LIMIT_OF) and not query.percent
-        ):
-            yield p.ANY
+def _asks(node: Node) -> Iterator[tuple[Node, Iterable[Query]]]:
+    for dependencies in (node.entry.dependencies, dependencies_of(node.entry.info.reaching)):
+        yield from ((node, queries) for field, queries in dependencies.items() if field != p.NAME)
+    # More picks can break a minimum only where it is a share of them, or where costs may be negative.
+    minimums = (each for each in limits_on(node) if each.level is Level.PROBLEM and not each.is_max)
+    yield node, [each.query for each in minimums if each.query.percent or each.query.field != p.PICKS]

@@ -4,22 +4,25 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 
 from catalog.rules.advice.moves import Move, Mover
 from catalog.rules.building import choices
 from catalog.rules.building.defaults import room_for, starter
 from catalog.rules.building.offers import has_room, span_of
+from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import total_costs
 from catalog.rules.evaluation.effects import is_hidden, name_of
 from catalog.rules.evaluation.evaluate import Evaluation
 from catalog.rules.evaluation.limits import category_slots, imagine
+from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_LIMIT
 from catalog.rules.evaluation.nodes import ForceNode, Node
 from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding
 from catalog.rules.game import primitives as p
+from catalog.rules.game.dependencies import IDENTITY
 from catalog.rules.game.entries import Slot
-from catalog.rules.game.primitives import Query, comparisons, queries_of
+from catalog.rules.game.primitives import Query
 from catalog.rules.lists import changes
 from catalog.rules.lists.army import Army
 
@@ -30,6 +33,10 @@ class Remedies:
     def __init__(self, evaluation: Evaluation, start: Evaluation | None = None) -> None:
         self.evaluation, self.roster, self.army = evaluation, evaluation.roster, evaluation.army
         self.mover = Mover(self.roster, start)
+
+    @cached_property
+    def pricer(self) -> Pricer:
+        return Pricer(self.roster)
 
     def for_problem(self, problem: Finding) -> list[Move]:
         nodes = [self.evaluation.nodes[uid] for uid in problem.picks if uid in self.evaluation.nodes]
@@ -67,7 +74,7 @@ class Remedies:
             yield from self._years(nodes)
         elif problem.code is Code.NOT_ELIGIBLE and nodes and nodes[0].unit is nodes[0]:
             yield from self._types(nodes[0].force)
-        elif breach.rule == "house-limit":
+        elif breach.rule == HOUSE_LIMIT:
             limits = {**self.army.house_limits, breach.subject: int(breach.count)}
             yield self.mover.setting(
                 f"Raise the house limit to {breach.count}", partial(replace, house_limits=limits)
@@ -105,12 +112,9 @@ class Remedies:
         queries: list[Query] = []
         for entry in entries:
             if entry.id == breach.subject or (breach.rule == p.HIDDEN and entry.id in node.slot.tags):
-                queries += [
-                    query for effect in entry.effects.get(breach.rule, ()) for query in queries_of(effect)
-                ]
-                limits = (limit for limit in entry.limits if limit.id == breach.rule)
-                queries += [each.query for limit in limits for each in comparisons(limit.when)]
-        targets = tuple(dict.fromkeys(q.target for q in queries if q.field == p.PICKS and q.target != p.ANY))
+                queries += entry.dependencies.get(breach.rule, ())
+        asked = (query for query in queries if query.field in (p.PICKS, IDENTITY))
+        targets = tuple(dict.fromkeys(query.target for query in asked if query.target != p.ANY))
         if not targets:
             return
         is_local = all(query.scope not in (p.FORCE, p.ROSTER) for query in queries)
@@ -177,7 +181,7 @@ class Remedies:
                 rivals = [] if holder is holder.force else choices.rivals(holder, new.slot)
                 copies = max(min(missing, room_for(new.slot, holder)), 1)
                 # One that breaks a maximum is tried last: something else may have to make room for it.
-                burden = 0 if rivals or has_room(new) else 2
+                burden = 0 if rivals or has_room(new, self.pricer) else 2
                 for number in dict.fromkeys((copies, 1)):
                     move = self.mover.add(holder, new, number, rivals)
                     # Filling the shortage at once goes before filling part of it.
@@ -206,7 +210,7 @@ class Remedies:
                 if saved >= excess
                 else replace(move, doubt=move.weight * min(float(excess) / saved - 1, 20) + 1)
             )
-        if breach.rule == "cost-limit":
+        if breach.rule == COST_LIMIT:
             kind = next(kind for kind in self.roster.rulebook.costs if kind.id == cost)
             limits = {**self.army.limits, kind.name: Decimal(breach.count)}
             label = f"Raise the limit to {plain(breach.count)} {kind.name}"

@@ -35,7 +35,7 @@ def shortfall_of(problem: Finding) -> float:
 
 
 def is_about_cost(problem: Finding) -> bool:
-    return problem.breach is not None and problem.breach.field not in ("", p.PICKS, p.FORCES)
+    return problem.breach is not None and problem.breach.field not in ("", *p.COUNTS)
 
 
 def made_worse(before: Evaluation, after: Evaluation) -> list[Finding]:

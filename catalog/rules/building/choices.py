@@ -1,16 +1,20 @@
 """Edits that need the rulebook: adding with defaults, and changing one choice for another."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 from catalog.rules.building.defaults import as_pick, fill, starter
-from catalog.rules.evaluation.limits import imagine, limit_status
-from catalog.rules.evaluation.nodes import ForceNode, Node
+from catalog.rules.evaluation.limits import LimitStatus, broken_limits, count_limits, imagine, limit_status
+from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.tree import build
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Slot
 from catalog.rules.game.rulebook import Rulebook
 from catalog.rules.lists import changes
 from catalog.rules.lists.army import Army, Force
+
+_MOST_FOLLOWED = 20
 
 
 def add(holder: Node, slot: Slot, count: int = 1) -> Army:
@@ -42,10 +46,9 @@ def most_here(node: Node) -> int | None:
     """The most of an entry or group that one holder can ever have."""
     bounds = [
         int(found.bound)
-        for limit in node.entry.limits
-        if limit.is_max and not limit.when and limit.code is None and not limit.query.percent
-        if limit.query.field == p.PICKS and limit.query.target in (node.entry.id, node.entry.link)
-        if (found := limit_status(node, limit))
+        for found in count_limits(node, is_max=True)
+        if not found.limit.when and found.limit.code is None
+        if found.limit.query.target in (node.entry.id, node.entry.link)
     ]
     return min(bounds, default=None)
 
@@ -62,6 +65,43 @@ def set_number(holder: Node, slot: Slot, number: int) -> Army:
             army = changes.set_count(army, node.uid, node.count - surplus)
             surplus -= node.count
     return army
+
+
+def follow_limits(before: Roster, after: Roster) -> Army:
+    """Where an edit has moved a limit that the data calls automatic, moves the count to meet it."""
+    holders = {node.uid: node for node in (*before.all_forces(), *before.all_picks())}
+    for _ in range(_MOST_FOLLOWED):
+        moved = (found for found in broken_limits(after) if found.limit.automatic and _moved(found, holders))
+        army = next((army for found in moved if (army := _meeting(found)) != after.army), None)
+        if army is None:
+            break
+        after = build(after.rulebook, army)
+    return after.army
+
+
+def _moved(found: LimitStatus, holders: Mapping[str, Node]) -> bool:
+    holder = found.node.parent and holders.get(found.node.parent.uid)
+    if holder is None or found.query.field != p.PICKS or found.query.percent:
+        return False
+    slot = found.node.slot
+    held = () if slot.is_group else holder.matching(slot)
+    was = limit_status(held[0] if held else imagine(slot, holder), found.limit)
+    return was is None or was.bound != found.bound
+
+
+def _meeting(found: LimitStatus) -> Army:
+    holder, slot, army = found.node.parent, found.node.slot, found.node.roster.army
+    assert holder is not None
+    held, change = holder.matching(slot), math.ceil(found.bound - found.actual)
+    if found.scope is not holder and holder.number != found.scope.number:
+        return army  # Which copies should change is for the player to say.
+    if change < 0:
+        return set_number(holder, slot, max(sum(node.count for node in held) + change, 0))
+    if held and holder is not holder.force:
+        # The biggest stack is the rank and file.
+        biggest = max(reversed(held), key=lambda node: node.count)
+        return changes.set_count(army, biggest.uid, biggest.count + change)
+    return army if slot.is_group else add(holder, slot, change)
 
 
 def add_force(rulebook: Rulebook, army: Army, force: Force, holder: str = "") -> Army:

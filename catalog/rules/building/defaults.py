@@ -3,13 +3,22 @@
 import math
 
 from catalog.rules.evaluation.costs import main_cost
-from catalog.rules.evaluation.effects import is_hidden, name_of
-from catalog.rules.evaluation.limits import imagine, limit_status
+from catalog.rules.evaluation.effects import (
+    changed_text,
+    is_hidden,
+    is_in_hidden_group,
+    name_of,
+    update_categories,
+)
+from catalog.rules.evaluation.limits import count_limits, imagine
 from catalog.rules.evaluation.nodes import ForceNode, Node
+from catalog.rules.evaluation.queries import changed_number
+from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.findings import Level
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Slot
 from catalog.rules.lists.army import Pick
+from catalog.rules.lists.bounds import HIGHEST_COUNT
 
 # One default can call for another, as when a squad's size sets its number of rifles.
 _MOST_PASSES = 3
@@ -18,34 +27,43 @@ _MOST_PICKS = 600
 _DEEPEST = 12
 
 
-def starter(slot: Slot, holder: Node, count: int = 1, depth: int = 0, complete: bool = False) -> Node:
+def starter(
+    slot: Slot, holder: Node, count: int = 1, depth: int = 0, complete: bool = False, stack: int | None = None
+) -> Node:
     """The entry as it would be if added to `holder`, defaults and all. The holder is not changed.
 
-    With `complete`, a required choice that has no default takes its cheapest member.
+    With `complete`, a required choice that has no default takes its cheapest member. `stack` is which of
+    the entry's starting stacks this is, and one added later is like the last.
     """
     node = imagine(slot, holder, count)
-    if node.menu.required and depth < _DEEPEST:
-        fill(node, depth, complete)
+    if stack is None and len(slot.entry.amounts) > 1:
+        stack = len(slot.entry.amounts) - 1
+    if (node.menu.required or node.menu.preset) and depth < _DEEPEST:
+        fill(node, depth, complete, stack)
+        # A category may rest on what is now inside.
+        for each in (node, *node.descendants()) if depth == 0 else ():
+            if each.slot.category_effects and update_categories(each):
+                node.forget()
+                for inner in node.descendants():
+                    inner.forget()
     return node
 
 
-def fill(holder: Node, depth: int = 0, complete: bool = False) -> None:
-    """Adds what the holder's minimums ask for, where the data says what that is."""
+def fill(holder: Node, depth: int = 0, complete: bool = False, stack: int | None = None) -> None:
+    """Adds the data's starting amounts, and what the holder's minimums ask for where it says what that is."""
+    for slot in holder.menu.preset:
+        _add_preset(holder, slot, depth, complete, stack)
     # Entries go before groups, since an entry's own minimum may also meet its group's.
     required = sorted(holder.menu.required, key=lambda slot: (slot.is_group, -len(slot.groups)))
     for _ in range(_MOST_PASSES):
         before = sum(child.count for child in holder.children)
         for slot in required:
-            missing = shortfall(slot, holder)
+            # Big games hang whole hidden campaigns under each unit, so the groups are asked first.
+            missing = 0 if is_in_hidden_group(slot, holder) else shortfall(slot, holder)
             chosen = (_default_of(slot, holder) if slot.is_group else slot) if missing else None
             if chosen and not is_hidden(imagine(chosen, holder)):
-                _add(
-                    holder,
-                    chosen,
-                    min(missing, room_for(chosen, holder)) if slot.is_group else missing,
-                    depth,
-                    complete,
-                )
+                count = min(missing, room_for(chosen, holder)) if slot.is_group else missing
+                _add(holder, chosen, count, depth, complete)
             if complete and missing and slot.is_group:
                 _add_cheapest(slot, holder, depth)
         settled = before == sum(child.count for child in holder.children)
@@ -53,19 +71,43 @@ def fill(holder: Node, depth: int = 0, complete: bool = False) -> None:
             return
 
 
+def _add_preset(holder: Node, slot: Slot, depth: int, complete: bool, stack: int | None) -> None:
+    node, amounts = imagine(slot, holder), slot.entry.amounts
+    if holder.matching(slot) or is_hidden(node):
+        return
+    if len(amounts) > 1 and stack is not None:
+        amounts = amounts[stack : stack + 1]
+    if len(amounts) <= 1:
+        amounts = (int(changed_number(node, sum(amounts), effects_on(node, p.AMOUNT))),)
+    if len(amounts) == 1 or holder is holder.force:
+        _add(holder, slot, min(sum(amounts), _most_of(slot, holder)), depth, complete, stack)
+        return
+    for place, amount in enumerate(amounts):
+        if amount > 0 and sum(1 for _ in holder.descendants()) < _MOST_PICKS:
+            holder.children.append(
+                starter(slot, holder, min(amount, _MOST_COPIES), depth + 1, complete, place)
+            )
+            holder.forget()
+
+
+def _most_of(slot: Slot, holder: Node) -> int:
+    """Some games count points with picks, and a stack of any size is one pick."""
+    return (
+        HIGHEST_COUNT
+        if slot.entry.step > 1 and slot.entry.stacks and holder is not holder.force
+        else _MOST_COPIES
+    )
+
+
 def shortfall(slot: Slot, holder: Node) -> int:
     """How many more of an entry or group the holder needs."""
-    node = imagine(slot, holder)
     missing = 0
-    for limit in slot.entry.limits:
-        if limit.is_max or limit.query.field != p.PICKS or limit.query.percent:
-            continue
-        found = limit_status(node, limit)
+    for found in count_limits(imagine(slot, holder), is_max=False):
         # A minimum over the force or the list is not this one pick's to meet.
-        if found and (found.scope is holder or isinstance(holder, ForceNode)):
+        if found.scope is holder or isinstance(holder, ForceNode):
             elsewhere = found.actual if found.scope is holder else max(found.actual, _held(holder, slot))
             missing = max(missing, math.ceil(found.bound - elsewhere))
-    return min(missing, _MOST_COPIES)
+    return min(missing, _most_of(slot, holder)) if missing else 0
 
 
 def _held(holder: Node, slot: Slot) -> int:
@@ -74,10 +116,13 @@ def _held(holder: Node, slot: Slot) -> int:
 
 def _default_of(group: Slot, holder: Node) -> Slot | None:
     members = list(group.entries())
-    if wanted := group.entry.default:
-        for member in members:
-            if wanted in (member.entry.link, member.entry.id, member.key):
-                return member
+    node = Node(group, holder)
+    wanted = changed_text(node, group.entry.default, effects_on(node, p.DEFAULT))
+    if wanted == "none":
+        return None
+    for member in members if wanted else ():
+        if wanted in (member.entry.link, member.entry.id, member.key):
+            return member
     shown = [member for member in members if not is_hidden(imagine(member, holder))]
     return shown[0] if len(shown) == 1 else None
 
@@ -86,14 +131,8 @@ def room_for(slot: Slot, holder: Node) -> int:
     """How many more of an entry its own maximums and its groups' allow in this holder."""
     room = _MOST_COPIES
     for node in (imagine(each, holder) for each in (slot, *slot.groups)):
-        for limit in node.entry.limits:
-            is_count = limit.query.field == p.PICKS and not limit.query.percent
-            if (
-                limit.is_max
-                and limit.level is Level.PROBLEM
-                and is_count
-                and (found := limit_status(node, limit))
-            ):
+        for found in count_limits(node, is_max=True):
+            if found.limit.level is Level.PROBLEM:
                 room = min(room, math.floor(found.bound - found.actual))
     return room
 
@@ -108,21 +147,24 @@ def _add_cheapest(group: Slot, holder: Node, depth: int) -> None:
 
 def has_open_choices(node: Node) -> bool:
     return any(
-        slot.is_group and shortfall(slot, each) and not is_hidden(imagine(slot, each))
+        slot.is_group
+        and not is_in_hidden_group(slot, each)
+        and shortfall(slot, each)
+        and not is_hidden(imagine(slot, each))
         for each in (node, *node.descendants())
         for slot in each.menu.required
     )
 
 
-def _add(holder: Node, slot: Slot, count: int, depth: int, complete: bool) -> None:
+def _add(holder: Node, slot: Slot, count: int, depth: int, complete: bool, stack: int | None = None) -> None:
     if count <= 0:
         return
     if slot.entry.stacks and not isinstance(holder, ForceNode):
         count += _held(holder, slot)
         holder.children = [child for child in holder.children if child.slot is not slot]
-        holder.children.append(starter(slot, holder, count, depth + 1, complete))
+        holder.children.append(starter(slot, holder, count, depth + 1, complete, stack))
     else:
-        first = starter(slot, holder, 1, depth + 1, complete)
+        first = starter(slot, holder, 1, depth + 1, complete, stack)
         # Minimums multiply through their parents, so a few lines of data can ask for millions.
         size = 1 + sum(1 for _ in first.descendants())
         room = (_MOST_PICKS - sum(1 for _ in holder.descendants())) // size

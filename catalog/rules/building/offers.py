@@ -1,7 +1,8 @@
 """What may be added to a force or a pick: the price of each choice, and what stands against it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 
@@ -10,14 +11,16 @@ from catalog.rules.building.defaults import copy_of, has_open_choices, shortfall
 from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import Costs, total_costs
 from catalog.rules.evaluation.effects import hides_itself, is_hidden, name_of
-from catalog.rules.evaluation.limits import imagine, limit_status
+from catalog.rules.evaluation.limits import LimitStatus, count_limits, imagine
+from catalog.rules.evaluation.list_limits import HOUSE_LIMIT
 from catalog.rules.evaluation.nodes import ForceNode, Node
-from catalog.rules.evaluation.wording import sentence
+from catalog.rules.evaluation.wording import counted_name, sentence
 from catalog.rules.figures import plain
 from catalog.rules.findings import Level
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Slot
 from catalog.rules.game.rulebook import Category
+from catalog.rules.lists.army import Army
 
 
 class Control(StrEnum):
@@ -109,21 +112,27 @@ class Offer:
     @cached_property
     def price(self) -> Costs:
         """What one more would add to the list's total."""
+        return self.pricer.change(*self._change)
+
+    @cached_property
+    def _change(self) -> tuple[Node, Sequence[Node], Callable[[], Army]]:
+        """What taking it adds and removes, and the list that it leaves."""
         holder, slot = self.holder, self.slot
         if self.control is Control.RADIO:
-            rivals = choices.rivals(holder, slot)
-            return self.pricer.change(self.starter, rivals, lambda: choices.choose(holder, slot))
-        if self.control is Control.STEPPER and self.picked:
-            held = self.picked[0]
-            return self.pricer.change(copy_of(held, holder, 1), (), lambda: choices.add(holder, slot))
-        return self.pricer.change(self.starter, (), lambda: choices.add(holder, slot))
+            return self.starter, choices.rivals(holder, slot), lambda: choices.choose(holder, slot)
+        if self.picked and slot.entry.stacks and holder is not holder.force:
+            one_more = copy_of(self.picked[-1], holder, 1)
+            one_more.pick = self.picked[-1].pick
+            return one_more, (), lambda: choices.add(holder, slot)
+        return self.starter, (), lambda: choices.add(holder, slot)
 
     @cached_property
     def reason(self) -> str:
-        """Why one more would break a rule. It can still be taken."""
+        """Why one more would break a maximum. It can still be taken."""
         if self.picked and self.control in (Control.RADIO, Control.CHECK, Control.FIXED):
             return ""
-        return _why_no_room(self.node, in_groups=self.control is not Control.RADIO)
+        found = self.pricer.obstacle(*self._change)
+        return _why_not(found, self.holder) if found else ""
 
 
 @dataclass
@@ -171,9 +180,8 @@ def span_of(node: Node, picked: Sequence[Node]) -> Span:
 
 
 def _least_here(node: Node) -> int:
-    minimums = (limit for limit in node.entry.limits if not limit.is_max and limit.query.field == p.PICKS)
-    found = (limit_status(node, limit) for limit in minimums if not limit.query.percent)
-    return max((int(each.bound) for each in found if each and each.scope is node.parent), default=0)
+    minimums = count_limits(node, is_max=False)
+    return max((int(each.bound) for each in minimums if each.scope is node.parent), default=0)
 
 
 def category_name(force: ForceNode, category: Category) -> str:
@@ -192,15 +200,13 @@ def category_span(force: ForceNode, category: str) -> Span:
     if slot is None:
         return span
     node = Node(slot, force)
-    for limit in slot.entry.limits:
-        query = limit.query
-        if limit.level is not Level.PROBLEM or query.field != p.PICKS or query.percent or query.also:
+    for found in (*count_limits(node, is_max=False), *count_limits(node, is_max=True)):
+        if found.limit.level is not Level.PROBLEM or found.query.also:
             continue
-        found = limit_status(node, limit)
-        if found and limit.is_max:
+        if found.limit.is_max:
             most = int(found.bound) if span.most is None else min(span.most, int(found.bound))
             span = Span(int(found.actual), span.least, most)
-        elif found:
+        else:
             span = Span(int(found.actual), max(span.least, int(found.bound)), span.most)
     return span
 
@@ -209,45 +215,21 @@ def _allows_one(group: Slot, holder: Node) -> bool:
     return choices.most_here(imagine(group, holder)) == 1
 
 
-def has_room(node: Node) -> bool:
-    return not _why_no_room(node, in_groups=True)
+def has_room(node: Node, pricer: Pricer | None = None) -> bool:
+    """Whether a starter could be added without breaking a maximum."""
+    return (pricer or Pricer(node.roster)).obstacle(node, ()) is None
 
 
-def _why_no_room(node: Node, in_groups: bool) -> str:
-    limited = [node]
-    if in_groups and node.parent:
-        limited += [imagine(group, node.parent) for group in node.slot.groups]
-    if node.categories:
-        force = node.force
-        slots = {**force.faction.codex.limited, **(force.type.category_slots if force.type else {})}
-        limited += [Node(slots[key], force) for key in node.categories if key in slots]
-    return next((reason for each in limited for reason in _no_room(each)), "") or _house_reason(node)
-
-
-def _no_room(node: Node) -> Iterator[str]:
-    for limit in node.entry.limits:
-        if not limit.is_max or limit.level is not Level.PROBLEM:
-            continue
-        if limit.query.field != p.PICKS or limit.query.percent:
-            continue
-        found = limit_status(node, limit)
-        if found is None or found.actual + 1 <= found.bound:
-            continue
-        if limit.message and "$count" not in limit.message:
-            yield sentence(found)
-        elif found.bound == 0:
-            yield "Not with this list's other choices."
-        else:
-            where = "" if found.scope is node.parent else " here"
-            where = " in the list" if found.scope is node.roster else where
-            yield f"{name_of(node)}: at most {plain(found.bound)}{where}."
-
-
-def _house_reason(node: Node) -> str:
-    roster = node.roster
-    for key, most in roster.army.house_limits.items():
-        if key in node.categories:
-            count = sum(pick.number for force in roster.all_forces() for pick in force.matching(key, True))
-            if count >= most:
-                return f"The house limit is {most}."
-    return ""
+def _why_not(found: LimitStatus, holder: Node) -> str:
+    limit, bound = found.limit, plain(round(Decimal(found.bound), 2))
+    if limit.id == HOUSE_LIMIT:
+        return f"The house limit is {bound}."
+    if limit.message and "$count" not in limit.message:
+        return sentence(found)
+    if found.bound == 0:
+        return "Not with this list's other choices."
+    costs = (cost.name for cost in holder.roster.rulebook.costs if cost.id == found.query.field)
+    is_force = found.node is found.node.force and found.query.field == p.PICKS
+    amount = " ".join([bound, *costs, *(["picks"] if is_force else [])])
+    where = " in the list" if found.scope.parent is None else "" if found.scope.uid == holder.uid else " here"
+    return f"{counted_name(found)}: at most {amount}{where}."

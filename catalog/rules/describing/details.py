@@ -1,12 +1,15 @@
 """A pick's final profiles and rules, after every effect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from catalog.rules.evaluation.effects import active, apply_to_text, changed_text, changed_visibility, name_of
-from catalog.rules.evaluation.nodes import Node
-from catalog.rules.evaluation.queries import matches, scope_of
+from catalog.rules.evaluation.effects import changed_text, changed_visibility, ends_hidden, name_of
+from catalog.rules.evaluation.nodes import Carried, Node
+from catalog.rules.evaluation.queries import active, matches
+from catalog.rules.evaluation.reach import effects_on
+from catalog.rules.evaluation.scopes import scope_of
 from catalog.rules.game import primitives as p
+from catalog.rules.game.arithmetic import apply_to_text
 from catalog.rules.game.info import Info, Profile, Rule, Source, Stat
 from catalog.rules.game.primitives import Effect, Effects, Op, queries_of
 
@@ -20,7 +23,12 @@ class Details:
 def details_of(node: Node, with_hidden: bool = False) -> Details:
     profiles: list[Profile] = []
     rules: list[Rule] = []
-    for info in _shown(node, node.entry.info):
+    added = (effect.shows for effect, _ in active(node, effects_on(node, p.INFO)))
+    infos = [node.entry.info, *{id(each): each for each in added if isinstance(each, Info)}.values()]
+    # New Recruit shows what a group has on each pick from it.
+    if node.roster.rulebook.is_new_recruit:
+        infos += [group.entry.info for group in node.slot.groups]
+    for info in (shown for each in infos for shown in _shown(node, each)):
         profiles += [final_profile(node, profile) for profile in info.profiles]
         rules += [final_rule(node, rule) for rule in info.rules]
     if with_hidden:
@@ -46,38 +54,39 @@ def final_source(node: Node, source: Source, effects: Effects) -> Source:
 
 
 def final_rule(node: Node, rule: Rule) -> Rule:
-    effects = rule.effects
-    if not effects:
+    if not (rule.effects or node.roster.reached):
         return rule
+    on_text = effects_on(node, p.TEXT, rule)
     return replace(
         rule,
-        name=changed_text(node, rule.name, effects.get(p.NAME, ())),
-        text=changed_text(node, rule.text or "", effects[p.TEXT]) if p.TEXT in effects else rule.text,
-        hidden=changed_visibility(node, rule.hidden, effects),
-        source=final_source(node, rule.source, effects),
+        name=name_of(node, rule),
+        text=changed_text(node, rule.text or "", on_text) if on_text else rule.text,
+        hidden=ends_hidden(node, rule.hidden, effects_on(node, p.HIDDEN, rule)),
+        source=final_source(node, rule.source, rule.effects),
     )
 
 
 def final_profile(node: Node, profile: Profile) -> Profile:
-    effects = profile.effects
-    if not effects:
+    if not (profile.effects or node.roster.reached):
         return profile
     return replace(
         profile,
-        name=changed_text(node, profile.name, effects.get(p.NAME, ())),
-        stats=tuple(_final_stat(node, stat, effects.get(stat.id, ())) for stat in profile.stats),
-        hidden=changed_visibility(node, profile.hidden, effects),
-        source=final_source(node, profile.source, effects),
+        name=name_of(node, profile),
+        stats=tuple(_final_stat(node, stat, effects_on(node, stat.id, profile)) for stat in profile.stats),
+        hidden=ends_hidden(node, profile.hidden, effects_on(node, p.HIDDEN, profile)),
+        source=final_source(node, profile.source, profile.effects),
     )
 
 
-def _final_stat(node: Node, stat: Stat, effects: tuple[Effect, ...]) -> Stat:
+def _final_stat(node: Node, stat: Stat, effects: Sequence[Effect | Carried]) -> Stat:
     value, causes = stat.value, []
-    for effect, times in active(node, effects):
-        if value is None and effect.op is not Op.SET:
-            continue  # Unknown plus one is still unknown.
-        value = apply_to_text(value or "", effect, times)
-        causes.append(effect.cause or _cause(node, effect))
+    for each in effects:
+        for effect, times in active(node, [each]):
+            if value is None and effect.op is not Op.SET:
+                continue  # Unknown plus one is still unknown.
+            value = apply_to_text(value or "", effect, times)
+            carrier = each.carrier if isinstance(each, Carried) else node
+            causes.append(effect.cause or (_cause(node, effect) if carrier is node else carrier.entry.name))
     if value == stat.value:
         return stat
     return replace(stat, value=value, was=stat.value or "", cause=", ".join(dict.fromkeys(causes)))

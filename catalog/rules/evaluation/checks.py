@@ -3,28 +3,34 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from catalog.rules.evaluation.attachments import attachment_problems
 from catalog.rules.evaluation.costs import Costs
-from catalog.rules.evaluation.effects import active, has_place, hides_itself, is_hidden, name_of
-from catalog.rules.evaluation.limits import LimitStatus, broken_limits, category_slots
+from catalog.rules.evaluation.doubts import doubts
+from catalog.rules.evaluation.effects import has_place, hides_itself, is_hidden, name_of
+from catalog.rules.evaluation.limits import LimitStatus, broken_limits
+from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_SOURCE, house_category
+from catalog.rules.evaluation.messages import data_messages
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.queries import active
+from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.wording import force_type_name, sentence, title_of, with_article
 from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding, Level
 from catalog.rules.game import primitives as p
-from catalog.rules.game.entries import Entry
-
-HOUSE_LIMIT = "House limit"
 
 
-def check(roster: Roster, costs: Costs) -> list[Finding]:
+def check(roster: Roster, costs: Costs | None = None) -> list[Finding]:
+    """`costs` is not needed, since a limit measures for itself."""
+    broken = list(broken_limits(roster))
     findings = [
-        *_cost_limits(roster, costs),
+        *(_breach(found) for found in broken if found.limit.id == COST_LIMIT),
+        *_unknown_limits(roster),
         *_scenario(roster),
         *(finding for force in roster.all_forces() for finding in _force(force)),
         *(finding for force in roster.all_forces() for finding in _picks(force)),
-        *map(_breach, broken_limits(roster)),
-        *_house_limits(roster),
-        *_unsupported(roster),
+        *(_breach(found) for found in broken if found.limit.id != COST_LIMIT),
+        *data_messages(roster),
+        *doubts(roster),
         *_loops(roster),
     ]
     order = list(Level)
@@ -46,48 +52,42 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _breach(found: LimitStatus) -> Finding:
-    limit, node, scope = found.limit, found.node, found.scope
+    limit, node, scope, query = found.limit, found.node, found.scope, found.query
     code = Code.TOO_FEW
     if limit.is_max:
-        code = Code.TOO_MANY if found.query.field in (p.PICKS, p.FORCES) else Code.COST_LIMIT
-    concerned = found.counted() if limit.is_max else [scope]
-    targets = (found.target, *found.query.also)
-    # A list never names a group, so its finding names the pick that holds it.
-    named = node.parent if node.slot.is_group and node.parent and node.parent is not node.force else node
+        code = Code.TOO_MANY if query.field in p.COUNTS else Code.COST_LIMIT
+    concerned = [] if limit.id == COST_LIMIT else found.counted() if limit.is_max else [scope]
+    if node is node.roster:
+        entry, subject = limit.house_key, query.field if query.target == p.ANY else query.target
+    else:
+        # A list never names a group, so its finding names the pick that holds it.
+        named = node.parent if node.slot.is_group and node.parent and node.parent is not node.force else node
+        entry, subject = named.slot.key, node.entry.id
+    targets = (found.target, *query.also)
+    owner = node.uid or (node.parent.uid if node.parent else "")
     return Finding(
         level=limit.level,
         code=limit.code or code,
         message=sentence(found),
-        entry=named.slot.key,
+        entry=entry,
         source=limit.source or str(node.entry.source),
         picks=tuple(pick.uid for pick in concerned if pick.uid),
         house_key=limit.house_key,
         breach=Breach(
-            limit.id,
-            node.entry.id,
-            scope.uid,
-            targets,
-            found.query.field,
-            found.actual,
-            found.bound,
-            found.query.deep,
+            limit.id, subject, scope.uid, targets, query.field, found.actual, found.bound, query.deep, owner
         ),
     )
 
 
-def _cost_limits(roster: Roster, costs: Costs) -> Iterator[Finding]:
+def _unknown_limits(roster: Roster) -> Iterator[Finding]:
     for name, limit in roster.army.limits.items():
-        cost = roster.rulebook.cost_named(name)
-        if cost is None:
+        if roster.rulebook.cost_named(name) is None:
             message = f"This game has no cost called “{name}”, so the limit of {plain(limit)} is not checked."
             yield Finding(Level.UNCHECKED, Code.UNKNOWN_LIMIT, message, name)
-        elif (total := costs[cost.id]) > limit:
-            message = (
-                f"This list costs {plain(total)} {cost.name}, "
-                f"{plain(total - limit)} over its limit of {plain(limit)}."
-            )
-            breach = Breach("cost-limit", cost.id, "", (p.ANY,), cost.id, total, limit)
-            yield Finding(Level.PROBLEM, Code.COST_LIMIT, message, breach=breach)
+    for key, most in roster.army.house_limits.items():
+        if house_category(roster, key) is None:
+            message = f"This game has no category “{key}”, so its house limit of {most} is not checked."
+            yield Finding(Level.UNCHECKED, Code.UNKNOWN_LIMIT, message, key, HOUSE_SOURCE)
 
 
 def _scenario(roster: Roster) -> Iterator[Finding]:
@@ -144,7 +144,7 @@ def _picks(holder: Node) -> Iterator[Finding]:
             )
             continue
         if is_hidden(node):
-            breach, source = Breach(p.HIDDEN, node.entry.id, node.uid), str(node.entry.source)
+            breach, source = Breach(p.HIDDEN, node.entry.id, node.uid, owner=node.uid), str(node.entry.source)
             yield Finding(
                 Level.PROBLEM,
                 Code.NOT_ELIGIBLE,
@@ -155,15 +155,15 @@ def _picks(holder: Node) -> Iterator[Finding]:
                 "",
                 breach,
             )
+        if node.links or node.entry.associations:
+            yield from attachment_problems(node)
         if node.children:
             yield from _picks(node)
 
 
 def _why_hidden(node: Node) -> str:
     force, name = node.force, name_of(node)
-    causes = [
-        effect.cause for effect, _ in active(node, node.entry.effects.get(p.HIDDEN, ())) if effect.cause
-    ]
+    causes = [effect.cause for effect, _ in active(node, effects_on(node, p.HIDDEN)) if effect.cause]
     if causes:
         return causes[-1]
     if node.parent is not force:
@@ -171,53 +171,6 @@ def _why_hidden(node: Node) -> str:
     if node.primary and not has_place(force, node.primary):
         return f"{name} has no place in {with_article(force_type_name(force))}."
     return f"{name} is not open to this {force_type_name(force)} with its other choices."
-
-
-def _house_limits(roster: Roster) -> Iterator[Finding]:
-    forces = list(roster.all_forces())
-    known = [force.faction.codex.categories for force in forces] or [roster.rulebook.common.codex.categories]
-    for key, most in roster.army.house_limits.items():
-        category = next((categories[key] for categories in known if key in categories), None)
-        if category is None:
-            message = f"This game has no category “{key}”, so its house limit of {most} is not checked."
-            yield Finding(Level.UNCHECKED, Code.UNKNOWN_LIMIT, message, key, HOUSE_LIMIT)
-            continue
-        # A unit whose models share its category counts once.
-        picks = [
-            pick
-            for force in forces
-            for pick in force.matching(key, deep=True)
-            if not any(key in above.categories for above in pick.ancestors())
-        ]
-        count = sum(pick.number for pick in picks)
-        if count > most:
-            what = category.counted_as or category.name
-            message = f"The house limit on {what} is {most}, and this list has {count}."
-            breach = Breach("house-limit", key, "", (key,), p.PICKS, count, most)
-            uids = tuple(pick.uid for pick in picks)
-            yield Finding(Level.PROBLEM, Code.TOO_MANY, message, key, HOUSE_LIMIT, uids, key, breach)
-
-
-def _unsupported(roster: Roster) -> Iterator[Finding]:
-    for force in roster.all_forces():
-        for slot in category_slots(force):
-            if slot.entry.unsupported:
-                yield _cannot_follow(slot.entry, slot.entry.unsupported, force)
-        for holder in (force, *force.descendants()):
-            if used := holder.entry.unsupported + holder.entry.info.unsupported:
-                yield _cannot_follow(holder.entry, used, holder)
-            # A minimum that we cannot follow may ask for something that is not picked.
-            for slot in (*holder.slot.groups, *holder.menu.doubtful):
-                if slot.entry.unsupported:
-                    yield _cannot_follow(slot.entry, slot.entry.unsupported, holder)
-
-
-def _cannot_follow(entry: Entry, used: tuple[str, ...], place: Node) -> Finding:
-    message = (
-        f"The data for {entry.name} uses something that this builder cannot follow "
-        f"({', '.join(dict.fromkeys(used))}). Check its cost, limits and stats by hand."
-    )
-    return Finding(Level.UNCHECKED, Code.UNSUPPORTED, message, entry.key, picks=(place.uid,))
 
 
 def _loops(roster: Roster) -> Iterator[Finding]:
@@ -228,5 +181,10 @@ def _loops(roster: Roster) -> Iterator[Finding]:
             f"The costs of {names} depend on themselves in the game's data, so their base costs are used."
         )
         yield Finding(
-            Level.UNCHECKED, Code.COST_LOOP, message, nodes[0].slot.key, picks=tuple(n.uid for n in nodes)
+            Level.UNCHECKED,
+            Code.COST_LOOP,
+            message,
+            nodes[0].slot.key,
+            picks=tuple(n.uid for n in nodes),
+            doubts_total=True,
         )

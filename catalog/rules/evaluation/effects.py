@@ -1,110 +1,47 @@
-"""Applies effects, in their order, to a number, a text, visibility or categories."""
+"""Applies effects, in their order, to a text, visibility or categories."""
 
-import math
-import re
-from collections.abc import Iterable, Iterator
-from decimal import Decimal, InvalidOperation
+from collections.abc import Iterable, Sequence
 
-from catalog.rules.evaluation.nodes import ForceNode, Node
-from catalog.rules.evaluation.queries import holds, measure
-from catalog.rules.figures import plain
+from catalog.rules.evaluation.nodes import Carried, ForceNode, Node
+from catalog.rules.evaluation.queries import active
+from catalog.rules.evaluation.reach import effect_of, effects_on
 from catalog.rules.game import primitives as p
+from catalog.rules.game.arithmetic import apply_to_text
 from catalog.rules.game.entries import Slot
-from catalog.rules.game.primitives import Effect, Effects, Number, Op
-
-_NUMBER_IN_STAT = re.compile(r"\d+(?:\.\d+)?")
-_DIE = re.compile(r"[^\W\d]\d")  # The 6 of D6 or W6 names a die, and is no figure.
-_MOST_APPENDS = 100
+from catalog.rules.game.info import Profile, Rule
+from catalog.rules.game.primitives import Effect, Effects, Op
 
 
-def active(node: Node, effects: Iterable[Effect]) -> Iterator[tuple[Effect, int]]:
-    """Each effect that applies here, with how many times."""
-    for effect in effects:
-        if effect.when is not None and not holds(node, effect.when):
-            continue
-        times = _times(node, effect) if effect.repeats else 1
-        if times > 0:
-            yield effect, times
-
-
-def _times(node: Node, effect: Effect) -> int:
-    times = 0
-    for repeat in effect.repeats:
-        found = measure(node, repeat.query)
-        if found and found > 0 and repeat.every > 0:
-            steps = Decimal(found) / repeat.every
-            times += repeat.times * (math.ceil(steps) if repeat.round_up else math.floor(steps))
-    return times
-
-
-def _number(text: str) -> Decimal | None:
-    try:
-        number = Decimal(text)
-    except InvalidOperation:
-        return None
-    return number if number.is_finite() and abs(number.adjusted()) < 15 else None
-
-
-def changed_number(node: Node, value: Number, effects: Iterable[Effect]) -> Number:
-    for effect, times in active(node, effects):
-        operand = _number(effect.value)
-        if operand is None:
-            continue
-        if effect.op is Op.SET:
-            value = operand
-        elif effect.op is Op.INCREMENT:
-            value += operand * times
-        elif effect.op is Op.DECREMENT:
-            value -= operand * times
-    return value
-
-
-def changed_text(node: Node, text: str, effects: Iterable[Effect]) -> str:
+def changed_text(node: Node, text: str, effects: Iterable[Effect | Carried]) -> str:
     for effect, times in active(node, effects):
         text = apply_to_text(text, effect, times)
     return text
 
 
-def apply_to_text(text: str, effect: Effect, times: int) -> str:
-    if effect.op is Op.SET:
-        return effect.value
-    if effect.op is Op.APPEND:
-        return " ".join([text, *[effect.value] * min(times, _MOST_APPENDS)])
-    operand = _number(effect.value)
-    if operand is None:
-        return text
-    if effect.op is Op.SHIFT:
-        return _shifted(text, operand * times)
-    current = _number(text)
-    if current is None or effect.op not in (Op.INCREMENT, Op.DECREMENT):
-        return text
-    return plain(current + operand * times * (1 if effect.op is Op.INCREMENT else -1))
-
-
-def _shifted(text: str, change: Decimal) -> str:
-    if (whole := _number(text)) is not None:
-        return plain(whole + change)
-    if len(_NUMBER_IN_STAT.findall(text)) == 1 and not _DIE.search(text):
-        return _NUMBER_IN_STAT.sub(lambda found: plain(Decimal(found[0]) + change), text)
-    # What moves in such a stat is the rulebook's to say, so the change is shown and not made.
-    return f"{text} ({'+' if change > 0 else ''}{plain(change)})"
-
-
-def name_of(node: Node) -> str:
-    effects = node.entry.effects.get(p.NAME)
-    return changed_text(node, node.entry.name, effects) if effects else node.entry.name
+def name_of(node: Node, part: Profile | Rule | None = None) -> str:
+    """Of the node, or of one of its profiles or rules."""
+    name = (part or node.entry).name
+    if effects := effects_on(node, p.NAME, part):
+        name = changed_text(node, name, effects)
+    if (effects := effects_on(node, p.ANNOTATION, part)) and (note := changed_text(node, "", effects)):
+        return f"{name} ({note})"
+    return name
 
 
 def changed_visibility(node: Node, hidden: bool, effects: Effects) -> bool:
+    return ends_hidden(node, hidden, effects.get(p.HIDDEN, ()))
+
+
+def ends_hidden(node: Node, hidden: bool, effects: Sequence[Effect | Carried]) -> bool:
     # The last effect that applies decides, so the rest need not be asked.
-    for effect, _ in active(node, reversed(effects.get(p.HIDDEN, ()))):
+    for effect, _ in active(node, reversed(effects)) if effects else ():
         if effect.op is Op.SET:
             return effect.value == "true"
     return hidden
 
 
 def hides_itself(node: Node) -> bool:
-    return changed_visibility(node, node.entry.hidden, node.entry.effects)
+    return ends_hidden(node, node.entry.hidden, effects_on(node, p.HIDDEN))
 
 
 def is_hidden(node: Node) -> bool:
@@ -112,9 +49,16 @@ def is_hidden(node: Node) -> bool:
     parent = node.parent
     if isinstance(parent, ForceNode) and node.primary and not has_place(parent, node.primary):
         return True
-    if not node.slot.may_hide:
+    if not node.slot.may_hide and p.HIDDEN not in node.roster.reached:
         return False
-    return hides_itself(node) or any(_hides_group(parent, group) for group in node.slot.groups if parent)
+    return (parent is not None and is_in_hidden_group(node.slot, parent)) or hides_itself(node)
+
+
+def is_in_hidden_group(slot: Slot, holder: Node) -> bool:
+    for group in slot.groups:
+        if (group.may_hide or p.HIDDEN in holder.roster.reached) and _hides_group(holder, group):
+            return True
+    return False
 
 
 def _hides_group(parent: Node, group: Slot) -> bool:
@@ -132,18 +76,29 @@ def has_place(force: ForceNode, category: str) -> bool:
 
 
 def update_categories(node: Node) -> bool:
-    """Applies the effects on a node's categories, and says whether they moved."""
-    categories = dict.fromkeys(node.slot.categories)
-    primary = node.entry.primary
-    for effect, _ in active(node, node.slot.category_effects):
-        if effect.op in (Op.ADD, Op.SET_PRIMARY):
-            categories[effect.value] = None
-        elif effect.op is Op.REMOVE:
-            categories.pop(effect.value, None)
-        if effect.op is Op.SET_PRIMARY:
-            primary = effect.value
-        elif effect.op in (Op.REMOVE, Op.UNSET_PRIMARY) and primary == effect.value:
-            primary = ""
-    moved = (tuple(categories), primary) != (node.categories, node.primary)
-    node.categories, node.primary = tuple(categories), primary
-    return moved
+    """Applies the effects on a node's categories, each seeing the last's result. Says whether they moved."""
+    before = (node.categories, node.primary)
+    node.categories, node.primary = node.slot.categories, node.entry.primary
+    effects = effects_on(node, p.CATEGORY)
+    applied = _change_categories(node, effects)
+    if applied and node.roster.rulebook.is_new_recruit:
+        # There, an effect may also wait for a category that a later one gives.
+        waiting = (each for each in effects if effect_of(each) not in applied)
+        _change_categories(node, [each for each in waiting if effect_of(each).op is Op.ADD])
+    return (node.categories, node.primary) != before
+
+
+def _change_categories(node: Node, effects: Sequence[Effect | Carried]) -> list[Effect]:
+    applied = []
+    for effect, _ in active(node, effects):
+        applied.append(effect)
+        op, key = effect.op, effect.value
+        if op in (Op.ADD, Op.SET_PRIMARY) and key not in node.categories:
+            node.categories += (key,)
+        elif op is Op.REMOVE:
+            node.categories = tuple(each for each in node.categories if each != key)
+        if op is Op.SET_PRIMARY:
+            node.primary = key
+        elif op in (Op.REMOVE, Op.UNSET_PRIMARY) and node.primary == key:
+            node.primary = ""
+    return applied

@@ -33,7 +33,9 @@ class Evaluation:
     def costs_by_name(self) -> dict[str, Decimal]:
         named: dict[str, Decimal] = {}
         for cost in self.rulebook.costs:
-            named[cost.name] = named.get(cost.name, 0) + self.costs[cost.id]
+            # BattleScribe's totals have its hidden costs, and New Recruit's do not.
+            if not (cost.hidden and self.rulebook.is_new_recruit):
+                named[cost.name] = named.get(cost.name, 0) + self.costs[cost.id]
         return named
 
     @property
@@ -41,6 +43,11 @@ class Evaluation:
         """The main cost, or None in a game that has none."""
         cost = self.rulebook.main_cost
         return self.costs[cost.id] if cost else None
+
+    @property
+    def total_is_unsure(self) -> bool:
+        """Whether something that could not be followed may change the total."""
+        return any(finding.doubts_total for finding in self.findings)
 
     @property
     def verdict(self) -> Verdict:
@@ -76,4 +83,4 @@ class Evaluation:
 def evaluate_army(rulebook: Rulebook, army: Army) -> Evaluation:
     roster = build(rulebook, army)
     costs = total_costs(roster)
-    return Evaluation(roster, costs, tuple(check(roster, costs)))
+    return Evaluation(roster, costs, tuple(check(roster)))

@@ -4,9 +4,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from catalog.rules.evaluation.effects import changed_number, is_hidden, update_categories
+from catalog.rules.evaluation.effects import is_hidden, is_in_hidden_group, update_categories
+from catalog.rules.evaluation.list_limits import list_limits
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
-from catalog.rules.evaluation.queries import amount, everything, holds, matches, scope_of, size_of
+from catalog.rules.evaluation.queries import amount, changed_number, everything, holds, matches, size_of
+from catalog.rules.evaluation.reach import effects_on
+from catalog.rules.evaluation.scopes import scope_of
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.primitives import Limit, Number, Query
@@ -27,6 +30,11 @@ class LimitStatus(NamedTuple):
     def is_broken(self) -> bool:
         return self.actual > self.bound if self.limit.is_max else self.actual < self.bound
 
+    @property
+    def excess(self) -> Number:
+        """How far it is from being met, or how much it has to spare as a negative number."""
+        return self.actual - self.bound if self.limit.is_max else self.bound - self.actual
+
     def counted(self) -> Sequence[Node]:
         if self.query.field == p.FORCES:
             return [force for force in self.scope.roster.all_forces() if force.answers_to(self.target)]
@@ -36,20 +44,37 @@ class LimitStatus(NamedTuple):
 def imagine(slot: Slot, parent: Node, count: int = 1) -> Node:
     """A node for an entry that is not picked, as it would be here."""
     node = Node(slot, parent, count)
-    if slot.category_effects:
+    if slot.category_effects or p.CATEGORY in node.roster.reached:
         update_categories(node)
     return node
+
+
+def limits_on(node: Node) -> Sequence[Limit]:
+    """The limits that a pick, group, category, force or list carries, wherever they came from."""
+    roster = node.roster
+    if node is roster:
+        if roster.list_limits is None:
+            roster.list_limits = tuple(list_limits(roster))
+        return roster.list_limits
+    limits, house = node.entry.limits, roster.army.house_limits
+    return [limit for limit in limits if limit.house_key not in house] if house else limits
+
+
+def count_limits(node: Node, is_max: bool) -> Iterator[LimitStatus]:
+    """Where each of the node's maximums, or minimums, on a plain number of picks stands."""
+    for limit in limits_on(node):
+        is_count = limit.is_max == is_max and limit.query.field == p.PICKS and not limit.query.percent
+        if is_count and (found := limit_status(node, limit)):
+            yield found
 
 
 def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
     """None where the limit does not apply here."""
     if limit.when is not None and not holds(node, limit.when):
         return None
-    if limit.house_key and limit.house_key in node.roster.army.house_limits:
-        return None
-    effects = node.entry.effects.get(limit.id)
+    effects = effects_on(node, limit.id)
     bound = changed_number(node, limit.value, effects) if effects else limit.value
-    if bound < 0 or (bound == 0 and not limit.is_max):
+    if not limit.signed and (bound < 0 or (bound == 0 and not limit.is_max)):
         return None
     query = limit.query
     scope = scope_of(node, query.scope)
@@ -63,9 +88,11 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
     of_size = query.field.startswith((p.LIMIT_OF, p.SIZE_OF))
     if of_size:
         query = query._replace(field=query.field.partition("::")[2], deep=True)
-    if scope is node and not isinstance(node, ForceNode):
+    if scope is node and not isinstance(node, ForceNode | Roster):
         query = query._replace(inclusive=True)
     count = amount(node, scope, query, target)
+    if query.joined:
+        scope = scope.joined()[0]  # It is one breach, whichever of the units it is seen from.
     if query.percent:
         whole = (
             size_of(node.roster, query.field) if of_size else amount(node, scope, everything(query), p.ANY)
@@ -78,13 +105,13 @@ def broken_limits(roster: Roster) -> Iterator[LimitStatus]:
     """Each broken limit, once for each place that breaks it."""
     seen = set()
     for node, is_picked in _limited(roster):
-        for limit in node.entry.limits:
+        for limit in limits_on(node):
             if limit.is_max and not is_picked:
                 continue
             found = limit_status(node, limit)
             if found is None or not found.is_broken:
                 continue
-            key = (limit.id, found.scope, found.target)
+            key = (limit.id, found.scope, found.target, limit.query.field)
             # What the data hides cannot be required.
             if key not in seen and (limit.is_max or not is_hidden(node)):
                 seen.add(key)
@@ -99,27 +126,18 @@ def _limited(roster: Roster) -> Iterator[tuple[Node, bool]]:
             yield Node(slot, force), True
         yield from _limited_in(force)
     yield from _missing_forces(roster)
+    yield roster, True
 
 
 def category_slots(force: ForceNode) -> list[Slot]:
     """The force's own slots, and the other categories whose limits it could break."""
     own = force.type.category_slots if force.type else {}
     others = force.faction.codex.limited
-    # A minimum in a force is only for the forces that have a slot for the category.
-    needed = {
-        key
-        for key, slot in others.items()
-        for limit in slot.entry.limits
-        if not limit.is_max and limit.query.scope == p.ROSTER
-    }
-    return [
-        *own.values(),
-        *(
-            slot
-            for key, slot in others.items()
-            if key not in own and (key in needed or force.matching(key, True))
-        ),
-    ]
+    needed = force.faction.codex.needed
+    if not others:
+        return list(own.values())
+    held = dict.fromkeys(key for node in force.descendants() if node.known for key in node.categories)
+    return [*own.values(), *(others[key] for key in needed | held if key in others and key not in own)]
 
 
 def _limited_in(holder: Node) -> Iterator[tuple[Node, bool]]:
@@ -134,12 +152,12 @@ def _limited_in(holder: Node) -> Iterator[tuple[Node, bool]]:
                     present.add(group)
                     if group.entry.limits:
                         yield Node(group, holder), True
-        elif child.entry.effects and child.entry.limits:
-            yield child, True  # Its own picks may move its limits.
+        elif child.entry.limits and (child.entry.effects or child.links or child.children):
+            yield child, True  # Its limits may count, or be moved by, what is in it.
         if child.known:
             yield from _limited_in(child)
     for slot in holder.menu.required:
-        if slot not in present:
+        if slot not in present and not is_in_hidden_group(slot, holder):
             yield imagine(slot, holder), False
 
 

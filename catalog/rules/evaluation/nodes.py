@@ -1,14 +1,37 @@
 """A list laid over its rulebook: one node for the list, each force and each pick."""
 
+import sys
 from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple, Protocol
 
 from catalog.rules.game.entries import EMPTY_MENU, Entry, Kind, Menu, Slot
-from catalog.rules.game.primitives import Number
+from catalog.rules.game.primitives import Association, Effect, Limit, Number
 from catalog.rules.game.rulebook import Faction, ForceType, Rulebook
 from catalog.rules.lists.army import Army, Force, Pick
 
-Index = dict[Hashable, list["Node"]]
+UNPICKED = sys.maxsize  # What is not in the list yet comes after all that is.
+
+
+class Index(Protocol):
+    def get(self, tag: Hashable, default: tuple[()], /) -> "Sequence[Node]": ...
+
+
+class Carried(NamedTuple):
+    """An effect that reaches beyond the pick that carries it."""
+
+    carrier: "Node"
+    effect: Effect
+    is_joined: bool = False  # Whether it came to the node that holds it through an attachment.
+
+
+class Link(NamedTuple):
+    """An attachment, between two nodes."""
+
+    source: "Node"
+    target: "Node"
+    association: Association
+    is_chosen: bool = True  # By the player, and not because the data requires one.
 
 
 class Node:
@@ -25,11 +48,14 @@ class Node:
         "given",
         "index",
         "known",
+        "links",
         "memo",
         "number",
+        "order",
         "parent",
         "pick",
         "primary",
+        "reaching",
         "roster",
         "slot",
         "uid",
@@ -54,6 +80,9 @@ class Node:
         self.known = True
         self.children: list[Node] = []
         self.given: Sequence[Node] = ()
+        self.order = UNPICKED
+        self.links: Sequence[Link] = ()  # From it and to it.
+        self.reaching: dict[str, list[Carried]] | None = None  # The effects that start here, by field.
         self.forget()
 
     def forget(self) -> None:
@@ -78,10 +107,10 @@ class Node:
         """The picks inside this node that answer to `target`."""
         if deep:
             if self.deep_index is None:
-                self.deep_index = _index(list(self.descendants()))
+                self.deep_index = index_of(list(self.descendants()))
             return self.deep_index.get(target, ())
         if self.index is None:
-            self.index = _index(self.children)
+            self.index = index_of(self.children)
         return self.index.get(target, ())
 
     def descendants(self) -> "Iterator[Node]":
@@ -99,6 +128,20 @@ class Node:
         while node is not None:
             yield node
             node = node.parent
+
+    def attached(self) -> "list[Node]":
+        """The picks that are attached to this one, or that it is attached to."""
+        ends = (link.target if link.source is self else link.source for link in self.links)
+        return list(dict.fromkeys(ends))
+
+    def joined(self) -> "list[Node]":
+        """The picks that count as one unit with this one, itself included, in the list's order."""
+        found = [self]
+        for node in found:
+            for link in node.links:
+                if link.association.joins:
+                    found += [end for end in (link.source, link.target) if end not in found]
+        return sorted(found, key=lambda node: node.order)
 
     @property
     def unit(self) -> "Node":
@@ -139,7 +182,17 @@ class ForceNode(Node):
 class Roster(Node):
     """The whole list."""
 
-    __slots__ = ("army", "forces", "limits", "loops", "pricing", "rulebook")
+    __slots__ = (
+        "army",
+        "earlier_copies",
+        "forces",
+        "limits",
+        "list_limits",
+        "loops",
+        "pricing",
+        "reached",
+        "rulebook",
+    )
 
     def __init__(self, rulebook: Rulebook, army: Army) -> None:
         super().__init__(_ROSTER_SLOT, None)
@@ -149,8 +202,14 @@ class Roster(Node):
         self.army = army
         self.forces: list[ForceNode] = []
         self.limits = {
-            cost.id: limit for name, limit in army.limits.items() if (cost := rulebook.cost_named(name))
+            cost.id: limit
+            for name, limit in army.limits.items()
+            # New Recruit's rosters say 0 for no limit.
+            if (cost := rulebook.cost_named(name)) and (limit or not rulebook.is_new_recruit)
         }
+        self.list_limits: tuple[Limit, ...] | None = None
+        self.reached: set[str] = set()  # The fields that some effect changes from afar.
+        self.earlier_copies = 0  # Of the counted pick that is being priced copy by copy.
         self.pricing: list[tuple[Node, str]] = []  # The costs being worked out now, outermost first.
         self.loops: set[tuple[Node, str]] = set()
         scenario = rulebook.scenario(army.scenario)
@@ -172,8 +231,8 @@ class Roster(Node):
 _ROSTER_SLOT = Slot(Entry("", "", "This list", Kind.GROUP))
 
 
-def _index(nodes: Sequence[Node]) -> Index:
-    index: Index = {}
+def index_of(nodes: Sequence[Node]) -> dict[Hashable, list[Node]]:
+    index: dict[Hashable, list[Node]] = {}
     for node in nodes:
         if not node.known:
             continue

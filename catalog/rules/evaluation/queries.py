@@ -1,13 +1,24 @@
-"""Answers queries and conditions from the point of view of one node."""
+"""Answers queries and conditions from the point of view of one node.
 
+A cost rests on conditions, and a condition may ask for a cost, so one pick's own cost is here too.
+"""
+
+import math
 import operator
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.nodes import Carried, ForceNode, Node, Roster
+from catalog.rules.evaluation.reach import effects_on
+from catalog.rules.evaluation.scopes import forces_in, is_instance, picks_in, scope_of
 from catalog.rules.game import primitives as p
-from catalog.rules.game.entries import Kind
-from catalog.rules.game.primitives import Comparison, Condition, Join, Number, Query, Test
+from catalog.rules.game.arithmetic import apply_to_number
+from catalog.rules.game.primitives import Comparison, Condition, Effect, Join, Joined, Number, Query, Test
+
+_ZERO = Decimal(0)
+# Deeper than any real chain of costs that rest on costs, and well inside Python's stack.
+_LONGEST_CHAIN = 40
+_IS, _IS_NOT, _BEFORE, _ALL, _ANY = Test.IS, Test.IS_NOT, Test.BEFORE, Join.ALL, Join.ANY
 
 _COMPARE: dict[Test, Callable[[Number, Number], bool]] = {
     Test.LESS_THAN: operator.lt,
@@ -19,17 +30,29 @@ _COMPARE: dict[Test, Callable[[Number, Number], bool]] = {
 }
 
 
-def holds(node: Node, condition: Condition) -> bool:
+def holds(node: Node, condition: Condition, asker: Node | None = None) -> bool:
+    """In a filter, `node` is each pick in turn, and `asker` carries the rule."""
     if isinstance(condition, Comparison):
         query, test, value = condition
-        if test is Test.IS or test is Test.IS_NOT:
-            return _is_instance(node, query) == (test is Test.IS)
+        if asker is not None and query.from_asker:
+            node = asker
+        if test is _IS or test is _IS_NOT:
+            return is_instance(node, query) == (test is _IS)
+        if test is _BEFORE:
+            is_earlier_copy = node is asker and node.roster.earlier_copies > 0
+            return asker is not None and (node.order < asker.order or is_earlier_copy)
         found = measure(node, query)
         return found is not None and _COMPARE[test](found, value)
-    join, parts = condition
-    if join is Join.ALL:
-        return all(holds(node, part) for part in parts)
-    return any(holds(node, part) for part in parts) == (join is Join.ANY)
+    if isinstance(condition, Joined):
+        join, parts = condition
+        # These loops run more often than any others, and `all` or `any` would double their cost.
+        decisive = join is not _ALL
+        for part in parts:
+            if holds(node, part, asker) is decisive:
+                return join is _ANY
+        return join is not _ANY
+    passing = sum(holds(node, part, asker) for part in condition.parts)
+    return condition.least <= passing and (condition.most is None or passing <= condition.most)
 
 
 def measure(node: Node, query: Query) -> Number | None:
@@ -54,7 +77,7 @@ def measure(node: Node, query: Query) -> Number | None:
 
 
 def everything(query: Query) -> Query:
-    return query._replace(target=p.ANY, also=(), shared=True)
+    return query._replace(target=p.ANY, also=(), shared=True, where=None)
 
 
 def size_of(roster: Roster, cost_id: str) -> Number:
@@ -63,143 +86,131 @@ def size_of(roster: Roster, cost_id: str) -> Number:
     return amount(roster, roster, Query(p.ROSTER, field=cost_id, deep=True, child_forces=True), p.ANY)
 
 
-def scope_of(node: Node, scope: str) -> Node | None:
-    """The node whose contents a query measures."""
-    if scope == p.PARENT:
-        return node.parent
-    if scope in (p.FORCE, p.PRIMARY_CATEGORY):
-        return node.force
-    if scope in (p.ROSTER, p.FACTION):
-        return node.roster
-    if scope == p.SELF:
-        # What is picked from a group or in a category is held by its parent.
-        return node.parent if node.entry.kind in (Kind.GROUP, Kind.CATEGORY) else node
-    if scope == p.ANCESTOR:
-        return node.unit
-    # A category gathers picks from the whole force, so it is never one of them.
-    if scope in node.force.faction.codex.categories:
-        return node.force
-    holder: Node | None = node
-    while holder is not None:
-        if scope in holder.slot.tags:
-            return holder.parent if _is_group_of(holder, scope) else holder
-        holder = holder.parent
-    # An id that is not above this node means wherever it is in the list.
-    return node.roster
-
-
-def _is_group_of(node: Node, scope: str) -> bool:
-    return node.slot.is_group or scope not in (node.entry.id, node.entry.link)
-
-
 def amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
     """The count or cost of what answers to `target` in `scope`, for one copy of `scope`."""
+    if query.where is not None or query.joined:
+        return _amount(node, scope, query, target)  # It rests on more than the scope's contents.
     key = (query, target, _viewpoint(node, query))
     if (known := scope.memo.get(key)) is not None:
         return known
-    found: Number
-    if query.field == p.FORCES:
-        found = sum(force.answers_to(target) for force in _counted_forces(node, scope, query))
-    elif query.field == p.PICKS:
-        found = sum([match.number for match in matches(node, scope, query, target)]) // scope.number
-    else:
-        found = _spent(matches(node, scope, query, target), query) / scope.number
-        if node.roster.loops:
-            return found  # A figure reached inside a loop depends on where the loop was entered.
-    scope.memo[key] = found
+    found = _amount(node, scope, query, target)
+    # A figure reached inside a loop depends on where the loop was entered.
+    if not node.roster.loops:
+        scope.memo[key] = found
     return found
+
+
+def _amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
+    if query.field == p.FORCES:
+        return sum(force.answers_to(target) for force in forces_in(node, scope, query))
+    picks = matches(node, scope, query, target)
+    if query.field == p.ATTACHED:
+        return len(picks)
+    if query.field != p.PICKS:
+        return _spent(node, scope, picks, query, target) / scope.number
+    count = sum([pick.number for pick in picks])
+    if (earlier := node.roster.earlier_copies) and node in picks and _asks_for_order(query):
+        count += earlier - node.number
+    return count // scope.number
 
 
 def _viewpoint(node: Node, query: Query) -> str:
     """What, besides the scope's node, decides a query's answer."""
     if query.scope == p.PRIMARY_CATEGORY:
         return node.unit.primary
-    return node.force.faction.id if query.scope == p.FACTION else ""
+    return node.force.faction.id if query.scope == p.FACTION and node is not node.roster else ""
 
 
 def matches(node: Node, scope: Node, query: Query, target: Hashable) -> Sequence[Node]:
-    if query.also:
-        single = query._replace(also=())
-        found = (match for tag in (target, *query.also) for match in matches(node, scope, single, tag))
-        return list(dict.fromkeys(found))
-    if isinstance(scope, ForceNode | Roster):
-        picks = _matches_in_forces(node, scope, query, target)
+    if query.also or (query.joined and scope.links):
+        places = scope.joined() if query.joined else [scope]
+        found = (picks_in(node, place, query, tag) for place in places for tag in (target, *query.also))
+        picks: Sequence[Node] = list(dict.fromkeys(pick for each in found for pick in each))
     else:
-        picks = scope.matching(target, query.deep)
-        if query.inclusive:
-            picks = [scope, *picks]
-    if not query.shared and isinstance(target, str):
-        # Unshared, an entry's id does not reach its copies behind links.
-        return [pick for pick in picks if not (pick.entry.link and pick.entry.id == target)]
-    return picks
+        picks = picks_in(node, scope, query, target)
+    where = query.where
+    return picks if where is None else [pick for pick in picks if holds(pick, where, node)]
 
 
-def _matches_in_forces(
-    node: Node, scope: ForceNode | Roster, query: Query, target: Hashable
-) -> Sequence[Node]:
-    deep = query.deep
-    if isinstance(scope, Roster):
-        if query.scope not in p.NAMED_SCOPES:
-            return _matches_elsewhere(scope, query, target)
-        forces = list(scope.all_forces()) if query.child_forces else scope.forces
-        if query.scope == p.FACTION:
-            forces = [force for force in scope.all_forces() if force.faction is node.force.faction]
-    else:
-        forces = list(scope.all_forces()) if query.child_forces else [scope]
-    # A force's type stands for all that is picked in such a force.
-    picks = [
-        pick
-        for force in forces
-        for pick in force.matching(p.ANY if force.entry.id == target else target, deep)
-    ]
-    if query.scope == p.PRIMARY_CATEGORY:
-        return [pick for pick in picks if pick.unit.primary == node.unit.primary]
-    if isinstance(scope, ForceNode) and query.scope in scope.faction.codex.categories:
-        return [
-            pick
-            for pick in picks
-            if any(query.scope in each.categories for each in (pick, *pick.ancestors()))
-        ]
-    return picks
-
-
-def _matches_elsewhere(roster: Roster, query: Query, target: Hashable) -> list[Node]:
-    holders: list[Node] = []
-    for force in roster.all_forces():
-        if query.scope in force.slot.tags:
-            holders += force.all_forces() if query.child_forces else [force]
-    return list(dict.fromkeys(pick for holder in holders for pick in holder.matching(target, query.deep)))
-
-
-def _counted_forces(node: Node, scope: Node, query: Query) -> list[ForceNode]:
-    if isinstance(scope, Roster):
-        return list(scope.all_forces()) if query.child_forces else scope.forces
-    force = scope.force
-    inner = list(force.all_forces())[1:] if query.child_forces else force.forces
-    return inner if query.scope == p.PARENT and node is node.force else [force, *inner]
-
-
-def _spent(picks: Sequence[Node], query: Query) -> Decimal:
-    # Costs rest on conditions and conditions on costs, so one of the two modules must import late.
-    from catalog.rules.evaluation.costs import own_cost
-
-    if query.deep:
+def _spent(node: Node, scope: Node, picks: Sequence[Node], query: Query, target: Hashable) -> Decimal:
+    if query.deep and (target != p.ANY or query.where or query.scope not in p.NAMED_SCOPES):
         picks = list(dict.fromkeys(part for pick in picks for part in (pick, *pick.descendants())))
-    return sum((own_cost(pick, query.field) for pick in picks), Decimal(0))
+    if isinstance(scope, ForceNode | Roster) and query.scope in (p.ROSTER, p.FORCE, p.PARENT, p.SELF):
+        forces = forces_in(scope, scope, query) if query.child_forces or scope is node.roster else [scope]
+        picks = [*picks, *(force for force in forces if force.answers_to(target))]
+    field, is_reached = query.field, query.field in node.roster.reached
+    return summed([own_cost(pick, field) for pick in picks if is_reached or field in pick.entry.priced])
 
 
-def _is_instance(node: Node, query: Query) -> bool:
-    scope, target = query.scope, query.target
-    if scope == p.ANCESTOR:
-        # Real rosters count a pick among its own ancestors.
-        return node.answers_to(target) or any(
-            above.answers_to(target) for above in node.ancestors() if above is not node.roster
-        )
-    if scope == p.FACTION:
-        return node.force.faction.id == target
-    if scope == p.PRIMARY_CATEGORY:
-        return node.unit.primary == target
-    if scope in p.NAMED_SCOPES:
-        holder = node if scope == p.SELF else scope_of(node, scope)
-        return holder is not None and holder.answers_to(target)
-    return any(each.answers_to(scope) and each.answers_to(target) for each in (node, *node.ancestors()))
+def summed(costs: Iterable[Decimal]) -> Decimal:
+    """Three thirds of a cost make a whole."""
+    total = sum(costs, _ZERO)
+    return total if total == total.to_integral_value() else round(total, 9).normalize() + 0
+
+
+def active(node: Node, effects: Iterable[Effect | Carried]) -> Iterator[tuple[Effect, int]]:
+    """Each effect that applies here, with how many times."""
+    for each in effects:
+        if isinstance(each, Carried):
+            carrier, effect, _ = each
+            if effect.reach and effect.reach.only and not node.answers_to(effect.reach.only):
+                continue
+        else:
+            carrier, effect = node, each
+        if effect.when is not None and not holds(carrier, effect.when):
+            continue
+        if times := _times(carrier, effect) if effect.repeats else 1:
+            yield effect, times
+
+
+def _times(node: Node, effect: Effect) -> int:
+    times = 0
+    for repeat in effect.repeats:
+        found = measure(node, repeat.query)
+        if found and found > 0 and repeat.every > 0:
+            steps = Decimal(found) / repeat.every
+            times += repeat.times * (math.ceil(steps) if repeat.round_up else math.floor(steps))
+    return times
+
+
+def changed_number(node: Node, value: Number, effects: Iterable[Effect | Carried]) -> Number:
+    for effect, times in active(node, effects):
+        value = apply_to_number(value, effect, times)
+    return value
+
+
+def own_cost(node: Node, cost_id: str) -> Decimal:
+    """The cost of all of a node's copies, without what is picked inside them."""
+    base = node.entry.costs.get(cost_id, _ZERO)
+    effects = effects_on(node, cost_id)
+    if not effects:
+        return base * node.number
+    if cost_id in node.costs:
+        return node.costs[cost_id]
+    roster = node.roster
+    step = (node, cost_id)
+    if step in roster.pricing or len(roster.pricing) > _LONGEST_CHAIN:
+        # A cost that rests on itself has no answer, so all in the loop keep their base cost.
+        roster.loops.update(roster.pricing[roster.pricing.index(step) if step in roster.pricing else 0 :])
+        return base * node.number
+    roster.pricing.append(step)
+    if node.number > 1 and any(map(_asks_for_order, node.entry.dependencies.get(cost_id, ()))):
+        cost = _copy_by_copy(node, base, effects)
+    else:
+        cost = Decimal(changed_number(node, base, effects)) * node.number
+    roster.pricing.pop()
+    node.costs[cost_id] = cost = base * node.number if step in roster.loops else cost
+    return cost
+
+
+def _asks_for_order(query: Query) -> bool:
+    return any(each.test is _BEFORE for each in p.comparisons(query.where))
+
+
+def _copy_by_copy(node: Node, base: Decimal, effects: Sequence[Effect | Carried]) -> Decimal:
+    """For a price that rises with the copies before it, so that a count costs what so many picks would."""
+    roster, before, cost = node.roster, node.roster.earlier_copies, _ZERO
+    for roster.earlier_copies in range(node.count):
+        cost += changed_number(node, base, effects)
+    roster.earlier_copies = before
+    return cost * (node.number // node.count)

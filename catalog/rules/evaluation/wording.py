@@ -8,9 +8,11 @@ from string import Template
 from catalog.rules.evaluation.effects import name_of
 from catalog.rules.evaluation.limits import LimitStatus
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.scopes import scope_of
 from catalog.rules.figures import plain
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Kind
+from catalog.rules.game.scopes import Named
 
 _TAKES_NO_ARTICLE = re.compile(r"^(The|An?) |[a-rt-z]s$|:")
 # Initials are read letter by letter: an M8, a US Marine.
@@ -55,18 +57,46 @@ def with_article(name: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
 
 
+def counted_name(found: LimitStatus) -> str:
+    """A limit counts its own entry, unless it names a category."""
+    node = found.node
+    if node is not node.roster and found.query.target != node.entry.id and not found.query.also:
+        category = node.force.faction.codex.categories.get(found.query.target)
+        if category:
+            return category.name
+    return name_of(node)
+
+
 def sentence(found: LimitStatus) -> str:
     limit, node, scope = found.limit, found.node, found.scope
     holder = "This list" if isinstance(scope, Roster) else title_of(scope)
-    count, bound = plain(found.actual), plain(round(Decimal(found.bound), 2))
-    if limit.message:
-        force = force_type_name(node.force)
-        year = node.roster.army.year
-        return Template(limit.message).safe_substitute(
-            count=count, bound=bound, holder=holder, year=year, force=force, a_force=with_article(force)
-        )
-    name = name_of(node)
+    count, bound = plain(round(Decimal(found.actual), 2)), plain(round(Decimal(found.bound), 2))
+    name = counted_name(found)
     cost = next((cost.name for cost in node.roster.rulebook.costs if cost.id == found.query.field), None)
+    if limit.message:
+        force = "" if node is node.roster else force_type_name(node.force)
+        places = (
+            {f"in_{each.name}": scope_of(node, each) for each in Named}
+            if "$in_" in limit.message.replace("{", "")
+            else {}
+        )
+        return Template(limit.message).safe_substitute(
+            {key: title_of(place) if place else "" for key, place in places.items()},
+            count=count,
+            bound=bound,
+            excess=plain(round(abs(Decimal(found.excess)), 2)),
+            what=name,
+            measure=cost or ("forces" if found.query.field == p.FORCES else "picks"),
+            percent="%" if found.query.percent else "",
+            holder=holder,
+            year=node.roster.army.year,
+            force=force,
+            a_force=with_article(force),
+        )
+    if found.query.field == p.ATTACHED:
+        end = "most" if limit.is_max else "least"
+        kind = f" ({name})" if name != name_of(node) else ""
+        return f"{holder} has {count} attached to it{kind}, and the {end} allowed is {bound}."
     if cost is not None:
         on = "" if node is scope else f" on {name}"
         end = "most" if limit.is_max else "least"

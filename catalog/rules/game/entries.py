@@ -8,14 +8,28 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from catalog.rules.game.dependencies import Dependencies, dependencies_of
 from catalog.rules.game.info import NO_INFO, NO_SOURCE, Info, Source
-from catalog.rules.game.primitives import ANY, CATEGORY, GIVEN, HIDDEN, Effect, Effects, Limit, queries_of
+from catalog.rules.game.primitives import (
+    AMOUNT,
+    ANY,
+    CATEGORY,
+    GIVEN,
+    HIDDEN,
+    MESSAGES,
+    Association,
+    Effect,
+    Effects,
+    Limit,
+)
 
 
 class Kind(StrEnum):
     UNIT = "unit"
     MODEL = "model"
     UPGRADE = "upgrade"
+    MOUNT = "mount"
+    CREW = "crew"
     GROUP = "group"
     CATEGORY = "category"
     FORCE = "force"
@@ -60,6 +74,15 @@ class Entry:
     unsupported: tuple[str, ...] = ()
     load_children: "Callable[[], Sequence[Entry]]" = tuple
     load_info: Callable[[], Info] = lambda: NO_INFO
+    reaching: tuple[Effect, ...] = ()  # Its effects on other things, which need it to be picked.
+    associations: tuple[Association, ...] = ()
+    # How many it starts with. Several make a stack each, and its children's amounts line up with those.
+    amounts: tuple[int, ...] = ()
+    step: int = 1
+    order: int | None = None  # Its place among its siblings, where the data gives one.
+    flat: bool = False  # A group that is shown without a box of its own.
+    folds: bool = False
+    exported: bool = True
 
     @cached_property
     def children(self) -> "Sequence[Entry]":
@@ -81,11 +104,25 @@ class Entry:
             for slot in self.menu.slots.values()
         )
 
+    @cached_property
+    def dependencies(self) -> Dependencies:
+        own = (effect for each in self.effects.values() for effect in each)
+        return dependencies_of((*own, *self.reaching), self.limits)
+
+    @cached_property
+    def priced(self) -> tuple[str, ...]:
+        """The costs that it may have, among other ids. Most games have many, and an entry has one or none."""
+        return tuple(dict.fromkeys((*(key for key, cost in self.costs.items() if cost), *self.effects)))
+
+    @cached_property
+    def has_messages(self) -> bool:
+        return not MESSAGES.keys().isdisjoint(self.effects)
+
     @property
     def is_given(self) -> bool:
         return bool(self.given) or GIVEN in self.effects
 
-    @property
+    @cached_property
     def may_be_required(self) -> bool:
         return any(
             not limit.is_max and (limit.value > 0 or limit.id in self.effects) for limit in self.limits
@@ -148,6 +185,8 @@ class Menu:
         self.given: list[Slot] = []
         self.required: list[Slot] = []  # Their minimums need checking even when they are not picked.
         self.doubtful: list[Slot] = []  # They may be required, by something that we cannot follow.
+        self.preset: list[Slot] = []  # They have an amount to start with.
+        self.speaking: list[Slot] = []  # The groups that may have a message for the player.
         self.top = self._place(entries, ())
 
     def _place(self, entries: Iterable[Entry], groups: tuple[Slot, ...]) -> list[Slot]:
@@ -163,7 +202,11 @@ class Menu:
                 self.required.append(slot)
             if entry.unsupported and any(not limit.is_max for limit in entry.limits):
                 self.doubtful.append(slot)
+            if not slot.is_group and (any(entry.amounts) or AMOUNT in entry.effects):
+                self.preset.append(slot)
             if slot.is_group:
+                if entry.has_messages:
+                    self.speaking.append(slot)
                 slot.members = self._place(entry.children, (*groups, slot))
             else:
                 self.slots[slot.key] = slot
@@ -176,9 +219,8 @@ class Menu:
         return Counter(
             target
             for slot in self.slots.values()
-            for target in {
-                query.target for effect in slot.entry.effects.get(HIDDEN, ()) for query in queries_of(effect)
-            }
+            if HIDDEN in slot.entry.effects
+            for target in {query.target for query in slot.entry.dependencies.get(HIDDEN, ())}
         )
 
     def find(self, key: str) -> Slot | None:

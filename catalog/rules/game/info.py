@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from catalog.rules.game.primitives import Effects
+from catalog.rules.game.primitives import Effect, Effects
 
 NOT_IN_SOURCE = "not in source"
 
@@ -122,6 +122,7 @@ class Info:
     unsupported: tuple[str, ...] = ()  # What its data uses that the engine cannot follow.
     tally: Tally | None = None
     secret_prompt: str = ""  # What belongs in the pick's secret note.
+    reaching: tuple[Effect, ...] = ()  # What it and all in it do to other things, messages included.
 
 
 NO_INFO = Info()

@@ -3,28 +3,31 @@
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 from catalog.rules.findings import Code, Level
+from catalog.rules.game.scopes import Named, Reach, Scope
 
 Number = int | Decimal
 
 # What a query measures. Anything else is the id of a cost, bare or behind one of the prefixes.
 PICKS = "selections"
 FORCES = "forces"
+ATTACHED = "associations"
+COUNTS = (PICKS, FORCES, ATTACHED)
 YEAR = "year"
 LIMIT_OF = "limit::"
 SIZE_OF = "size::"  # The list's limit for a cost or, where it has none, its total.
 
-# Where a query looks. Anything else is the id of an entry, a force type or a category.
-SELF = "self"
-PARENT = "parent"
-ANCESTOR = "ancestor"
-FORCE = "force"
-ROSTER = "roster"
-FACTION = "primary-catalogue"
-PRIMARY_CATEGORY = "primary-category"
-NAMED_SCOPES = frozenset((SELF, PARENT, ANCESTOR, FORCE, ROSTER, FACTION, PRIMARY_CATEGORY))
+SELF = Named.SELF
+PARENT = Named.PARENT
+ANCESTOR = Named.ANCESTOR
+FORCE = Named.FORCE
+ROSTER = Named.ROSTER
+FACTION = Named.FACTION
+PRIMARY_CATEGORY = Named.PRIMARY_CATEGORY
+NAMED_SCOPES = frozenset(Named)
 
 ANY = "any"
 
@@ -35,12 +38,18 @@ CATEGORY = "category"
 PAGE = "page"
 TEXT = "description"
 GIVEN = "given"
+ANNOTATION = "annotation"  # Shown after the name, in brackets.
+AMOUNT = "defaultAmount"
+DEFAULT = "defaultSelectionEntryId"
+INFO = "add-info"
+# An effect on one of these says its value to the player.
+MESSAGES = {"error": Code.DATA_ERROR, "warning": Code.DATA_WARNING, "info": Code.DATA_INFO}
 
 
 class Query(NamedTuple):
     """Measures `field` over the picks in `scope` that answer to `target`, or to one of `also`."""
 
-    scope: str
+    scope: Scope
     target: str = ANY
     field: str = PICKS
     deep: bool = False
@@ -49,10 +58,16 @@ class Query(NamedTuple):
     shared: bool = True
     also: tuple[str, ...] = ()
     inclusive: bool = False  # Whether the scope's own pick counts, as it does for a limit on itself.
+    where: "Condition | None" = None  # What each pick must pass, asked from that pick.
+    outermost: bool = False  # Whether a pick is left out when one above it is of the same category.
+    joined: bool = False  # Whether it also looks in the units that are joined to the scope's.
+    from_asker: bool = False  # In a filter, whether it is asked from the rule's carrier after all.
 
     @property
     def counts_siblings(self) -> bool:
-        is_plain = not (self.deep or self.child_forces or self.percent or self.also)
+        is_plain = not (
+            self.deep or self.child_forces or self.percent or self.also or self.where or self.joined
+        )
         return is_plain and self.scope == PARENT and self.field == PICKS
 
 
@@ -65,6 +80,7 @@ class Test(StrEnum):
     AT_MOST = "atMost"
     IS = "instanceOf"
     IS_NOT = "notInstanceOf"
+    BEFORE = "before"  # In a filter, whether the pick comes before the rule's carrier in the list.
 
 
 class Comparison(NamedTuple):
@@ -84,7 +100,15 @@ class Joined(NamedTuple):
     parts: "tuple[Condition, ...]"
 
 
-Condition = Comparison | Joined
+class Some(NamedTuple):
+    """Holds when between `least` and `most` of its parts do."""
+
+    parts: "tuple[Condition, ...]"
+    least: int = 1
+    most: int | None = None
+
+
+Condition = Comparison | Joined | Some
 
 
 class Repeat(NamedTuple):
@@ -106,6 +130,19 @@ class Op(StrEnum):
     SET_PRIMARY = "set-primary"
     UNSET_PRIMARY = "unset-primary"
     SHIFT = "shift"  # Moves the number inside a stat such as 4+ or 6".
+    PREPEND = "prepend"
+    REPLACE = "replace"
+    MULTIPLY = "multiply"
+    EXPONENT = "exponent"
+    DIVIDE = "divide"
+    MODULO = "modulo"
+    POWER = "power"
+    TRIANGULAR = "triangular"
+    AT_LEAST = "floor"
+    AT_MOST = "ceil"
+    CUMULATIVE_ADD = "cumulative-add"
+    CUMULATIVE_MULTIPLY = "cumulative-multiply"
+    CUMULATIVE_POWER = "cumulative-power"
 
 
 class Effect(NamedTuple):
@@ -115,16 +152,24 @@ class Effect(NamedTuple):
     when: Condition | None = None
     repeats: tuple[Repeat, ...] = ()
     cause: str = ""
+    stage: int = 0  # Effects apply stage by stage, and within one in their order.
+    reach: Reach | None = None  # Its conditions are still asked from its carrier.
+    join: str | None = None  # What goes before added text. None is a space, before each repeat.
+    find: str = ""  # The text to replace, or whose presence stops text being added.
+    # Which number in a text it changes: 1 is the first, -1 the last and 0 each. None needs a bare number.
+    position: int | None = None
+    shows: object = None  # The profile, rule or group of them that it adds.
 
 
 Effects = Mapping[str, tuple[Effect, ...]]
 
 
 class Limit(NamedTuple):
-    """A minimum or a maximum. A negative maximum is no limit.
+    """A minimum or a maximum. A negative bound is no limit, unless the limit is `signed`.
 
-    `message` is a `string.Template` that may use $count, $bound, $year, $holder and $force. Without one,
-    the engine words the finding. A house limit on `house_key` takes this limit's place.
+    `message` is a `string.Template` that may use $count, $bound, $excess, $what, $measure, $year,
+    $holder, $force, and $in_ before a scope's name. Without one, the engine words the finding.
+    A house limit on `house_key` takes this limit's place.
     """
 
     id: str
@@ -137,14 +182,36 @@ class Limit(NamedTuple):
     message: str = ""
     source: str = ""
     house_key: str = ""
+    signed: bool = False
+    automatic: bool = False  # When its bound moves, the builder moves the count to meet it.
+
+
+class Association(NamedTuple):
+    """Lets a pick be attached to between `least` and `most` of the other picks that `query` finds."""
+
+    id: str
+    name: str
+    query: Query
+    least: int = 0
+    most: int | None = None
+    label: str = ""  # What the other pick calls this one.
+    joins: bool = False  # Whether the two then count as one unit, as a leader and its squad do.
+    fills_itself: bool = False
+
+
+class Doubt(str):
+    """Names something in the data that the engine cannot follow, and knows what that could change."""
+
+    changes_price = True
+    changes_verdict = True
 
 
 def by_field(effects: Iterable[Effect]) -> Effects:
-    """Groups effects by what they change, keeping their order."""
-    grouped: dict[str, tuple[Effect, ...]] = {}
-    for effect in effects:
-        grouped[effect.field] = (*grouped.get(effect.field, ()), effect)
-    return grouped
+    """Groups effects by what they change, in the order in which they apply."""
+    grouped: dict[str, list[Effect]] = {}
+    for effect in sorted(effects, key=attrgetter("stage")):
+        grouped.setdefault(effect.field, []).append(effect)
+    return {field: tuple(each) for field, each in grouped.items()}
 
 
 def all_of(*parts: Condition) -> Condition:

@@ -1,15 +1,17 @@
 """A whole game, compiled and ready to evaluate lists. Nothing changes one once it is built."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from catalog.rules.game.entries import Entry, Menu, Slot
 from catalog.rules.game.info import NO_SOURCE, Profile, Reading, Rule, Source, Stat, Table
+from catalog.rules.game.primitives import ROSTER, Effect
 
 SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show, and as a list file may give.
+POINTS = ("pts", "points", "pt", "point(s)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,8 @@ class CostKind:
     default_limit: Decimal | None = None
     hidden: bool = False
     written_name: str = ""  # With any spaces that the data has round it, which other tools match.
+    # Where effects decide whether a list shows it, the first of them sets how it starts.
+    hiding: tuple[Effect, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +45,7 @@ class ForceType:
 
     @property
     def key(self) -> str:
-        return self.entry.key
+        return self.slot.key
 
     @property
     def name(self) -> str:
@@ -79,6 +83,16 @@ class Codex:
         return self.load_rules()
 
     @cached_property
+    def needed(self) -> dict[str, None]:
+        """The categories with a minimum in the list. One in a force is only for forces with a slot for it."""
+        return dict.fromkeys(
+            key
+            for key, slot in self.limited.items()
+            for limit in slot.entry.limits
+            if not limit.is_max and limit.query.scope == ROSTER
+        )
+
+    @cached_property
     def glossary(self) -> Mapping[tuple[bool, str, str], Rule | Profile]:
         """By whether it is a rule, its id and its name."""
         return {(isinstance(item, Rule), item.id, item.name): item for item in self.load_glossary()}
@@ -87,8 +101,15 @@ class Codex:
         if not key:
             return self.force_types[0] if len(self.force_types) == 1 else None
         key = key.casefold()
-        every = (inner for outer in self.force_types for inner in outer.walk())
-        return next((force_type for force_type in every if force_type.key.casefold() == key), None)
+        return self._force_types.get(key) or self._force_types.get(key.rpartition("::")[2])
+
+    @cached_property
+    def _force_types(self) -> Mapping[str, ForceType]:
+        """By key and, failing that, by the id behind a link. The first stands."""
+        every = [inner for outer in self.force_types for inner in outer.walk()][::-1]
+        return {each.entry.key.casefold(): each for each in every} | {
+            each.key.casefold(): each for each in every
+        }
 
 
 @dataclass(eq=False)
@@ -160,7 +181,9 @@ class Rulebook:
     # BattleScribe's names for the game, which its rosters refer to.
     system_id: str = ""
     system_revision: str = ""
-    is_new_recruit: bool = False  # Its data is in New Recruit's dialect, and so are its rosters.
+    # Most of New Recruit's dialect compiles away. This is for the few rules that need the list.
+    is_new_recruit: bool = False
+    _views: "dict[frozenset[str], Rulebook]" = field(default_factory=dict, init=False, repr=False)
 
     @property
     def playable_factions(self) -> list[Faction]:
@@ -170,8 +193,17 @@ class Rulebook:
     def main_cost(self) -> CostKind | None:
         """The cost that players mean by a list's size."""
         shown = [cost for cost in self.costs if not cost.hidden]
-        points = [cost for cost in shown if cost.name.casefold() in ("pts", "points", "pt")]
+        points = [cost for cost in shown if cost.name.casefold() in POINTS]
         return next(iter(shown if self.first_cost_is_main else points or shown), None)
+
+    def hiding(self, hidden: frozenset[str]) -> "Rulebook":
+        """The same game as a list sees it, for which just these costs are hidden."""
+        if all(cost.hidden == (cost.id in hidden) for cost in self.costs):
+            return self
+        if hidden not in self._views:
+            costs = tuple(replace(cost, hidden=cost.id in hidden) for cost in self.costs)
+            self._views[hidden] = replace(self, costs=costs)
+        return self._views[hidden]
 
     def faction(self, key: str) -> Faction | None:
         key = key.casefold()

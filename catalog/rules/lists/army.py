@@ -33,6 +33,14 @@ class WriteIn:
 
 
 @dataclass(frozen=True, slots=True)
+class Attachment:
+    """Attaches a pick to the one whose `ref` is `to`, as a leader is to a squad."""
+
+    to: str
+    association: str = ""  # Its id or name in the game's data. Empty for whichever fits.
+
+
+@dataclass(frozen=True, slots=True)
 class Pick:
     """`count` copies of an entry, each with its own copy of `picks`."""
 
@@ -46,6 +54,9 @@ class Pick:
     # The entry's last known name, for the day when the game no longer has it.
     label: str = field(default="", compare=False)
     uid: str = field(default_factory=new_uid, compare=False)
+    # What attachments call it. Unlike a uid it is part of the list, and so it outlives a file.
+    ref: str = ""
+    attachments: tuple[Attachment, ...] = ()
 
     def walk(self) -> "Iterator[Pick]":
         yield self

@@ -5,7 +5,7 @@ from catalog.rules.lists.army import Army, Force, Pick
 MOST_PICKS = 3000
 MOST_FORCES = 50
 DEEPEST = 16
-HIGHEST_COUNT = 1000
+HIGHEST_COUNT = 10_000  # Some games count a points limit in picks.
 MOST_COPIES = 100_000  # Of one pick, multiplied through its parents.
 LONGEST_NAME = 200
 LONGEST_NOTE = 4000

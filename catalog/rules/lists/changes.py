@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from catalog.rules.lists.army import Army, Force, Pick, new_uid
+from catalog.rules.lists.army import Army, Attachment, Force, Pick, new_uid
 
 Part = TypeVar("Part", Force, Pick)
 Rewrite = Callable[[list[Any], int], None]
@@ -48,7 +48,42 @@ def update(army: Army, uid: str, **fields: Any) -> Army:
 
 
 def remove(army: Army, uid: str) -> Army:
-    return swap(army, uid, lambda part: [])
+    """What was attached to it is set free."""
+    gone: list[Force | Pick] = []
+
+    def rewrite(siblings: list[Any], position: int) -> None:
+        gone.extend(siblings.pop(position).walk())
+
+    army = _rewrite(army, uid, rewrite)
+    refs = {part.ref for part in gone if isinstance(part, Pick) and part.ref}
+    for part in army.walk() if refs else ():
+        if isinstance(part, Pick) and any(each.to in refs for each in part.attachments):
+            kept = tuple(each for each in part.attachments if each.to not in refs)
+            army = update(army, part.uid, attachments=kept)
+    return army
+
+
+def attach(army: Army, uid: str, other: str, association: str = "") -> Army:
+    target = army.find(other)
+    if not isinstance(target, Pick):
+        raise GoneError(other)
+    new = Attachment(target.ref or target.uid, association)
+    army = update(army, other, ref=new.to)
+    return swap(
+        army, uid, lambda pick: [replace(pick, attachments=tuple(dict.fromkeys((*pick.attachments, new))))]
+    )
+
+
+def detach(army: Army, uid: str, other: str = "") -> Army:
+    """From the other pick, or else from all."""
+    ref = getattr(army.find(other), "ref", None)
+
+    def freed(pick: Pick) -> list[Pick]:
+        return [
+            replace(pick, attachments=tuple(each for each in pick.attachments if other and each.to != ref))
+        ]
+
+    return swap(army, uid, freed)
 
 
 def add_pick(army: Army, holder: str, pick: Pick) -> Army:
@@ -92,12 +127,18 @@ def trade_places(army: Army, uid: str, other: str) -> Army:
 
 
 def fresh_copy(part: Part) -> Part:
-    picks = tuple(fresh_copy(pick) for pick in part.picks)
+    """What is attached within it stays so in the copy, and the copy is attached to nothing else."""
+    return _copy(part, {each.ref: new_uid() for each in part.walk() if isinstance(each, Pick) and each.ref})
+
+
+def _copy(part: Part, refs: dict[str, str]) -> Part:
+    picks = tuple(_copy(pick, refs) for pick in part.picks)
     if isinstance(part, Force):
         return replace(
-            part, uid=new_uid(), picks=picks, forces=tuple(fresh_copy(each) for each in part.forces)
+            part, uid=new_uid(), picks=picks, forces=tuple(_copy(each, refs) for each in part.forces)
         )
-    return replace(part, uid=new_uid(), picks=picks)
+    attachments = tuple(replace(each, to=refs[each.to]) for each in part.attachments if each.to in refs)
+    return replace(part, uid=new_uid(), picks=picks, ref=refs.get(part.ref, ""), attachments=attachments)
 
 
 def without_secrets(army: Army) -> Army:

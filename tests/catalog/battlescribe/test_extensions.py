@@ -1,4 +1,4 @@
-"""What is not standard is counted on import, and makes a list that it could affect unchecked."""
+"""What the reader does not know is counted on import, and makes a list that it could affect unchecked."""
 
 import pytest
 
@@ -7,26 +7,32 @@ from catalog.formats.battlescribe.survey import survey
 from tests.battlescribe_xml import at_least, at_most, entry, files, link, modifier, named, slot, when
 from tests.catalog.battlescribe.games import BARE, codes, game, pick, played
 
-DOUBLED = modifier("multiply", "pts", 2)
-EXTENSIONS = {
-    "modifier type “multiply”": {"modifiers": [DOUBLED]},
-    "“affects” on a modifier": {"modifiers": [modifier("set", "pts", 1, affects="entries")]},
-    "scope “root-entry”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "any", "root-entry"))]},
-    "condition type “before”": {"modifiers": [modifier("set", "pts", 1, when("before", 0, "any"))]},
-    "conditionGroup type “not”": {
-        "modifiers": [modifier("set", "pts", 1, conditionGroups=[{"type": "not"}])]
+DOUBLED = modifier("double", "pts", 2)
+ON_THE_PRICE = {
+    "modifier type “double”": {"modifiers": [DOUBLED]},
+    "“spread” on a modifier": {"modifiers": [modifier("set", "pts", 1, spread="entries")]},
+    "affects “entries.cousins”": {"modifiers": [modifier("set", "pts", 1, affects="entries.cousins")]},
+    "scope “group-self”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "any", "group-self"))]},
+    "field “wounds”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "any", field="wounds"))]},
+    "childId “parent”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "parent"))]},
+    "condition type “after”": {"modifiers": [modifier("set", "pts", 1, when("after", 0, "any"))]},
+    "conditionGroup type “modulo”": {
+        "modifiers": [modifier("set", "pts", 1, conditionGroups=[{"type": "modulo"}])]
     },
-    "“localConditionGroups” in a modifier": {
-        "modifiers": [modifier("set", "pts", 1, localConditionGroups=[{"type": "and"}])]
-    },
-    "field “error”": {"modifiers": [modifier("add", "error", "Not allowed")]},
-    "constraint type “exactly”": {"constraints": [at_most(0, type="exactly")]},
-    "a constraint whose value is not a number": {"constraints": [at_most("lots")]},
-    "selectionEntry type “mount”": {"type": "mount"},
-    "“associations” in a selectionEntry": {"associations": [named("leader")]},
-    "modifier type “replace”": {"rules": [named("rule", modifiers=[modifier("replace", "name", "x")])]},
-    "scope “unit”": {"categoryLinks": [slot("elite", at_most(1, scope="unit"))]},
+    "“guards” in a modifier": {"modifiers": [modifier("set", "pts", 1, guards=[{"type": "and"}])]},
+    "field “discount”": {"modifiers": [modifier("add", "discount", 5)]},
+    "selectionEntry type “swarm”": {"type": "swarm"},
+    "“bundles” in a selectionEntry": {"bundles": [named("kit")]},
 }
+ON_THE_VERDICT = {
+    "constraint type “between”": {"constraints": [at_most(0, type="between")]},
+    "a constraint whose value is not a number": {"constraints": [at_most("lots")]},
+    "scope “nearest-vehicle”": {"constraints": [at_most(0, scope="nearest-vehicle")]},
+    "scope “link”": {"categoryLinks": [slot("elite", at_most(1, scope="link"))]},
+    "modifier type “toggle”": {"modifiers": [modifier("toggle", "hidden", True)]},
+    "association action “embark”": {"associations": [named("ride", action="embark")]},
+}
+EXTENSIONS = ON_THE_PRICE | ON_THE_VERDICT
 
 
 def surveyed(*entries, **catalogue):
@@ -44,9 +50,9 @@ def test_an_extension_is_not_half_followed_and_leaves_only_lists_that_use_it_unc
     book = game(entry("odd", 10, **EXTENSIONS[what]), entry("plain"))
     evaluation = played(book, "odd")
     assert (evaluation.verdict, evaluation.total) == ("provisional", 10)
-    assert what in evaluation.unchecked[0].message
+    assert evaluation.total_is_unsure == (what in ON_THE_PRICE)
     # A limit that cannot be read may be a minimum, which bears on lists that lack its entry too.
-    assert played(book, "plain").verdict == ("provisional" if "exactly" in what else "legal")
+    assert played(book, "plain").verdict == ("provisional" if "between" in what else "legal")
 
 
 def test_an_extension_on_a_group_a_category_or_a_force_reaches_the_list():
@@ -63,20 +69,51 @@ def test_an_extension_on_a_group_a_category_or_a_force_reaches_the_list():
 
 
 def test_a_minimum_that_cannot_be_followed_is_reported_though_its_entry_is_not_picked():
-    book = game(entry("squad", selectionEntries=[entry("medic", constraints=[at_least(1, scope="unit")])]))
+    book = game(entry("squad", selectionEntries=[entry("medic", constraints=[at_least(1, scope="group")])]))
     assert codes(played(book, "squad")) == ["unsupported"]
 
 
 def test_an_extension_outside_any_entry_bears_on_every_list():
-    book = game(system={"costTypes": [named("pts", modifiers=[modifier("set", "hidden", True)])]})
+    book = game(system={"costTypes": [named("pts", modifiers=[modifier("set", "defaultCostLimit", 5)])]})
     assert codes(played(book)) == ["unsupported"]
 
 
 def test_what_only_arranges_things_is_counted_apart_and_leaves_a_list_legal():
-    sorted_entry = entry("a", sortIndex=1)
+    sorted_entry = entry("a", noindex=True)
     found = surveyed(sorted_entry)
-    assert (found.unsupported, found.cosmetic) == ({}, {"“sortIndex” on a selectionEntry": 1})
+    assert (found.unsupported, found.cosmetic) == ({}, {"“noindex” on a selectionEntry": 1})
     assert played(game(sorted_entry), "a").verdict == "legal"
+
+
+def test_it_is_said_once_for_a_unit_and_in_a_players_words():
+    kit = [entry(key, modifiers=[DOUBLED]) for key in ("axe", "saw")]
+    book = game(entry("sapper", modifiers=[DOUBLED], selectionEntries=kit))
+    (finding,) = played(book, pick("sapper", "axe", "saw")).findings
+    assert finding.message == (
+        "The game's data has a rule for Sapper that this builder cannot follow. "
+        "Check its cost and its limits against your book."
+    )
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"modifiers": [modifier("shout", "name", "x")]},
+        {"rules": [named("rule", modifiers=[modifier("shout", "description", "x")])]},
+        {"modifiers": [modifier("shout", "stat-1", "x", affects="profiles.Unit")]},
+    ],
+)
+def test_what_only_changes_a_text_is_noted_and_leaves_a_list_legal(fields):
+    evaluation = played(game(entry("a", **fields)), "a")
+    assert (evaluation.verdict, codes(evaluation), evaluation.total_is_unsure) == (
+        "legal",
+        ["unsupported"],
+        False,
+    )
+
+
+def test_an_unknown_attribute_of_a_rule_or_a_profile_leaves_a_list_legal():
+    assert codes(played(game(entry("a", rules=[named("rule", colour="red")])), "a")) == []
 
 
 def test_links_to_nothing_and_missing_catalogues_are_counted():

@@ -122,7 +122,7 @@ BAD_ROSTERS = {
     "line 9: “1.5” is not a sensible number of Captain": changed(
         b'"captain" number="1"', b'"captain" number="1.5"'
     ),
-    "a count may be at most 1,000": changed(b'"captain" number="1"', b'"captain" number="5000"'),
+    "a count may be at most 10,000": changed(b'"captain" number="1"', b'"captain" number="50000"'),
     "at most 3,000 picks": _selections(b"<selection/>" * 3000),
     "may have at most 3,000": _selections(_uneven(9)),
     "nested at most 16 deep": _selections(

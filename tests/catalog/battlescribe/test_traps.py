@@ -57,7 +57,7 @@ def test_repeated_ids_and_ids_that_exist_nowhere_do_not_stop_a_load():
         constraints=[at_least(1)],
         selectionEntries=[entry("map"), entry("rope")],
     )
-    ghostly = modifier("set", "pts", 99, when("atLeast", 1, "gone", scope="also-gone"))
+    ghostly = modifier("set", "pts", 99, when("atLeast", 1, "gone", scope="5b1e-77c0-a9f3-0d42"))
     book = game(
         entry("guide", 5, modifiers=[ghostly], selectionEntryGroups=[group]),
         entry("guide", 7),

@@ -2,7 +2,7 @@
 
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.compile.plan import UnitPlan
-from catalog.rules import Entry, Info, Kind, Limit, Query, by_field
+from catalog.rules import Entry, Info, Kind, Limit, Query, Within, by_field
 
 
 class HeroCompiler(UnitPlan):
@@ -10,7 +10,9 @@ class HeroCompiler(UnitPlan):
         heroes = [self._hero(hero, stands_in) for hero in self.heroes]
         group_id = f"{self.id}/heroes"
         message = "$holder has $count heroes, and a unit may have one."
-        limit = Limit(f"{group_id}/most", True, 1, Query(self.id, group_id, deep=True), message=message)
+        limit = Limit(
+            f"{group_id}/most", True, 1, Query(Within(self.id), group_id, deep=True), message=message
+        )
         return Entry(
             group_id,
             group_id,

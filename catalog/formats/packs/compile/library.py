@@ -19,6 +19,7 @@ from catalog.rules import (
     Query,
     Reading,
     Rule,
+    Scope,
     Source,
     Stat,
     Table,
@@ -56,7 +57,7 @@ def stat_id(name: str) -> str:
     return f"stat:{name.casefold()}"
 
 
-def has(scope: str, target: str, deep: bool = False) -> Condition:
+def has(scope: Scope, target: str, deep: bool = False) -> Condition:
     return Comparison(Query(scope, target, deep=deep, child_forces=True), Test.AT_LEAST, 1)
 
 

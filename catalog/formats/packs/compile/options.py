@@ -18,6 +18,7 @@ from catalog.rules import (
     Op,
     Query,
     Repeat,
+    Within,
     Years,
     all_of,
     by_field,
@@ -122,7 +123,7 @@ class OptionCompiler(UnitPlan):
         """Two options of one picked model are tied on that model alone."""
         target = self.option_id(option.id)
         on_one_model = option.model and option.model == beside.model and not self.models[option.model].count
-        return has(p.PARENT, target) if on_one_model else has(self.id, target, deep=True)
+        return has(p.PARENT, target) if on_one_model else has(Within(self.id), target, deep=True)
 
     def _ties(self, option: s.Option, source: str) -> list[Limit]:
         """Requires and excludes."""
@@ -160,7 +161,7 @@ class OptionCompiler(UnitPlan):
             return none_of(*givers)
         # The models' own swaps come first, and may leave none for the unit's.
         own = [
-            Query(self.id, self.option_id(other.id), deep=True)
+            Query(Within(self.id), self.option_id(other.id), deep=True)
             for other in self.unit.options
             if other.model and weapon in other.replaced
         ]

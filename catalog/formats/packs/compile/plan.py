@@ -3,7 +3,7 @@
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.compile.kit import Kit
 from catalog.formats.packs.compile.library import Library, unit_id
-from catalog.rules import Code, Limit, Query, Years, year_limits
+from catalog.rules import Code, Limit, Query, Within, Years, year_limits
 from catalog.rules import primitives as p
 
 
@@ -45,7 +45,7 @@ class UnitPlan:
         for option in self.unit.options:
             is_own = option.model == model.id and self.is_alone(model)
             if is_own or not (option.model or option.adds_model):
-                kit.take(option, Query(self.id, self.option_id(option.id)))
+                kit.take(option, Query(Within(self.id), self.option_id(option.id)))
         return kit
 
     def is_alone(self, model: s.UnitModel) -> bool:

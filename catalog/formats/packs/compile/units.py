@@ -21,6 +21,7 @@ from catalog.rules import (
     Op,
     Query,
     Repeat,
+    Scope,
     Years,
     by_field,
     literal,
@@ -136,7 +137,7 @@ class UnitCompiler(UnitPlan):
             if not model.profiles
         ]
 
-    def _renamings(self, model: s.UnitModel, scope: str) -> list[Effect]:
+    def _renamings(self, model: s.UnitModel, scope: Scope) -> list[Effect]:
         versions = [each for each in self.unit.options if each.model == model.id and each.is_version]
         return [Effect(Op.SET, p.NAME, each.name, has(scope, self.option_id(each.id))) for each in versions]
 

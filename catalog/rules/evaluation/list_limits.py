@@ -1,0 +1,31 @@
+"""A list's own settings, as the ordinary limits of the list as a whole."""
+
+from collections.abc import Iterator
+
+from catalog.rules.evaluation.nodes import Roster
+from catalog.rules.game import primitives as p
+from catalog.rules.game.primitives import Limit, Query, literal
+from catalog.rules.game.rulebook import Category
+
+COST_LIMIT = "cost-limit"
+HOUSE_LIMIT = "house-limit"
+HOUSE_SOURCE = "House limit"
+
+
+def list_limits(roster: Roster) -> Iterator[Limit]:
+    names = {cost.id: cost.name for cost in roster.rulebook.costs}
+    for key, most in roster.limits.items():
+        message = f"This list costs $count {literal(names[key])}, $excess over its limit of $bound."
+        yield Limit(COST_LIMIT, True, most, Query(p.ROSTER, p.ANY, key, True, True), message=message)
+    for key, count in roster.army.house_limits.items():
+        if category := house_category(roster, key):
+            what = literal(category.counted_as or category.name)
+            message = f"The house limit on {what} is $bound, and this list has $count."
+            # A unit whose models share its category counts once.
+            query = Query(p.ROSTER, key, deep=True, child_forces=True, outermost=True)
+            yield Limit(HOUSE_LIMIT, True, count, query, message=message, source=HOUSE_SOURCE, house_key=key)
+
+
+def house_category(roster: Roster, key: str) -> Category | None:
+    factions = [force.faction for force in roster.all_forces()] or [roster.rulebook.common]
+    return next((each.codex.categories[key] for each in factions if key in each.codex.categories), None)
