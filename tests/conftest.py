@@ -25,6 +25,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# At Python's own pace, the collector would walk all that tests keep cached again and again.
+gc.set_threshold(20_000)
 
 
 def pytest_itemcollected(item):
@@ -32,12 +34,6 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.slow)
     if item.get_closest_marker("django_db") or {"db", "transactional_db", "new_site"} & {*item.fixturenames}:
         item.add_marker(pytest.mark.database)
-
-
-def pytest_collection_finish():
-    # What is loaded by now stays to the end, and the collector would walk it again and again.
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
