@@ -30,6 +30,7 @@ def report(path: str, evaluation: Evaluation) -> dict[str, Any]:
         "file": path,
         "verdict": evaluation.verdict,
         "costs": {name: for_json(cost) for name, cost in evaluation.costs_by_name.items()},
+        "total_is_uncertain": evaluation.total_is_unsure,
         "findings": [
             {name: getattr(finding, name) for name in ("level", "code", "entry", "message", "source")}
             for finding in evaluation.findings

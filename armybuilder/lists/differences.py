@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from catalog.display.amounts import cost_text, total_text
+from catalog.display.attachments import attachment_texts
 from catalog.display.tables import cell_text, rules_in, stat_tables
 from catalog.rules import (
     Evaluation,
@@ -149,6 +150,7 @@ def _facts(node: Node) -> dict[str, str]:
         facts["In Service"] = f"{years.start or 'unknown'}{f'–{years.until}' if years.until else ''}"
     if node.pick:
         facts |= {"Name": node.pick.name, "Note": node.pick.note, "Secret note": node.pick.secret_note}
+    facts["Attachment"] = ", ".join(attachment_texts(node))
     final = details_of(node)
     facts["Text"] = node.entry.info.text
     facts["Weapons"] = ", ".join(profile.name for profile in final.profiles if profile.table.for_weapons)

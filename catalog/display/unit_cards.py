@@ -1,8 +1,11 @@
 """What the builder and the sheets both say of a unit in a list."""
 
+from decimal import Decimal
+
 from catalog.display.amounts import cost_text
 from catalog.rules import (
     Category,
+    Code,
     Evaluation,
     ForceNode,
     Node,
@@ -43,8 +46,25 @@ def problems_by_uid(evaluation: Evaluation) -> dict[str, list[str]]:
     return found
 
 
+def messages_by_uid(evaluation: Evaluation) -> dict[str, list[str]]:
+    """The warnings and notes that the game's data raises, under their units and forces."""
+    found: dict[str, list[str]] = {}
+    for finding in evaluation.notes:
+        if finding.code in (Code.DATA_WARNING, Code.DATA_INFO):
+            for uid in filter(evaluation.nodes.__contains__, finding.picks):
+                found.setdefault(owner_of(evaluation.nodes[uid]).uid, []).append(finding.message)
+    return found
+
+
 def owner_of(node: Node) -> Node:
     return node if isinstance(node, ForceNode) else node.unit
+
+
+def joint_cost(group: list[Node]) -> str:
+    """Of a unit with its leaders."""
+    rulebook, costs = group[0].roster.rulebook, [total_costs(unit) for unit in group]
+    summed = {kind.id: sum((each[kind.id] for each in costs), Decimal(0)) for kind in rulebook.costs}
+    return cost_text(rulebook, summed, with_zero=True)
 
 
 def unit_cost(unit: Node) -> str:

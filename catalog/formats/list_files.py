@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any
@@ -11,11 +11,12 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.documents import Line, Schema, Text, read_document, write_yaml
+from catalog.formats.documents import Document, Line, Schema, Text, read_document, write_yaml
 from catalog.formats.text_files import check_size
 from catalog.rules import (
     WRITE_IN,
     Army,
+    Attachment,
     Force,
     Heading,
     Pick,
@@ -51,9 +52,14 @@ def _each_once(named: dict[str, Any]) -> dict[str, Any]:
     return named
 
 
+def _one_or_several(given: Any) -> Any:
+    return [given] if isinstance(given, str | dict) else given
+
+
 Key = Annotated[Line, StringConstraints(min_length=1, max_length=1000)]
 OptionalKey = Annotated[Line, StringConstraints(max_length=1000)]
 Name = Annotated[Line, StringConstraints(max_length=bounds.LONGEST_NAME)]
+Ref = Annotated[Name, AfterValidator(str.casefold)]
 Note = Annotated[Text, StringConstraints(max_length=bounds.LONGEST_NOTE)]
 Year = Annotated[int, Field(ge=1, le=bounds.LATEST_YEAR)]
 Amount = Annotated[
@@ -88,6 +94,15 @@ class WriteInFields(Schema):
         )
 
 
+class AttachmentFields(Schema):
+    to: Ref
+    association: OptionalKey = ""
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        return {"to": data} if isinstance(data, str) else data
+
+
 class PickFields(Schema):
     entry: Key
     count: Annotated[int, Field(ge=1, le=bounds.HIGHEST_COUNT)] = 1
@@ -96,6 +111,8 @@ class PickFields(Schema):
     secret_note: Note = ""
     label: OptionalKey = ""
     write_in: WriteInFields | None = None
+    ref: Ref = ""
+    attachments: Annotated[list[AttachmentFields], BeforeValidator(_one_or_several)] = []
     picks: "list[PickFields]" = []
 
     @classmethod
@@ -108,7 +125,16 @@ class PickFields(Schema):
         picks = tuple(pick.as_pick() for pick in self.picks)
         write_in = self.write_in.as_write_in() if self.write_in else None
         return Pick(
-            self.entry, self.count, picks, self.name, self.note, self.secret_note, write_in, self.label
+            self.entry,
+            self.count,
+            picks,
+            self.name,
+            self.note,
+            self.secret_note,
+            write_in,
+            self.label,
+            ref=self.ref,
+            attachments=tuple(Attachment(each.to, each.association) for each in self.attachments),
         )
 
 
@@ -189,9 +215,35 @@ def read_list_file(data: bytes, file: str = "") -> ListFile:
         army = fields.as_army()
         if excess := bounds.excess(army):
             raise BadInputError(excess, place="forces")
+        _check_attachments(army, document)
     except BadInputError as error:
         raise error.in_file(file) from None
     return ListFile(army, fields.revision.lower())
+
+
+Place = tuple[str | int, ...]
+
+
+def _placed_picks(holder: Army | Force | Pick, place: Place = ()) -> Iterator[tuple[Place, Pick]]:
+    for branch in ("picks", "forces"):
+        for index, part in enumerate(getattr(holder, branch, ())):
+            if isinstance(part, Pick):
+                yield (*place, branch, index), part
+            yield from _placed_picks(part, (*place, branch, index))
+
+
+def _check_attachments(army: Army, document: Document) -> None:
+    picks = list(_placed_picks(army))
+    refs: dict[str, Place] = {}
+    for place, pick in picks:
+        if pick.ref and (first := refs.setdefault(pick.ref, place)) != place:
+            cause = f"“{pick.ref}” is already the ref of another pick ({document.place(first)})"
+            raise BadInputError(cause, place=document.place((*place, "ref")))
+    for place, pick in picks:
+        for index, each in enumerate(pick.attachments):
+            if refs.get(each.to, place) == place:
+                cause = f"no other pick has “ref: {each.to}”"
+                raise BadInputError(cause, place=document.place((*place, "attachments", index)))
 
 
 def write_list_file(army: Army, revision: str = "") -> str:
@@ -243,6 +295,8 @@ def _pick_data(pick: Pick) -> str | dict[str, Any]:
         note=pick.note,
         secret_note=pick.secret_note,
         write_in=write_in_data(pick.write_in) if pick.write_in else None,
+        ref=pick.ref,
+        attachments=[_filled(to=each.to, association=each.association) for each in pick.attachments],
         picks=[_pick_data(inner) for inner in pick.picks],
     )
     return pick.entry if len(fields) == 1 else fields

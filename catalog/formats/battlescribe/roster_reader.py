@@ -31,6 +31,7 @@ from catalog.rules import (
     Slot,
     WriteIn,
     bounds,
+    changes,
     fresh_copy,
     plain,
 )
@@ -39,8 +40,9 @@ LARGEST_ROSTER = 20 * 2**20
 
 _SUFFIXES = (".ros", ".json", ".xml")
 
-# The format has no place for house limits, so they ride in tags, which BattleScribe keeps.
+# The format has no place for house limits or attachments, so they ride in tags, which BattleScribe keeps.
 HOUSE_LIMIT_TAG = "house-limit:"
+ATTACHMENT_TAG = "attachment:"  # Then the ids of the two selections, as "leader:squad".
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,16 @@ class RosterFile:
             for key, name, amount in _amounts(root, "costLimits")
             if 0 <= amount <= bounds.HIGHEST_COST and (amount or not rulebook.is_new_recruit)
         }
-        tags = ((tag.get("id", ""), tag.get("name", "")) for tag in root.iterfind("tags/tag"))
+        tags = [(tag.get("id", ""), tag.get("name", "")) for tag in root.iterfind("tags/tag")]
         house_limits = {
             key.removeprefix(HOUSE_LIMIT_TAG): min(int(most), bounds.HIGHEST_COUNT)
             for key, most in tags
             if key.startswith(HOUSE_LIMIT_TAG) and most.isdecimal() and len(most) < 9
         }
-        forces = tuple(_force(rulebook, each) for each in root.iterfind("forces/force"))
+        uids: dict[str, str] = {}
+        forces = tuple(_force(rulebook, each, uids) for each in root.iterfind("forces/force"))
         army = Army(rulebook.id, _name(root, "name"), forces, None, limits, house_limits, note=_note(root))
-        if excess := bounds.excess(army):
+        if excess := bounds.excess(army) or bounds.excess(army := _with_attachments(army, tags, uids)):
             raise BadInputError(excess)
         return army
 
@@ -118,6 +121,19 @@ def read_roster(data: bytes, file: str = "") -> RosterFile:
     return RosterFile(root)
 
 
+def _with_attachments(army: Army, tags: list[tuple[str, str]], uids: dict[str, str]) -> Army:
+    """A tag outlives its selections where another program removes them, and then means nothing."""
+    pairs = [
+        (uids[ends[0]], uids[ends[1]], one_line(name)[: bounds.LONGEST_NAME])
+        for key, name in tags
+        if key.startswith(ATTACHMENT_TAG) and len(ends := key.split(":")[1:]) == 2
+        if ends[0] != ends[1] and set(ends) <= uids.keys()
+    ]
+    for uid, other, association in pairs[: bounds.MOST_ATTACHMENTS + 1]:
+        army = changes.attach(army, uid, other, association)
+    return army
+
+
 def _amounts(root: Element, section: str) -> Iterator[tuple[str, str, Decimal]]:
     for element in root.iterfind(f"{section}/*"):
         if (amount := number(element.get("value"))) is not None:
@@ -147,7 +163,8 @@ def _checked_note(note: str, element: Element) -> str:
     return note.strip()
 
 
-def _force(rulebook: Rulebook, element: Element) -> Force:
+def _force(rulebook: Rulebook, element: Element, uids: dict[str, str]) -> Force:
+    """Notes in `uids` which pick each selection becomes."""
     faction_id, faction_name = element.get("catalogueId", ""), _name(element, "catalogueName")
     faction = rulebook.faction(faction_id) or rulebook.faction(faction_name)
     codex = (faction or rulebook.common).codex
@@ -162,8 +179,8 @@ def _force(rulebook: Rulebook, element: Element) -> Force:
         # What the game no longer has is kept under its name, which tells a player more than its id.
         faction=faction.key if faction else faction_name or one_line(faction_id)[:200] or "unknown",
         type=_force_type(codex, type_id) or _name(element, "name") or one_line(type_id)[:200],
-        picks=tuple(pick for each in selections for pick in _picks(each, codex.menu, [])),
-        forces=tuple(_force(rulebook, each) for each in element.iterfind("forces/force")),
+        picks=tuple(pick for each in selections for pick in _picks(each, codex.menu, [], uids)),
+        forces=tuple(_force(rulebook, each, uids) for each in element.iterfind("forces/force")),
         name=_name(element),
         note=_note(element),
         headings={key: heading for key, heading in headings.items() if key and heading != Heading()},
@@ -183,7 +200,7 @@ def _is_negative(selection: Element) -> bool:
     return (number(selection.get("number")) or 0) < 0
 
 
-def _picks(element: Element, menu: Menu, links: list[str]) -> list[Pick]:
+def _picks(element: Element, menu: Menu, links: list[str], uids: dict[str, str]) -> list[Pick]:
     """The selection as picks whose counts add up to its number, which is multiplied through its parents."""
     total = 0 if _is_negative(element) else number(element.get("number", "1"))
     if not isinstance(total, int) or not 0 <= total <= bounds.MOST_COPIES:
@@ -198,10 +215,11 @@ def _picks(element: Element, menu: Menu, links: list[str]) -> list[Pick]:
     inner = [
         pick
         for each in element.iterfind("selections/selection")
-        for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, path[:-1])
+        for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, path[:-1], uids)
     ]
     note, secret = (_checked_note(each, element) for each in split_notes(_notes_text(element)))
     pick = Pick(slot.key if slot else key, total, (), _name(element), note, secret, _write_in(element))
+    uids[element.get("id", "")] = pick.uid
     return _per_copy(replace(pick, label=slot.entry.name if slot else _name(element, "name")), inner)
 
 
@@ -212,7 +230,8 @@ def _per_copy(pick: Pick, inner: list[Pick]) -> list[Pick]:
     for start, end in pairwise(cuts):
         counts = ((each, each.count // pick.count + (start < each.count % pick.count)) for each in inner)
         own = tuple(replace(each, count=count) for each, count in counts if count)
-        picks.append(fresh_copy(replace(pick, count=end - start, picks=own)))
+        share = replace(pick, count=end - start, picks=own)
+        picks.append(fresh_copy(share) if picks else share)
         # Uneven shares inside uneven shares multiply.
         if (size := size + sum(1 for _ in picks[-1].walk())) > bounds.MOST_PICKS:
             raise BadInputError(f"a list may have at most {bounds.MOST_PICKS:,} picks")

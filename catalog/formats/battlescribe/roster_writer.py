@@ -10,7 +10,7 @@ from lxml import etree
 
 from catalog.formats.battlescribe.markup import Element
 from catalog.formats.battlescribe.notes import join_notes
-from catalog.formats.battlescribe.roster_reader import HOUSE_LIMIT_TAG
+from catalog.formats.battlescribe.roster_reader import ATTACHMENT_TAG, HOUSE_LIMIT_TAG
 from catalog.formats.list_files import write_in_data
 from catalog.formats.text_files import printable
 from catalog.rules import (
@@ -29,6 +29,7 @@ from catalog.rules import (
     final_rule,
     final_source,
     for_json,
+    links_from,
     name_of,
     own_costs,
     plain,
@@ -84,6 +85,10 @@ def write_ros(evaluation: Evaluation) -> bytes:
     tags = _add(root, "tags")
     for key, most in army.house_limits.items():
         _add(tags, "tag", id=HOUSE_LIMIT_TAG + key, name=str(most))
+    for link in (link for node in evaluation.roster.all_picks() for link in links_from(node)):
+        if link.is_chosen:
+            key = f"{ATTACHMENT_TAG}{link.source.uid}:{link.target.uid}"
+            _add(tags, "tag", id=key, name=link.association.name or link.association.id)
     for section in [each for each in root.iter() if not (len(each) or each.text or each.attrib)]:
         # Yellowscribe fails on a rule with no description, but not on an empty one.
         if (parent := section.getparent()) is not None and section.tag != f"{{{NAMESPACE}}}description":

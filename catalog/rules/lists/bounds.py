@@ -4,6 +4,7 @@ from catalog.rules.lists.army import Army, Force, Pick
 
 MOST_PICKS = 3000
 MOST_FORCES = 50
+MOST_ATTACHMENTS = 200
 DEEPEST = 16
 HIGHEST_COUNT = 10_000  # Some games count a points limit in picks.
 MOST_COPIES = 100_000  # Of one pick, multiplied through its parents.
@@ -24,6 +25,8 @@ def excess(army: Army) -> str:
         return f"a list may have at most {MOST_FORCES} forces"
     if len(parts) - forces > MOST_PICKS:
         return f"a list may have at most {MOST_PICKS:,} picks"
+    if sum(len(part.attachments) for part in parts if isinstance(part, Pick)) > MOST_ATTACHMENTS:
+        return f"a list may have at most {MOST_ATTACHMENTS} attachments"
     if sum(map(_text_length, parts)) > MOST_TEXT:
         return f"a list's names and notes may come to at most {MOST_TEXT:,} characters"
     return next((cause for force in army.forces if (cause := _excess_in(force, 1, 1))), "")

@@ -60,6 +60,16 @@ def remove(army: Army, uid: str) -> Army:
         if isinstance(part, Pick) and any(each.to in refs for each in part.attachments):
             kept = tuple(each for each in part.attachments if each.to not in refs)
             army = update(army, part.uid, attachments=kept)
+    return _without_spare_refs(army) if any(getattr(part, "attachments", ()) for part in gone) else army
+
+
+def _without_spare_refs(army: Army) -> Army:
+    """So that attaching and then detaching leaves the list as it was."""
+    picks = [part for part in army.walk() if isinstance(part, Pick)]
+    used = {each.to for pick in picks for each in pick.attachments}
+    for pick in picks:
+        if pick.ref and pick.ref not in used:
+            army = update(army, pick.uid, ref="")
     return army
 
 
@@ -83,7 +93,7 @@ def detach(army: Army, uid: str, other: str = "") -> Army:
             replace(pick, attachments=tuple(each for each in pick.attachments if other and each.to != ref))
         ]
 
-    return swap(army, uid, freed)
+    return _without_spare_refs(swap(army, uid, freed))
 
 
 def add_pick(army: Army, holder: str, pick: Pick) -> Army:
@@ -128,7 +138,9 @@ def trade_places(army: Army, uid: str, other: str) -> Army:
 
 def fresh_copy(part: Part) -> Part:
     """What is attached within it stays so in the copy, and the copy is attached to nothing else."""
-    return _copy(part, {each.ref: new_uid() for each in part.walk() if isinstance(each, Pick) and each.ref})
+    picks = [each for each in part.walk() if isinstance(each, Pick)]
+    used = {each.to for pick in picks for each in pick.attachments}
+    return _copy(part, {pick.ref: new_uid() for pick in picks if pick.ref in used})
 
 
 def _copy(part: Part, refs: dict[str, str]) -> Part:

@@ -1,0 +1,63 @@
+from decimal import Decimal
+
+import pytest
+
+from armybuilder.commands.check import report
+from armybuilder.sheets.choices import Choices
+from armybuilder.sheets.sheet import make_sheet
+from catalog.display.amounts import cost_text, total_text
+from catalog.rules import Pick, changes, evaluate_army
+from tests.battlescribe_xml import entry, modifier, rulebook
+from tests.leaders import MARCHERS, SYSTEM, game, host, led
+from tests.sheets.reading import FORMATS, said, squeezed
+
+
+def sheet_of(army, book=None, **choices):
+    return make_sheet(evaluate_army(book or game(), army), Choices(**choices))
+
+
+def test_a_leader_and_its_unit_are_one_block_in_the_units_place():
+    sheet = sheet_of(led(Pick("swift-boots")))
+    assert [(block.title, block.cost) for block in sheet.blocks] == [
+        ("Riders", "80"),
+        ("Pikes", "50"),
+        ("Warden + Pikes", "125"),
+    ]
+    pair = sheet.blocks[-1]
+    assert sum(int(models.cost or 0) for models in pair.models) == 125
+    assert [(table.name, [row.name for row in table.rows]) for table in pair.tables] == [
+        ("Body", ["Warden", "Pikeman"]),
+        ("Knacks (Warden)", ["Parry"]),
+    ]
+    assert [row.stats[0].value for row in pair.tables[0].rows] == ['8"', '5"']
+
+
+@pytest.mark.parametrize("cards", [False, True])
+@pytest.mark.parametrize("kind", FORMATS)
+def test_every_format_has_the_pair_and_the_datas_warning(kind, cards):
+    text = said(sheet_of(led(Pick("cursed-ring")), cards=cards), kind).casefold()
+    for words in ("Warden + Pikes", "Leading Pikes #2", "Its own rules: Unseen", "before taking Cursed ring"):
+        assert squeezed(words).casefold() in text
+    assert "fame" not in text
+
+
+def test_a_unit_keeps_its_counters_when_a_leader_joins_it():
+    def keys(army):
+        return {each.key for track in sheet_of(army).blocks[-1].tracking.tracks for each in track.counters}
+
+    army = led()
+    assert keys(changes.detach(army, army.forces[0].picks[0].uid)) < keys(army)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_total_that_an_unfollowed_rule_could_change_says_so(kind):
+    odd = entry("odd", 10, "foot", modifiers=[modifier("halve", "pts", 1)])
+    book = rulebook(SYSTEM, MARCHERS | {"selectionEntries": [odd]})
+    assert "10pts(uncertain)" in said(sheet_of(host(Pick("odd")), book), kind).casefold()
+    assert report("", evaluate_army(book, host(Pick("odd"))))["total_is_uncertain"]
+    assert total_text(evaluate_army(book, host())) == "0 pts"
+
+
+def test_costs_show_two_decimals_at_most():
+    assert cost_text(game(), {"pts": Decimal(100) / 3, "fame": Decimal(1)}) == "33.33"
+    assert cost_text(game(), {"pts": Decimal("0.001")}, change=True) == ""
