@@ -9,6 +9,7 @@ from catalog.rules import Force, Pick, build, changes, choices, flattened, offer
 from tests import battlescribe_xml, games
 
 CATEGORIES = ["leaders", "troops", "guns"]
+SHARED = ["radio", "flag"]
 WORDS = ["", "", "", "Ёжик", 'a "b": #c', "<i>&amp;</i>", "- no", "1:2", "null", "010", "🎲 'x'"]
 
 # Hypothesis seeds these, and its profile fixes that seed.
@@ -26,40 +27,68 @@ def _bounds(random, owner, most_least=1, scope="parent"):
     ]
 
 
-def _entry(random, key, kind, units):
-    entry = {"id": key, "name": key.title(), "type": kind, "constraints": _bounds(random, key)}
+def _query(random, targets):
+    return {
+        "field": "selections",
+        "scope": random.choice(["force", "roster"]),
+        "childId": random.choice(targets),
+        "shared": True,
+        "includeChildSelections": True,
+        "includeChildForces": True,
+    }
+
+
+def _modifier(random, entry, units):
+    things = [*units, *SHARED, *(f"{unit}-kit" for unit in units)]
+    change = random.choice(
+        [
+            {"type": "increment", "field": "pts", "value": 7},
+            {"type": "set", "field": "hidden", "value": True},
+            {"type": "add", "field": "category", "value": random.choice(CATEGORIES)},
+            *({"type": "increment", "field": each["id"], "value": 1} for each in entry["constraints"]),
+            *({"type": "decrement", "field": each["id"], "value": 1} for each in entry["constraints"][-1:]),
+        ]
+    )
+    # A category that rests on categories would rest on the list's order.
+    query = _query(random, things if change["field"] == "category" else [*things, *CATEGORIES])
+    if change["type"] == "increment" and random.random() < 0.5:
+        return {**change, "repeats": [{**query, "value": random.choice([1, 2]), "repeats": 1}]}
+    if change["field"] == "category" and random.random() < 0.3:
+        change |= {"scope": "force", "affects": f"entries.recursive.{random.choice(things)}"}
+    test = {"type": random.choice(["atLeast", "lessThan"]), "value": random.choice([1, 2])}
+    return {**change, "conditions": [query | test]}
+
+
+def _entry(random, key, kind, units, constraints=None):
+    constraints = _bounds(random, key) if constraints is None else constraints
+    entry = {"id": key, "name": key.title(), "type": kind, "constraints": constraints}
     entry["costs"] = [{"name": "pts", "typeId": "pts", "value": random.choice([0, 2.5, 5, 10, 30])}]
     if random.random() < 0.3:
-        change = random.choice(
-            [
-                {"type": "increment", "field": "pts", "value": 7},
-                {"type": "set", "field": "hidden", "value": True},
-                *({"type": "increment", "field": each["id"], "value": 1} for each in entry["constraints"]),
-            ]
-        )
-        condition = {
-            "type": random.choice(["atLeast", "lessThan"]),
-            "value": random.choice([1, 2]),
-            "field": "selections",
-            "scope": random.choice(["force", "roster"]),
-            "childId": random.choice([*units, *CATEGORIES, *(f"{unit}-kit" for unit in units)]),
-            "shared": True,
-            "includeChildSelections": True,
-            "includeChildForces": True,
-        }
-        entry["modifiers"] = [{**change, "conditions": [condition]}]
+        entry["modifiers"] = [_modifier(random, entry, units)]
     return entry
 
 
+def _link(random, key, units):
+    link = {**_entry(random, key, "selectionEntry", units), "targetId": random.choice(SHARED)}
+    return link if random.random() < 0.5 else {**link, "costs": []}
+
+
+def _in_category(key, category, primary=True):
+    return [{"id": f"{key}-is", "targetId": category, "primary": primary}]
+
+
 def _unit(random, key, units):
-    arms = [{**_entry(random, f"{key}-arm-{n}", "upgrade", units), "constraints": []} for n in range(3)]
+    arms = [_entry(random, f"{key}-arm-{n}", "upgrade", units, []) for n in range(3)]
     group = {"id": f"{key}-arms", "name": "Arms", "constraints": _bounds(random, f"{key}-arms")}
+    category = random.choice(CATEGORIES)
     model = _entry(random, f"{key}-model", "model", units)
     model["selectionEntries"] = [_entry(random, f"{key}-kit", "upgrade", units)]
+    model["entryLinks"] = [_link(random, f"{key}-link", units)] if random.random() < 0.6 else []
+    if random.random() < 0.4:
+        model["categoryLinks"] = _in_category(model["id"], random.choice([category, *CATEGORIES]), False)
     return {
-        **_entry(random, key, "unit", units),
-        "constraints": _bounds(random, key, 0, random.choice(["parent", "roster"])),
-        "categoryLinks": [{"id": f"{key}-is", "targetId": random.choice(CATEGORIES), "primary": True}],
+        **_entry(random, key, "unit", units, _bounds(random, key, 0, random.choice(["parent", "roster"]))),
+        "categoryLinks": _in_category(key, category),
         "selectionEntries": [model],
         "selectionEntryGroups": [{**group, "selectionEntries": arms}],
     }
@@ -70,11 +99,19 @@ def made_up_game(random):
     slots = [
         {"id": f"slot-{key}", "targetId": key, "constraints": _bounds(random, key, 2)} for key in CATEGORIES
     ]
+    shared = [
+        _entry(random, key, "upgrade", units, _bounds(random, key, 0, random.choice(["parent", "roster"])))
+        for key in SHARED
+    ]
+    for entry in shared:
+        for limit in entry["constraints"]:
+            limit["includeChildSelections"] = limit["scope"] == "roster"
     return battlescribe_xml.rulebook(
         {
             "costTypes": [{"id": "pts", "name": "pts"}],
             "categoryEntries": [{"id": key, "name": key.title()} for key in CATEGORIES],
             "forceEntries": [{"id": "band", "name": "Band", "categoryLinks": slots}],
+            "sharedSelectionEntries": shared,
         },
         {"selectionEntries": [_unit(random, key, units) for key in units]},
     )
@@ -102,6 +139,9 @@ def any_army(random, rulebook):
         faction = random.choice(rulebook.playable_factions)
         force = Force(faction.key, random.choice(faction.codex.force_types).key)
         army = choices.add_force(rulebook, army, force)
+    if random.random() < 0.5:
+        categories = sorted(build(rulebook, army).forces[0].faction.codex.categories)
+        army = replace(army, house_limits={random.choice(categories): random.randrange(4)})
     for _ in range(random.randrange(14)):
         army = _any_edit(random, build(rulebook, army))
     return army

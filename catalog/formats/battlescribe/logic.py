@@ -70,7 +70,7 @@ _PLACEHOLDERS = {
     "total": "bound",
     "difference": "excess",
     "of": "what",
-    "this": "what",
+    "this": "this",
     "field": "measure",
     "scope": "holder",
     "%": "percent",

@@ -86,6 +86,7 @@ def sentence(found: LimitStatus) -> str:
             bound=bound,
             excess=plain(round(abs(Decimal(found.excess)), 2)),
             what=name,
+            this=name_of(node),
             measure=cost or ("forces" if found.query.field == p.FORCES else "picks"),
             percent="%" if found.query.percent else "",
             holder=holder,

@@ -167,7 +167,7 @@ Effects = Mapping[str, tuple[Effect, ...]]
 class Limit(NamedTuple):
     """A minimum or a maximum. A negative bound is no limit, unless the limit is `signed`.
 
-    `message` is a `string.Template` that may use $count, $bound, $excess, $what, $measure, $year,
+    `message` is a `string.Template` that may use $count, $bound, $excess, $this, $what, $measure, $year,
     $holder, $force, and $in_ before a scope's name. Without one, the engine words the finding.
     A house limit on `house_key` takes this limit's place.
     """

@@ -14,7 +14,9 @@ from catalog.rules import (
     flattened,
     offers_for,
     parts_of,
+    total_costs,
 )
+from catalog.rules.evaluation.checks import check
 from tests.generated import any_game, any_list, randoms
 
 
@@ -70,6 +72,34 @@ def test_the_price_shown_on_an_option_is_what_choosing_it_costs(random):
             after = evaluate_army(rulebook, take(holder, offer.slot))
 
             assert offer.price == {key: after.costs[key] - cost for key, cost in before.costs.items()}
+
+
+def excesses(evaluation):
+    """By how much each maximum is broken. The list's cost limit is shown by prices, and blocks nothing."""
+    limits = ((each, each.breach) for each in evaluation.problems if each.breach and each.breach.field)
+    return {
+        (each.id, breach.targets): breach.count - breach.bound
+        for each, breach in limits
+        if breach.count > breach.bound and breach.rule != "cost-limit"
+    }
+
+
+@given(randoms)
+@settings(max_examples=60)
+def test_an_offer_is_blocked_just_when_taking_it_breaks_a_maximum(random):
+    rulebook, army = any_list(random)
+    before = evaluate_army(rulebook, army)
+    was = excesses(before)
+    for holder in (*before.roster.all_forces(), *before.roster.all_picks()):
+        for offer in flattened(offers_for(holder)):
+            if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
+                continue
+            take = choices.choose if offer.control is Control.RADIO else choices.add
+            now = excesses(evaluate_army(rulebook, take(holder, offer.slot)))
+
+            assert bool(offer.reason) == any(excess > was.get(key, 0) for key, excess in now.items())
+    # Judging an offer leaves no trace in the list.
+    assert (total_costs(before.roster), check(before.roster)) == (before.costs, list(before.findings))
 
 
 @given(randoms)
