@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from catalog.display.amounts import cost_text, total_text
 from catalog.display.attachments import attachment_texts
+from catalog.display.rich_text import as_words
 from catalog.display.tables import cell_text, rules_in, stat_tables
 from catalog.rules import (
     Evaluation,
@@ -197,4 +198,4 @@ def _rule_texts(evaluation: Evaluation) -> dict[str, str]:
     tables = stat_tables(("", profile) for final in finals for profile in final.profiles)
     rules = [rule for final in finals for rule in final.rules]
     rules += [rule for force in evaluation.roster.all_forces() for rule in force.faction.codex.rules]
-    return {rule.name: rule.text or "" for rule in rules_in(tables, rules)}
+    return {rule.name: as_words(rule) for rule in rules_in(tables, rules)}

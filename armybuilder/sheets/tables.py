@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from catalog.display.rich_text import as_words
 from catalog.display.tables import Row, StatTable, stat_tables
 from catalog.rules import Profile, Stat
 
@@ -56,7 +57,7 @@ class SheetTable(StatTable):
         return max(len(self.columns[index]), self._longest(index)) + 1
 
     def _longest(self, index: int) -> int:
-        return max(len(row.stats[index].value or "") for row in self.rows)
+        return max(len(as_words(row.stats[index])) for row in self.rows)
 
 
 def sheet_tables(held: Iterable[tuple[str, Profile]]) -> list[SheetTable]:

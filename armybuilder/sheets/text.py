@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from armybuilder.sheets.counters import Counter
 from armybuilder.sheets.sheet import Block, Models, Sheet
 from armybuilder.sheets.tables import SheetTable
+from catalog.display.rich_text import as_words
 from catalog.display.tables import cell_text
 from catalog.rules import NOT_IN_SOURCE, Finding, Rule, Stat
 
@@ -111,7 +112,7 @@ def _cards(sheet: Sheet, out: PlainText) -> Iterator[str]:
 
 def _rules(out: PlainText, defined: list[Rule], undefined: list[Rule], with_text: bool) -> Iterator[str]:
     if with_text:
-        yield from (out.paragraph(f"{rule.name}: {rule.text}") for rule in defined)
+        yield from (out.paragraph(f"{rule.name}: {as_words(rule)}") for rule in defined)
     elif defined:
         yield out.paragraph(f"In use: {_names(defined)}.")
     if undefined:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from catalog.display.rich_text import as_words
 from catalog.rules import NOT_IN_SOURCE, Profile, Reading, Rule, Stat, Table, Trait
 
 
@@ -44,11 +45,11 @@ class StatTable:
     @property
     def is_prose(self) -> bool:
         """Whether its cells are sentences, which read badly when centred."""
-        return any(len(stat.value or "") > 30 for row in self.rows for stat in row.stats)
+        return any(len(as_words(stat)) > 30 for row in self.rows for stat in row.stats)
 
 
 def cell_text(stat: Stat) -> str:
-    return NOT_IN_SOURCE if stat.value is None else stat.value
+    return NOT_IN_SOURCE if stat.value is None else as_words(stat)
 
 
 def stat_tables(held: Iterable[tuple[str, Profile]], with_notes: bool = False) -> list[StatTable]:

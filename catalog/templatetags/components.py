@@ -6,13 +6,15 @@ from functools import lru_cache
 
 from django import template
 from django.templatetags.static import static
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from catalog import rules
+from catalog.display.rich_text import as_html
 from catalog.rules import NOT_IN_SOURCE, Reading, Rule, Stat
 
 register = template.Library()
+register.filter("styled", as_html)
 
 
 @register.filter
@@ -57,10 +59,8 @@ def stat_cell(stat: Stat) -> SafeString:
     if stat.value is None:
         return format_html('<span class="unknown">{}</span>', NOT_IN_SOURCE)
     if stat.was is not None:
-        return format_html('<span class="changed">{}</span> <small>({})</small>', stat.value, stat.cause)
-    return (
-        format_html("{} {}", stat.value, reading_mark(stat.reading)) if stat.reading else escape(stat.value)
-    )
+        return format_html('<span class="changed">{}</span> <small>({})</small>', as_html(stat), stat.cause)
+    return format_html("{} {}", as_html(stat), reading_mark(stat.reading)) if stat.reading else as_html(stat)
 
 
 @register.simple_tag

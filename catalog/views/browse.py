@@ -11,6 +11,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from catalog.display.tables import StatTable
 from catalog.display.unit_pages import UnitPage, unit_page
+from catalog.formats.rich_text import plain
 from catalog.formats.text_files import one_line
 from catalog.games.search import matching
 from catalog.models import Game, IndexRow
@@ -28,6 +29,10 @@ class Hit:
     row: IndexRow
     game: Game
     factions: str = ""
+
+    @property
+    def text(self) -> str:
+        return plain(self.row.text) if self.game.origin == Game.Origin.BATTLESCRIBE else self.row.text
 
 
 @require_safe

@@ -115,6 +115,11 @@ class Page:
     def size_of(self, letter):
         return raw.FPDFText_GetFontSize(self._text, letter.index) * abs(self._matrix_of(letter.index).d)
 
+    def font_of(self, letter):
+        name = ctypes.create_string_buffer(200)
+        assert raw.FPDFText_GetFontInfo(self._text, letter.index, name, len(name), None)
+        return name.value.decode()
+
     def colour_of(self, letter):
         """Red, green and blue, up to 255."""
         return answers(raw.FPDFText_GetFillColor, self._text, letter.index, into=[ctypes.c_uint] * 4)[:3]

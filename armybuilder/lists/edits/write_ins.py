@@ -8,6 +8,7 @@ from django.forms.boundfield import BoundField
 
 from armybuilder.lists.edits.base import AmountField, EditForm, NameField, NoteField, YearField, uid_field
 from armybuilder.lists.writer import GONE, MOVED_ON, Change, LatestList, RefusedError
+from catalog.display.rich_text import as_words
 from catalog.rules import (
     WRITE_IN,
     Columns,
@@ -141,7 +142,9 @@ class WriteInForm(EditForm):
                 and item.table.for_weapons
                 and item.name.casefold() == name.casefold()
             ):
-                stats = {stat.name: stat.value[: bounds.LONGEST_NAME] for stat in item.stats if stat.value}
+                stats = {
+                    stat.name: as_words(stat)[: bounds.LONGEST_NAME] for stat in item.stats if stat.value
+                }
                 return WriteInWeapon(item.name, stats, ", ".join(trait.text for trait in item.traits))
         return None
 

@@ -30,9 +30,9 @@
       set text(size: 8pt)
       set par(spacing: 0.85em)
       for rule in unit.rule_texts.texts {
-        let words = term(rule.name, rule.text + if rule.reading { " " + reading })
+        let words = term(rule.name, styled(rule.text) + if rule.reading { " " + reading })
         // A rule of a few lines stays on one card.
-        block(spacing: 0.85em, breakable: rule.text.len() > 400 or "\n" in rule.text, words)
+        block(spacing: 0.85em, breakable: rule.length > 400 or rule.lines > 1, words)
       }
       rule-names(unit.rule_texts)
     }

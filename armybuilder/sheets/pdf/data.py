@@ -7,11 +7,12 @@ from typing import Any
 import segno
 
 from armybuilder.sheets.assets import symbol_sprite
-from armybuilder.sheets.pdf.fitting import Data, breakable, share_for_titles, tight
+from armybuilder.sheets.pdf.fitting import Data, breakable, share_for_titles
 from armybuilder.sheets.pdf.fonts import FontSet, font_set_for
 from armybuilder.sheets.pdf.heights import surely_fits_a_page
 from armybuilder.sheets.pdf.size import check_size, pieces_in, texts_in
 from armybuilder.sheets.pdf.tables import tables_data
+from armybuilder.sheets.pdf.words import bare, words_of
 from armybuilder.sheets.sheet import Block, Models, Sheet, SheetForce
 from catalog.rules import Rule
 
@@ -43,10 +44,16 @@ def sheet_data(sheet: Sheet) -> Data:
 
 def _fitted(data: Any) -> Any:
     if isinstance(data, str):
-        return breakable(_CONTROLS.sub(" ", data.replace("\r\n", "\n")).strip())
+        return _printable(data).strip()
+    if isinstance(data, dict) and "span" in data:
+        return data | {"span": _printable(data["span"])}  # Its spaces part it from the spans beside it.
     if isinstance(data, dict):
         return {key: item if key == "symbol" else _fitted(item) for key, item in data.items()}
     return list(map(_fitted, data)) if isinstance(data, list) else data
+
+
+def _printable(text: str) -> str:
+    return breakable(_CONTROLS.sub(" ", text.replace("\r\n", "\n")))
 
 
 def _symbol(name: str) -> str:
@@ -120,7 +127,9 @@ def _rules(defined: list[Rule], undefined: list[Rule], with_text: bool) -> Data:
     texts = [
         {
             "name": rule.name,
-            "text": tight(rule.text),
+            "text": (words := words_of(rule)),
+            "length": len(bare(words)),
+            "lines": bare(words).count("\n") + 1,
             "source": str(rule.source),
             "reading": bool(rule.readings),
         }

@@ -136,9 +136,9 @@
   set text(size: table-size)
   terms(sheet.rules.texts.map(rule => {
     let name = bold(rule.name) + if rule.reading { " " + reading }
-    let words = rule.text + if rule.source != "" { " " + aside(style: "italic", rule.source) }
+    let words = styled(rule.text) + if rule.source != "" { " " + aside(style: "italic", rule.source) }
     // A rule of a few lines is not parted from its name.
-    let is-long = rule.text.len() > 800 or rule.text.split("\n").len() > 12
+    let is-long = rule.length > 800 or rule.lines > 12
     (name, words).map(grid.cell.with(breakable: is-long))
   }))
   rule-names(sheet.rules)

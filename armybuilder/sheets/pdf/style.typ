@@ -32,7 +32,25 @@
   text(size: least, weight: "regular", fill: colour, words),
 )
 #let reading = tag("reading")
-#let term(name, words) = par(if name == "" { words } else { bold(name + ":") + " " + words })
+// Not `par`, which would drop a table from the words.
+#let term(name, words) = parbreak() + if name == "" { words } else { bold(name + ":") + " " + words } + parbreak()
+
+// A rule's text or a stat's value, as `words.py` gives it.
+#let styled(words) = if type(words) == str { words } else {
+  for piece in words {
+    if "rows" in piece {
+      let (head, ..body) = piece.rows.map(row => row.map(styled))
+      block(grid(
+        columns: head.len(), align: left, inset: (x: 3pt, y: 0.32em), stroke: (bottom: hairline),
+        grid.header(..head.map(bold)), ..body.flatten(),
+      ))
+    } else {
+      set text(weight: "bold") if "bold" in piece
+      set text(style: "italic") if "italic" in piece
+      if "small_caps" in piece { smallcaps(piece.span) } else { piece.span }
+    }
+  }
+}
 
 // For a running head, which has one line. The whole name is on the first page.
 #let shortened(words, most) = {

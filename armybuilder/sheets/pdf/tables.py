@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from armybuilder.sheets.pdf.fitting import Data, Need, runs, share_out, tight
+from armybuilder.sheets.pdf.fitting import Data, Need, runs, share_out
+from armybuilder.sheets.pdf.words import Words, bare, words_of
 from armybuilder.sheets.tables import SheetTable
 from catalog.display.tables import Row, cell_text
 from catalog.rules import Stat
@@ -68,7 +69,7 @@ def _grids(table: SheetTable, room: float) -> Iterator[Data]:
         }
 
 
-def _says_something(cell: str | Data, row: Row) -> bool:
+def _says_something(cell: Words | Data, row: Row) -> bool:
     return cell not in ("", "-") and not row.is_unknown
 
 
@@ -84,13 +85,13 @@ def _long_causes(row: Row) -> list[list[str]]:
     return [[f"{stat.name} changed by", stat.cause] for stat in row.stats if _has_long_cause(stat)]
 
 
-def _figure(stat: Stat) -> str | Data:
+def _figure(stat: Stat) -> Words | Data:
     cell = _cell(stat)
     return cell | {"mark": ""} if isinstance(cell, dict) and _has_long_cause(stat) else cell
 
 
-def _cell(stat: Stat) -> str | Data:
-    text = tight(cell_text(stat))
+def _cell(stat: Stat) -> Words | Data:
+    text = cell_text(stat) if stat.value is None else words_of(stat)
     if stat.value is None:
         return {"text": text, "kind": "unknown", "mark": ""}
     if stat.was is not None:
@@ -98,5 +99,5 @@ def _cell(stat: Stat) -> str | Data:
     return {"text": text, "kind": "reading", "mark": "reading"} if stat.reading else text
 
 
-def plain_text(cell: str | Data) -> str:
-    return cell if isinstance(cell, str) else f"{cell['text']} {cell['mark']}"
+def plain_text(cell: Words | Data) -> str:
+    return f"{bare(cell['text'])} {cell['mark']}" if isinstance(cell, dict) else bare(cell)

@@ -5,9 +5,9 @@
 #let flush(..arguments) = pad(x: -3pt, grid(..arguments))
 
 #let cell(value) = {
-  if type(value) == str { value } else if value.kind == "unknown" { unknown(value.text) } else if value.kind == "changed" {
-    underline(offset: 1.5pt, bold(value.text)) + " " + aside(value.mark)
-  } else { value.text + " " + reading }
+  if type(value) != dictionary { styled(value) } else if value.kind == "unknown" { unknown(value.text) } else if value.kind == "changed" {
+    underline(offset: 1.5pt, bold(styled(value.text))) + " " + aside(value.mark)
+  } else { styled(value.text) + " " + reading }
 }
 
 #let stat-table(data) = {
