@@ -32,6 +32,7 @@ class Hit:
 
     @property
     def text(self) -> str:
+        """The index holds community data's text with its marks."""
         return plain(self.row.text) if self.game.origin == Game.Origin.BATTLESCRIBE else self.row.text
 
 
