@@ -100,6 +100,56 @@ RIDERS = entry("riders", category="horse", type="unit") | {
 MARCHERS = {"name": "Marchers", "selectionEntries": [WARDEN, PIKES, RIDERS]}
 
 
+def _is(what, scope):
+    return when("instanceOf", 1, what, scope)
+
+
+# Its forces hold regiments, one of which is hired from another faction.
+REGIMENTS = SYSTEM | {
+    "forceEntries": [
+        named("old-season", sortIndex=2),
+        named("unfinished", sortIndex=0, hidden=True, modifiers=[modifier("set", "name", "Soon")]),
+        named(
+            "this-season",
+            sortIndex=1,
+            categoryLinks=[slot("setting")],
+            forceEntries=[
+                named(
+                    "regiment",
+                    constraints=[at_least(1, field="forces", scope="roster", includeChildForces=True)],
+                ),
+                named("auxiliaries"),
+                named(
+                    "never-here",
+                    hidden=True,
+                    modifiers=[modifier("set", "hidden", False, _is("x", "parent"))],
+                ),
+                entry(
+                    "free-company",
+                    200,
+                    hidden=True,
+                    modifiers=[
+                        modifier(
+                            "set", "hidden", False, _is("faction-1", "parent"), _is("faction-2", "force")
+                        )
+                    ],
+                ),
+            ],
+        ),
+    ],
+    "categoryEntries": [*SYSTEM["categoryEntries"], named("setting")],
+    "selectionEntries": [
+        entry(
+            "read-me",
+            500,
+            defaultAmount=1,
+            modifiers=[modifier("set", "hidden", True, when("atLeast", 1, "any"))],
+        )
+    ],
+}
+SELLSWORDS = {"name": "Sellswords", "selectionEntries": [entry("captain", constraints=[at_least(1)])]}
+
+
 def game_files():
     return files(SYSTEM, MARCHERS)
 

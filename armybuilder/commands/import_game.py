@@ -92,7 +92,7 @@ def _report(imported: Imported) -> Iterator[str]:
     yield from (f"  {name}: {units}" for name, units in report["factions"])
     sections: list[tuple[str, list[Any]]] = [
         ("Not understood; a list that these could affect is marked as unchecked", report["unsupported"]),
-        ("Not understood, and with no bearing on a list", report["cosmetic"]),
+        ("Hints on layout that are not used, and have no bearing on a list", report["cosmetic"]),
         ("Links to something that is not in the data", report["broken_links"]),
         ("Linked catalogues that are missing", report["missing_catalogues"]),
         ("Files left out", report["left_out"]),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import islice
 
 from catalog.display.amounts import shown_costs
 from catalog.display.tables import StatTable, readings_in, rules_in, stat_tables
@@ -12,6 +13,7 @@ from catalog.rules import (
     Faction,
     Info,
     Kind,
+    Node,
     Profile,
     Reading,
     Rule,
@@ -19,7 +21,12 @@ from catalog.rules import (
     Slot,
     Years,
     apply_to_text,
+    details_of,
     empty_force,
+    imagine,
+    is_hidden,
+    name_of,
+    spread,
     starter,
     total_costs,
 )
@@ -63,6 +70,7 @@ class UnitPage:
     starting_costs: list[tuple[Decimal, str]]
     lines: list[OptionLine] = field(default_factory=list)
     is_cut_short: bool = False
+    has_more_in_a_list: bool = False  # Options that the data shows only with other choices.
     tables: list[StatTable] = field(default_factory=list)
     own_rules: list[Rule] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
@@ -78,6 +86,9 @@ class UnitPage:
 def unit_page(rulebook: Rulebook, faction: Faction, slot: Slot) -> UnitPage:
     entry, known = slot.entry, faction.codex.categories
     node = starter(slot, empty_force(rulebook, faction), complete=True)
+    spread([node, *node.descendants()], within=node)
+    for each in (node, *node.descendants()):
+        each.forget()
     is_priced = not any(each.entry.cost_unknown for each in (node, *node.descendants()))
     page = UnitPage(
         key=slot.key,
@@ -85,17 +96,12 @@ def unit_page(rulebook: Rulebook, faction: Faction, slot: Slot) -> UnitPage:
         faction=faction,
         categories=[known[key] for key in dict.fromkeys(entry.categories) if key in known],
         category=known.get(entry.primary),
-        starting_costs=shown_costs(rulebook, total_costs(node), with_zero=True) if is_priced else [],
+        starting_costs=shown_costs(node.roster.rulebook, total_costs(node), with_zero=True)
+        if is_priced
+        else [],
     )
-    for line in _lines(rulebook, entry, 0):
-        if len(page.lines) == _MOST_LINES:
-            page.is_cut_short = True
-            break
-        page.lines.append(line)
+    (_fill_as_it_comes if rulebook.is_new_recruit else _fill_with_everything)(page, node)
     entries = list(dict.fromkeys([entry, *(line.entry for line in page.lines)]))
-    page.tables = stat_tables(((each.name, row) for each in entries for row in _profiles(each.info)), True)
-    own = (rule for each in entries for info in _infos(each.info) for rule in info.rules)
-    page.own_rules = list({rule.name: rule for rule in own}.values())
     page.rules = rules_in(page.tables, page.own_rules)
     page.readings = readings_in(page.tables, page.rules, (r for each in entries for r in each.info.readings))
     versions = [Version(each.name, each.years) for each in entries if each.is_version and each.years]
@@ -105,12 +111,53 @@ def unit_page(rulebook: Rulebook, faction: Faction, slot: Slot) -> UnitPage:
     return page
 
 
+def _fill_with_everything(page: UnitPage, unit: Node) -> None:
+    lines = list(islice(_lines(unit.roster.rulebook, unit.entry, 0), _MOST_LINES + 1))
+    page.lines, page.is_cut_short = lines[:_MOST_LINES], len(lines) > _MOST_LINES
+    entries = list(dict.fromkeys([unit.entry, *(line.entry for line in page.lines)]))
+    page.tables = stat_tables(((each.name, row) for each in entries for row in _profiles(each.info)), True)
+    own = (rule for each in entries for info in _infos(each.info) for rule in info.rules)
+    page.own_rules = list({rule.name: rule for rule in own}.values())
+
+
+def _fill_as_it_comes(page: UnitPage, unit: Node) -> None:
+    """Today's data hides whole campaigns under each unit, and sets its stats from afar."""
+    offered = list(islice(_offered(page, unit, unit.menu.top, 0), _MOST_LINES + 1))
+    page.is_cut_short = len(offered) > _MOST_LINES
+    del offered[_MOST_LINES:]
+    page.lines = [_line(unit.roster.rulebook, node.entry, depth) for node, depth in offered]
+    nodes = [unit, *(node for node, _ in offered if not node.slot.is_group)]
+    finals = [(name_of(node), details_of(node)) for node in nodes]
+    page.tables = stat_tables(((name, row) for name, final in finals for row in final.profiles), True)
+    page.own_rules = list({rule.name: rule for _, final in finals for rule in final.rules}.values())
+
+
+def _offered(page: UnitPage, holder: Node, slots: list[Slot], depth: int) -> Iterator[tuple[Node, int]]:
+    for slot in slots:
+        picked = () if slot.is_group else holder.matching(slot)
+        node = picked[0] if picked else imagine(slot, holder)
+        if is_hidden(node):
+            page.has_more_in_a_list = True
+        elif not slot.is_group:
+            yield node, depth
+            yield from _offered(page, node, node.menu.top, depth + 1)
+        elif slot.entry.flat:
+            yield from _offered(page, holder, slot.members, depth)
+        elif first := next(members := _offered(page, holder, slot.members, depth + 1), None):
+            yield from ((node, depth), first)
+            yield from members
+
+
+def _line(rulebook: Rulebook, entry: Entry, depth: int) -> OptionLine:
+    varies = any(cost.id in entry.effects and not cost.hidden for cost in rulebook.costs)
+    return OptionLine(entry, depth, shown_costs(rulebook, entry.costs), _allowance(entry), varies)
+
+
 def _lines(rulebook: Rulebook, holder: Entry, depth: int) -> Iterator[OptionLine]:
     for entry in holder.children:
         if entry.hidden and p.HIDDEN not in entry.effects:
             continue
-        varies = any(cost.id in entry.effects for cost in rulebook.costs)
-        yield OptionLine(entry, depth, shown_costs(rulebook, entry.costs), _allowance(entry), varies)
+        yield _line(rulebook, entry, depth)
         yield from _lines(rulebook, entry, depth + 1)
 
 

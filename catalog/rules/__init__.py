@@ -6,6 +6,7 @@ from catalog.rules.advice.moves import Mover
 from catalog.rules.advice.search import make_legal
 from catalog.rules.building import choices
 from catalog.rules.building.defaults import starter
+from catalog.rules.building.forces import force_offers, hired_force_offers, is_required, with_required_forces
 from catalog.rules.building.gates import is_gate
 from catalog.rules.building.offers import (
     Control,
@@ -24,11 +25,11 @@ from catalog.rules.describing.details import Details, details_of, final_rule, fi
 from catalog.rules.describing.itemise import Part, Upgrade, parts_of
 from catalog.rules.evaluation.attachments import candidates, links_from
 from catalog.rules.evaluation.costs import own_costs, total_costs
-from catalog.rules.evaluation.effects import name_of
+from catalog.rules.evaluation.effects import is_hidden, name_of
 from catalog.rules.evaluation.evaluate import Evaluation, evaluate_army
 from catalog.rules.evaluation.limits import imagine, limits_on
 from catalog.rules.evaluation.nodes import ForceNode, Link, Node, Roster
-from catalog.rules.evaluation.reach import effects_on
+from catalog.rules.evaluation.reach import effects_on, spread
 from catalog.rules.evaluation.tree import build
 from catalog.rules.evaluation.wording import force_type_name, scenario_text, title_of, told_apart
 from catalog.rules.figures import counted, for_json, plain, signed
@@ -201,10 +202,14 @@ __all__ = [
     "fixes_for",
     "flattened",
     "for_json",
+    "force_offers",
     "force_type_name",
     "fresh_copy",
+    "hired_force_offers",
     "imagine",
     "is_gate",
+    "is_hidden",
+    "is_required",
     "limits_on",
     "links_from",
     "literal",
@@ -223,12 +228,14 @@ __all__ = [
     "scenario_text",
     "signed",
     "split_traits",
+    "spread",
     "starter",
     "title_of",
     "told_apart",
     "total_costs",
     "verdict_text",
     "what_fits",
+    "with_required_forces",
     "without_secrets",
     "year_limits",
 ]

@@ -42,7 +42,7 @@ def test_a_game_is_imported_from_each_form_and_its_rosters_then_open(program, tm
 
 def test_a_game_is_downloaded_and_what_is_not_understood_is_reported(program, tmp_path):
     odd = files(
-        {**BARE, "id": "odd"}, {"selectionEntries": [entry("a", modifiers=[modifier("floor", "pts", 1)])]}
+        {**BARE, "id": "odd"}, {"selectionEntries": [entry("a", modifiers=[modifier("halve", "pts", 1)])]}
     )
     certificate = make_certificate(tmp_path)
     with serving(certificate) as server:
@@ -50,7 +50,7 @@ def test_a_game_is_downloaded_and_what_is_not_understood_is_reported(program, tm
         address = f"{server.url}/game.zip"
         done = program("import", address, SSL_CERT_FILE=str(certificate), no_proxy="*")
     assert f"Downloading {address}…" in done.stderr
-    assert "marked as unchecked:\n  modifier type “floor”: 1\n" in done.stdout
+    assert "marked as unchecked:\n  modifier type “halve”: 1\n" in done.stdout
 
 
 def test_bad_data_ends_in_one_line_and_status_2(program, tmp_path):

@@ -76,7 +76,8 @@ def compile_dataset(dataset: Dataset, game_id: str = "") -> Rulebook:
 
 def credit(dataset: Dataset) -> str:
     author = " ".join(dataset.system.head.get("authorName", "").split())[:200]
-    return f"Community data in BattleScribe's format{f', by {author}' if author else ''}."
+    dialect = "New Recruit's" if dataset.is_new_recruit else "BattleScribe's"
+    return f"Community data in {dialect} format{f', by {author}' if author else ''}."
 
 
 def _costs(reader: EntryReader) -> Iterator[CostKind]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from catalog.rules.building.defaults import as_pick, fill, starter
+from catalog.rules.evaluation.effects import is_hidden
 from catalog.rules.evaluation.limits import LimitStatus, broken_limits, count_limits, imagine, limit_status
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.tree import build
@@ -109,9 +110,9 @@ def add_force(rulebook: Rulebook, army: Army, force: Force, holder: str = "") ->
     army = changes.add_force(army, force, holder)
     node = next(each for each in build(rulebook, army).all_forces() if each.uid == force.uid)
     fill(node)
-    return changes.update(
-        army, force.uid, picks=tuple(child.pick or as_pick(child) for child in node.children)
-    )
+    # Data greets other programs with a starting pick that hides as soon as it is there.
+    kept = (child for child in node.children if child.pick or not (child.entry.amounts and is_hidden(child)))
+    return changes.update(army, force.uid, picks=tuple(child.pick or as_pick(child) for child in kept))
 
 
 def new_army(rulebook: Rulebook, name: str = "") -> Army:
