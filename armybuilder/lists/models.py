@@ -82,6 +82,9 @@ class ListVersion(models.Model):
     redo_to = models.PositiveIntegerField(null=True)
     # Null where there is none. SQLite would not use an index that left the blank ones out.
     request_key = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
+    # The browser tab that made the edit, and the edit's place among that tab's.
+    tab = models.CharField(max_length=32, blank=True, default="")
+    turn = models.BigIntegerField(default=0)
 
     class Meta:
         ordering = ["-number"]

@@ -38,11 +38,30 @@ class RefusedError(Exception):
     """An edit that cannot be applied, with the reason in a player's words."""
 
 
+class ClashError(RefusedError):
+    """An edit that would overwrite what was changed somewhere else. The player may insist."""
+
+
+@dataclass(frozen=True)
+class Sender:
+    """The browser tab that an edit comes from. It may make several before it hears of the first."""
+
+    tab: str
+    turn: int  # Rises with each of the tab's edits.
+    seen: int  # The version that it showed.
+
+
 class LatestList:
     """The newest version of a list, laid over its rulebook for an edit to read."""
 
-    def __init__(self, army_list: ArmyList, version: ListVersion, roster: Roster | None = None) -> None:
-        self.army_list, self.version = army_list, version
+    def __init__(
+        self,
+        army_list: ArmyList,
+        version: ListVersion,
+        roster: Roster | None = None,
+        sender: Sender | None = None,
+    ) -> None:
+        self.army_list, self.version, self.sender = army_list, version, sender
         self.roster = roster or build(rulebook_of(version.revision), version.army)
         self.army, self.rulebook = self.roster.army, self.roster.rulebook
 
@@ -66,6 +85,13 @@ class LatestList:
         if seen is not None and seen != self.version.number:
             raise RefusedError(MOVED_ON)
 
+    def knows(self, seen: int, since: int = 0) -> bool:
+        """Whether the sender saw, or itself made, each version from `since` on."""
+        if self.sender is None or seen >= self.version.number:
+            return seen == self.version.number
+        unseen = self.army_list.versions.filter(number__gte=max(seen + 1, since))
+        return not unseen.exclude(tab=self.sender.tab).exists()
+
 
 @dataclass(frozen=True)
 class Change:
@@ -86,21 +112,22 @@ class Saved:
     evaluation: Evaluation
     is_new: bool = False
     opens: str = ""
+    summary: str = ""  # What the request did, now or when it first came.
 
 
 def load(version: ListVersion) -> Saved:
     return Saved(version, evaluate_army(rulebook_of(version.revision), version.army))
 
 
-def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
+def apply(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender | None = None) -> Saved:
     """Applies the edit to the list as it is now. A repeated request is applied once."""
     rulebook_of(army_list.revision)  # Compiling a big game is slow, so it happens outside the lock.
     with transaction.atomic():
         army_list = _locked(army_list)
         newest = army_list.newest()
-        if _is_repeat(army_list, request_key):
-            return load(newest)
-        latest = LatestList(army_list, newest)
+        if (done := _done_before(army_list, request_key, sender)) is not None:
+            return replace(load(newest), summary=done)
+        latest = LatestList(army_list, newest, sender=sender)
         try:
             change = edit(latest)
         except GoneError:
@@ -121,27 +148,37 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
             undo_to=change.steps_to.undo_to if change.steps_to else newest.number,
             redo_to=change.redo_to,
             request_key=request_key or None,
+            tab=sender.tab if sender else "",
+            turn=sender.turn if sender else 0,
         )
         _save(army_list, version, evaluation)
-    return Saved(version, evaluation, True, change.opens)
+    return Saved(version, evaluation, True, change.opens, summary)
 
 
-def apply_slow(army_list: ArmyList, edit: Edit, request_key: str = "") -> Saved:
+def apply_slow(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender | None = None) -> Saved:
     """For an edit that searches, which is done before the lock so that other writers never wait on it."""
-    before = LatestList(army_list, army_list.newest())
-    if _is_repeat(army_list, request_key):
-        return load(before.version)
+    before = LatestList(army_list, army_list.newest(), sender=sender)
+    if _done_before(army_list, request_key, sender) is not None:
+        return apply(army_list, edit, request_key, sender)
     change = edit(before)
 
     def same_change(latest: LatestList) -> Change:
         latest.expect(before.version.number)
         return change
 
-    return apply(army_list, same_change, request_key)
+    return apply(army_list, same_change, request_key, sender)
 
 
-def _is_repeat(army_list: ArmyList, request_key: str) -> bool:
-    return bool(request_key) and army_list.versions.filter(request_key=request_key).exists()
+def _done_before(army_list: ArmyList, request_key: str, sender: Sender | None) -> str | None:
+    """The summary of what this request did when it first came. None if it is new."""
+    if sender and sender.seen < army_list.version:
+        # A tab sends in order, so a later turn of its own shows that this one has been answered.
+        later = army_list.versions.filter(number__gt=sender.seen, tab=sender.tab, turn__gte=sender.turn)
+        return later.order_by("number").values_list("summary", flat=True).first()
+    if request_key:
+        made = army_list.versions.filter(request_key=request_key).order_by()
+        return next(iter(made.values_list("summary", flat=True)), None)
+    return None
 
 
 def _locked(army_list: ArmyList) -> ArmyList:

@@ -19,6 +19,7 @@ _KEPT_FILES = (
     "css/sheet-page.css",
     "css/table-view.css",
     "fonts/Oswald-Medium.ttf",
+    "js/outbox/store.js",
     "js/sheet.js",
     "js/table-view.js",
 )

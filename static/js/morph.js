@@ -1,23 +1,53 @@
-// Makes the page match new HTML by changing only what differs, so that scroll, focus, open panels and
-// half-typed text all stay where they are.
+// hx-swap="morph": makes the page match new HTML by changing only what differs, so that scroll, focus, open
+// panels and half-typed text all stay where they are.
+//
+// data-digest  names what a piece shows. Each request tells the server which pieces the page has.
+// data-same    stands in an answer for such a piece, which the server then need not send.
+// data-keep    marks an element that something else fills.
 
-export function parse(html) {
-  // Parsed as a page with scripts on, so that what is inside <noscript> stays inert.
-  const range = document.createRange();
-  range.selectNodeContents(document.body);
-  return range.createContextualFragment(html);
-}
+const MOST_DIGESTS = 600; // Proxies refuse a header of over 8 KB.
 
-export function morph(old, fresh) {
+htmx.defineExtension("morph", {
+  isInlineSwap: (style) => style === "morph",
+
+  onEvent(name, { detail }) {
+    if (name !== "htmx:beforeSend") return;
+    const digests = [...pieces(detail.target).keys()].slice(0, MOST_DIGESTS);
+    if (digests.length) detail.xhr.setRequestHeader("List-Has", digests.join(" "));
+  },
+
+  handleSwap(style, target, fragment) {
+    if (style !== "morph") return false;
+    const had = pieces(target);
+    keepingFocus(() => {
+      update(target, fragment.firstElementChild);
+      // These came inside something new, and so met no old element.
+      for (const stub of target.querySelectorAll("[data-same]")) stub.replaceWith(had.get(stub.dataset.same) ?? "");
+    });
+    return [target];
+  },
+});
+
+const pieces = (root) => new Map([...root.querySelectorAll("[data-digest]")].map((piece) => [piece.dataset.digest, piece]));
+
+// If the change moves, removes or hides what has the focus, the nearest thing to it takes over.
+export function keepingFocus(change) {
   const focused = document.activeElement;
   const above = [];
   for (let element = focused?.parentElement; element; element = element.parentElement) above.push(element);
-  update(old, fresh);
-  if (!focused || document.activeElement === focused) return;
-  // What had the focus was moved, redrawn elsewhere or removed. The nearest thing to it takes over.
-  const heir = (focused.id && document.getElementById(focused.id))
-    || above.find((element) => element.isConnected && element.hasAttribute("tabindex"));
-  heir?.focus({ preventScroll: true });
+  change();
+  if (!focused || focused === document.body) return;
+  const heirs = above.map((element) => element.querySelector(":scope > summary") ?? element);
+  for (const heir of [focused, document.getElementById(idOf(focused)), ...heirs]) {
+    if (!heir?.isConnected || !heir.getClientRects().length) continue;
+    heir.focus({ preventScroll: true });
+    if (document.activeElement === heir) return;
+  }
+}
+
+// A tap ticks a box before the server has agreed.
+export function untick(root) {
+  for (const box of root.querySelectorAll("[type=checkbox], [type=radio]")) box.checked = box.defaultChecked;
 }
 
 function update(old, fresh) {
@@ -25,26 +55,29 @@ function update(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (isBeingTyped(old)) return;
-  if (old.hasAttribute("data-advice")) return; // Filled in by its own request.
+  if (fresh.hasAttribute("data-same")) return untick(old);
+  if (fresh.matches("[data-keep], noscript") || isBeingTyped(old)) return;
+  const chosen = old.matches("select[data-typed=new]") && [...fresh.options].find(({ value }) => value === old.value);
+  const { value } = chosen || fresh;
   updateAttributes(old, fresh);
-  const { value } = fresh;
+  if (chosen) old.dataset.typed = "new";
   updateChildren(old, fresh);
-  if (old.matches("[type=checkbox], [type=radio]")) old.checked = fresh.hasAttribute("checked");
+  if (old.matches("[type=checkbox], [type=radio]")) old.checked = old.defaultChecked;
   else if (old.matches("input, select, textarea") && old.value !== value) old.value = value;
 }
 
 function isBeingTyped(element) {
-  if (!element.matches(".field")) return false;
-  const input = element.querySelector("input:not([type=hidden]), textarea, select");
+  if (element.matches("[data-whole]")) return Boolean(element.querySelector("[data-typed=new]"));
+  const input = element.matches(".field") && element.querySelector("input:not([type=hidden]), textarea");
+  if (!input) return false;
   // Saving trims text, which must not eat the space that the player has just typed.
-  const hasCaret = input === document.activeElement && ["text", "textarea"].includes(input.type);
-  return hasCaret || Boolean(input?.hasAttribute("data-typed"));
+  const hasCaret = input.matches('[data-saves] [data-typed="sent"]:focus:not([type=number])');
+  return hasCaret || input.dataset.typed === "new";
 }
 
 function updateAttributes(old, fresh) {
-  // Whether a fold is open is the player's choice.
-  const isOurs = (name) => !(name === "open" && old.matches("details"));
+  // Whether a fold is open, and which panel covers a phone's list, are the player's choice.
+  const isOurs = (name) => name !== "data-show" && !(name === "open" && old.matches("details"));
   for (const { name } of [...old.attributes]) if (isOurs(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (isOurs(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
 }
@@ -85,11 +118,3 @@ function updateChildren(old, fresh) {
     if (node === match) update(match, child);
   }
 }
-
-htmx.defineExtension("morph", {
-  handleSwap(style, target, fragment) {
-    if (style !== "morph") return false;
-    morph(target, fragment.firstElementChild);
-    return [target];
-  },
-});

@@ -2,7 +2,16 @@ import pytest
 from playwright.sync_api import expect
 
 from armybuilder.lists.models import ArmyList
-from tests.browser.actions import add, assert_accessible, close_panel, is_phone, open_unit, settle, start_list
+from tests.browser.actions import (
+    add,
+    assert_accessible,
+    close_panel,
+    is_phone,
+    open_unit,
+    press,
+    settle,
+    start_list,
+)
 from tests.browser.conftest import PHONE
 from tests.games import example
 from tests.sheets.pdf_pages import pages_of
@@ -24,11 +33,6 @@ def start_troop(page):
     start_list(page, WORLD_AT_WAR, List_name="Mixed troop", Points_limit="500", Year="1942")
     add(page, "M12")
     return open_unit(page, "Longstreet")
-
-
-def press(panel, name):
-    panel.get_by_role("button", name=name, exact=True).click()
-    settle(panel.page)
 
 
 def test_mixed_troop_is_built_by_clicking_reloaded_and_printed(sized_page):

@@ -9,7 +9,7 @@ from tests.lists.tabs import Tab
 
 
 def click(tab, page, label):
-    buttons = re.findall(r'formaction="([^"]+)"\s*>(.*?)</button>', page, re.DOTALL)
+    buttons = re.findall(r'formaction="([^"]+)"[^>]*>(.*?)</button>', page, re.DOTALL)
     url = next(url for url, text in buttons if label in html.unescape(text))
     return tab.client.post(html.unescape(url), headers={"HX-Request": "true"})
 
@@ -37,7 +37,7 @@ def test_an_edit_never_waits_for_advice(guest, monkeypatch):
 
     response = tab.edit("settings", name="Still illegal")
 
-    assert "data-advice" in response.content.decode()
+    assert f'hx-get="{tab.url}advice/"' in response.content.decode()
 
 
 def test_make_it_legal_is_previewed_and_then_applied_as_one_undoable_edit(guest):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from armybuilder.lists.writer import Change, LatestList, RefusedError
+from armybuilder.lists.writer import Change, ClashError, LatestList, RefusedError
 from catalog.formats.text_files import one_line, printable
 from catalog.rules import bounds, plain
 
@@ -61,6 +61,11 @@ class EditForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
 
+    @property
+    def overwrites(self) -> bool:
+        """Whether the player, told of a clash, has chosen their own text."""
+        return bool(self.data.get("overwrite"))
+
     def prepare(self, latest: LatestList) -> None:
         """Adds the fields that depend on the list's game."""
 
@@ -95,10 +100,10 @@ class FieldsForm(EditForm):
                 continue
             wanted = self.cleaned_data[name]
             was = self._was(name, now)
-            if wanted in (was, now):
+            if wanted == now or (wanted == was and not self.overwrites):
                 continue
-            if was != now:
-                raise RefusedError(
+            if was != now and not self.overwrites:
+                raise ClashError(
                     f"{self[name].label} was changed somewhere else to “{_shown(now)}”, "
                     f"so your “{_shown(wanted)}” was not saved. Enter it again to replace that."
                 )

@@ -4,7 +4,7 @@ from django import forms
 
 from armybuilder.lists.edits.base import EditForm
 from armybuilder.lists.updates import destinations, moved
-from armybuilder.lists.writer import Change, LatestList, RefusedError
+from armybuilder.lists.writer import MOVED_ON, Change, LatestList, RefusedError
 
 
 class SeenForm(EditForm):
@@ -14,12 +14,20 @@ class SeenForm(EditForm):
 
     def __call__(self, latest: LatestList) -> Change:
         self.prepare(latest)
-        if self.is_valid():
-            latest.expect(self.cleaned_data["seen"])
+        seen = self.cleaned_data["seen"] if self.is_valid() else None
+        if seen is not None and not latest.knows(seen, self.first_at_stake(latest)):
+            raise RefusedError(MOVED_ON)
         return super().__call__(latest)
+
+    def first_at_stake(self, latest: LatestList) -> int:
+        """The oldest version whose edit this one could take back."""
+        return 0
 
 
 class Undo(SeenForm):
+    def first_at_stake(self, latest: LatestList) -> int:
+        return (latest.version.undo_to or 0) + 1
+
     def change(self, latest: LatestList) -> Change:
         newest = latest.version
         if newest.undo_to is None:
@@ -35,6 +43,9 @@ class Undo(SeenForm):
 
 
 class Redo(SeenForm):
+    def first_at_stake(self, latest: LatestList) -> int:
+        return latest.version.redo_to or 0
+
     def change(self, latest: LatestList) -> Change:
         if latest.version.redo_to is None:
             raise RefusedError("There is nothing to redo.")

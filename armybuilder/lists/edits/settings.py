@@ -195,7 +195,7 @@ class AddForce(EditForm):
         label = f"{rulebook.force_word.capitalize()} type"
         self.initial["faction"] = faction.key
         self.fields["faction"] = forms.ChoiceField(label="Faction", choices=faction_choices(rulebook))
-        self.fields["faction"].widget.attrs["data-view"] = True
+        self.fields["faction"].widget.attrs["hx-get"] = "?"  # Each faction has its own types.
         self.fields["type"] = forms.ChoiceField(label=label, choices=type_choices(types))
 
     def change(self, latest: LatestList) -> Change:

@@ -1,16 +1,19 @@
 """Adds or changes a unit that the catalog lacks."""
 
 from collections.abc import Iterator
+from hashlib import blake2s
+from itertools import pairwise
 from typing import Any
 
 from django import forms
 from django.forms.boundfield import BoundField
 
 from armybuilder.lists.edits.base import AmountField, EditForm, NameField, NoteField, YearField, uid_field
-from armybuilder.lists.writer import GONE, MOVED_ON, Change, LatestList, RefusedError
+from armybuilder.lists.writer import GONE, Change, ClashError, LatestList, RefusedError
 from catalog.display.rich_text import as_words
 from catalog.rules import (
     WRITE_IN,
+    Army,
     Columns,
     Node,
     Pick,
@@ -23,6 +26,7 @@ from catalog.rules import (
 )
 
 _SPARE_WEAPONS = 3
+_LONGEST_LOOK_BACK = 200  # Versions.
 
 
 class WriteInForm(EditForm):
@@ -30,6 +34,7 @@ class WriteInForm(EditForm):
 
     uid = uid_field()
     was = uid_field(required=False)
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
     name = NameField(label="Unit name", required=True)
     models = forms.IntegerField(
         required=False,
@@ -44,6 +49,10 @@ class WriteInForm(EditForm):
         self.unit = self.node.pick.write_in if self.node.pick else None
         if self.node.pick and not self.unit:
             raise RefusedError(GONE)
+        self.initial["seen"] = latest.version.number
+        # Fields are numbered after the unit that they were drawn for, which a first save may have changed.
+        if self.unit and self.data.get("was", "") not in ("", fingerprint(self.unit)) and latest.sender:
+            self.unit = _unit_in(latest.earlier(latest.sender.seen).army, self.node.uid) or self.unit
         force, unit = self.node.force, self.unit or WriteIn("")
         slots = force.type.category_slots if force.type else {}
         categories = force.faction.codex.categories.values()
@@ -165,11 +174,40 @@ class WriteInForm(EditForm):
             data["text"],
             data["models"] or 1,
         )
-        if self.unit is None:
-            pick = Pick(WRITE_IN, write_in=unit)
+        uid = self.node.uid if self.unit else self._new_uid(latest)
+        now = _unit_in(latest.army, uid)
+        if now is None:
+            pick = Pick(WRITE_IN, write_in=unit, uid=uid)
             return Change(
-                changes.add_pick(latest.army, self.node.uid, pick), f"Wrote in {unit.name}", opens=pick.uid
+                changes.add_pick(latest.army, self.node.uid, pick), f"Wrote in {unit.name}", opens=uid
             )
-        if data["was"] not in ("", fingerprint(self.unit)) and unit != self.unit:
-            raise RefusedError(MOVED_ON)
-        return Change(changes.update(latest.army, self.node.uid, write_in=unit), f"Changed {unit.name}")
+        if unit != now and not self.overwrites and self._clashes(latest, uid, now):
+            raise ClashError(
+                f"{now.name} was changed somewhere else first, so this change to it was not saved."
+            )
+        army = changes.update(latest.army, uid, write_in=unit)
+        return Change(army, f"Changed {unit.name}", opens="" if self.unit else uid)
+
+    def _new_uid(self, latest: LatestList) -> str:
+        """One showing of the form makes one unit, so that sending it again corrects that unit."""
+        if latest.sender is None:
+            return Pick(WRITE_IN).uid
+        showing = f"{latest.sender.tab} {latest.sender.seen} {self.node.uid}"
+        return blake2s(showing.encode(), digest_size=5).hexdigest()
+
+    def _clashes(self, latest: LatestList, uid: str, now: WriteIn) -> bool:
+        """Whether the unit has changed since the form was drawn, and last at another's hand."""
+        if self.unit and self.cleaned_data["was"] in ("", fingerprint(now)):
+            return False
+        if latest.sender is None:
+            return True
+        versions = latest.army_list.versions.filter(number__gte=latest.sender.seen)[:_LONGEST_LOOK_BACK]
+        for newer, older in pairwise(versions.iterator()):
+            if _unit_in(older.army, uid) != now:
+                return newer.tab != latest.sender.tab
+        return True
+
+
+def _unit_in(army: Army, uid: str) -> WriteIn | None:
+    part = army.find(uid)
+    return part.write_in if isinstance(part, Pick) else None

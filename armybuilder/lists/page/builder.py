@@ -1,10 +1,12 @@
 """Everything on the builder's page, worked out with no query."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
+
+from django.utils.safestring import SafeString
 
 from armybuilder.lists.edits.picks import Describe
 from armybuilder.lists.edits.settings import AddForce, ChangeForce, Settings, house_categories
@@ -12,6 +14,7 @@ from armybuilder.lists.edits.write_ins import WriteInForm
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.page import cards
 from armybuilder.lists.page.options import AddSection, OptionTree, add_sections
+from armybuilder.lists.page.pieces import Pieces
 from armybuilder.lists.updates import has_update
 from armybuilder.lists.writer import UNTITLED, LatestList, Saved
 from catalog.display.amounts import total_text
@@ -64,7 +67,16 @@ def first_view(force: ForceNode) -> View:
 
 
 class Builder:
-    def __init__(self, army_list: ArmyList, saved: Saved, view: View) -> None:
+    def __init__(
+        self,
+        army_list: ArmyList,
+        saved: Saved,
+        view: View,
+        pieces: Pieces | None = None,
+        folded: Collection[str] | None = (),
+    ) -> None:
+        """`folded` names the add panel's closed sections, and is None when none of the panel is in view."""
+        self.pieces, self.folded = pieces or Pieces(), folded
         self.army_list, self.version, self.evaluation = army_list, saved.version, saved.evaluation
         self.army, self.rulebook = self.evaluation.army, self.evaluation.rulebook
         self.game = self.version.revision.game
@@ -110,6 +122,14 @@ class Builder:
     def force_cards(self) -> list[cards.ForceCard]:
         return list(cards.force_cards(self.evaluation, self.view.open))
 
+    def drawn_forces(self) -> Iterator[tuple[cards.ForceCard, SafeString, SafeString]]:
+        """Each force, with the cards of its units and of its orders."""
+        for force in self.force_cards:
+            units, orders = (
+                "".join(card.drawn(self.pieces) for card in run) for run in (force.units, force.orders)
+            )
+            yield force, SafeString(units), SafeString(orders)
+
     @cached_property
     def checks(self) -> dict[str, list[cards.Check]]:
         return {level.value: cards.checks(self.evaluation, level) for level in Level}
@@ -124,7 +144,12 @@ class Builder:
 
     @cached_property
     def add_sections(self) -> list[AddSection]:
-        return add_sections(self.force, self.view.q) if self.force else []
+        return add_sections(self.force, self.view.q, self.folded or ()) if self.force else []
+
+    def offered(self) -> Iterator[tuple[AddSection, SafeString]]:
+        for section in self.add_sections:
+            shown = {"section": section.id, "choices": tuple(section.choices), "edit": self.edit}
+            yield section, self.pieces.draw("lists/add_panel.html#offers", **shown)
 
     @cached_property
     def force_names(self) -> list[tuple[str, str]]:
@@ -201,7 +226,7 @@ class Builder:
             "tags": tags_of(unit),
             "cost": unit_cost(unit),
             "problems": problems.get(unit.uid, []),
-            "tree": OptionTree(unit, problems, self.edit),
+            "tree": OptionTree(unit, problems, self.edit, self.pieces),
             "tables": tables,
             "unknown": dict.fromkeys(
                 f"{name_of(part.node)}: {' and '.join(part.node.entry.info.unknown)} not in source."

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from armybuilder.lists.page.pieces import Pieces
 from catalog.display.amounts import cost_text
 from catalog.display.unit_cards import category_of, owner_of, problems_by_uid, tags_of, unit_cost
 from catalog.rules import (
@@ -67,13 +66,10 @@ class UnitCard:
 
     @property
     def html(self) -> SafeString:
-        return _drawn(self)
+        return self.drawn(Pieces())
 
-
-@lru_cache(maxsize=2000)
-def _drawn(card: UnitCard) -> SafeString:
-    """An edit changes one card of dozens, and drawing them all costs as much as evaluating the list."""
-    return render_to_string("lists/card.html", {"card": card})
+    def drawn(self, pieces: Pieces) -> SafeString:
+        return pieces.draw("lists/card.html", card=self)
 
 
 @dataclass

@@ -1,14 +1,13 @@
 """The open unit's option tree, and the add panel, ready for their templates."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from urllib.parse import quote
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from armybuilder.lists.page.pieces import Pieces
 from catalog.display.amounts import cost_text
 from catalog.display.unit_cards import category_of
 from catalog.formats.names import fold
@@ -67,12 +66,6 @@ class Row:
     problems: tuple[str, ...] = ()
 
 
-@lru_cache(maxsize=5000)
-def _drawn(row: Row, edit: str) -> SafeString:
-    """An edit changes a few rows of hundreds, and drawing them is most of what a big unit costs."""
-    return render_to_string("lists/panels/choice.html", {"item": row, "edit": edit})
-
-
 @dataclass
 class Choice:
     row: SafeString
@@ -122,9 +115,11 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
 
 
 class OptionTree:
-    def __init__(self, unit: Node, problems: dict[str, list[str]], edit: str) -> None:
+    def __init__(
+        self, unit: Node, problems: dict[str, list[str]], edit: str, pieces: Pieces | None = None
+    ) -> None:
         """`edit` is the address under which the list's edits lie."""
-        self.edit = edit
+        self.edit, self.pieces = edit, pieces or Pieces()
         self.pricer = Pricer(unit.roster)
         self.problems = problems
         self.leader = next((node for node in unit.descendants() if node.entry.leads), None)
@@ -152,9 +147,12 @@ class OptionTree:
     def _choice(self, offer: Offer, radio_name: str) -> Choice:
         copies = [self._copy(node, len(offer.picked)) for node in offer.picked]
         if offer.control is Control.COPIES:
-            return Choice(_drawn(_row(offer, radio_name), self.edit), True, copies)
+            return Choice(self._drawn(_row(offer, radio_name)), True, copies)
         row = _row(offer, radio_name, tuple(problem for copy in copies for problem in copy.problems))
-        return Choice(_drawn(row, self.edit), False, [copy for copy in copies if copy.choices])
+        return Choice(self._drawn(row), False, [copy for copy in copies if copy.choices])
+
+    def _drawn(self, row: Row) -> SafeString:
+        return self.pieces.draw("lists/panels/choice.html", item=row, edit=self.edit)
 
     def _copy(self, node: Node, among: int) -> Copy:
         problems = self.problems.get(node.uid, [])
@@ -180,26 +178,32 @@ class AddSection:
     choices: list[Row] = field(default_factory=list)
     is_open: bool = True
     is_gate: bool = False  # Its pick is what reveals the force's units.
+    is_folded: bool = False  # The player cannot see into it, so its choices are left out.
 
 
-def add_sections(force: ForceNode, text: str = "") -> list[AddSection]:
+def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ()) -> list[AddSection]:
+    """Pricing is most of the work, and is not done for the sections whose ids are in `folded`."""
     words = fold(text).split()
     order = list(force.type.category_slots) if force.type else []
     found: dict[str, AddSection] = {}
+    count = 0
     for offer in flattened(offers_for(force)):
         category = category_of(offer.node)
-        key, name = (category.id, category_name(force, category)) if category else ("", "Other")
-        if all(word in fold(f"{offer.name} {name}") for word in words):
-            if key not in found:
-                section_id = f"section-{hashlib.blake2s(key.encode(), digest_size=4).hexdigest()}"
-                found[key] = AddSection(
-                    section_id, name, category.symbol if category else "", category_span(force, key)
-                )
-            found[key].choices.append(_row(offer))
-            found[key].is_gate |= not offer.picked and is_gate(offer.slot, force)
-    is_long = not words and sum(len(section.choices) for section in found.values()) > _LONG_PANEL
+        key = category.id if category else ""
+        section = found.get(key)
+        if section is None:
+            name = category_name(force, category) if category else "Other"
+            digest = hashlib.blake2s(f"{force.uid} {key} {bool(words)}".encode(), digest_size=4).hexdigest()
+            section = AddSection(digest, name, category.symbol if category else "", category_span(force, key))
+            section.is_folded = digest in folded
+        if all(word in fold(f"{offer.name} {section.name}") for word in words):
+            found[key] = section
+            count += 1
+            section.is_gate |= not offer.picked and is_gate(offer.slot, force)
+            if not section.is_folded:
+                section.choices.append(_row(offer))
     for section in found.values():
-        section.is_open = not is_long or section.is_gate or section.span.is_open
+        section.is_open = bool(words) or count <= _LONG_PANEL or section.is_gate or section.span.is_open
         section.choices.sort(key=lambda choice: natural_order(fold(choice.name)))
     return [
         found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))

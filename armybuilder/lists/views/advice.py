@@ -1,5 +1,6 @@
 """Advice, which loads apart from an edit so that it never slows one."""
 
+import secrets
 from urllib.parse import quote
 from uuid import UUID
 
@@ -17,13 +18,15 @@ from catalog.views.visitors import HtmxRequest
 
 @require_safe
 def advice(request: HtmxRequest, list_id: UUID) -> HttpResponse:
-    """The builder takes the parts that it needs from this. Without scripts, it is a page of its own."""
+    """The builder asks for the fixes or what fits, as each comes into view. Without scripts, a page."""
     army_list = editable_list_or_404(request, list_id)
     saved = writer.load(army_list.newest())
-    evaluation, fixes = saved.evaluation, advise(saved.evaluation)
+    evaluation = saved.evaluation
+    fixes = {} if request.htmx and "fits" in request.GET else advise(evaluation)
     context = {
         "army_list": army_list,
         "edit": f"{army_list.get_absolute_url()}edit/",
+        "token": secrets.token_hex(8),
         "narrowing": "holder" if request.htmx else "fits",
         "problems": [
             (
@@ -73,4 +76,4 @@ def preview(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     mended = make_legal(evaluation)
     comparison = compare(evaluation, mended.result) if mended else None
     context = {"army_list": army_list, "evaluation": evaluation, "mended": mended, "comparison": comparison}
-    return render(request, "lists/fix.html", context)
+    return render(request, "lists/fix.html", {**context, "token": secrets.token_hex(8)})

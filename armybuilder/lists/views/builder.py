@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404
@@ -19,13 +21,31 @@ from armybuilder.lists.edits.base import InvalidEditError
 from armybuilder.lists.edits.write_ins import WriteInForm
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.page.builder import Builder, View, first_view
+from armybuilder.lists.page.pieces import Pieces
 from catalog.rules import ForceNode
 from catalog.views.visitors import HtmxRequest
 
 
+class SenderForm(forms.Form):
+    """What the outbox adds to an edit."""
+
+    tab = forms.SlugField(max_length=32)
+    turn = forms.IntegerField(min_value=1, max_value=2**53)
+    seen = forms.IntegerField(min_value=1, max_value=2**31 - 1)
+
+
 def open_builder(request: HtmxRequest, list_id: UUID) -> Builder:
     army_list = editable_list_or_404(request, list_id)
-    return Builder(army_list, writer.load(army_list.newest()), View.read(request.GET))
+    return _page(request, army_list, writer.load(army_list.newest()), View.read(request.GET))
+
+
+def _page(request: HtmxRequest, army_list: ArmyList, saved: writer.Saved, view: View) -> Builder:
+    """For htmx, the page less what the browser has already or does not show."""
+    if not request.htmx:
+        return Builder(army_list, saved, view)
+    folded = request.headers.get("List-Folded")
+    pieces = Pieces(request.headers.get("List-Has", ""))
+    return Builder(army_list, saved, view, pieces, None if folded is None else folded.split())
 
 
 @never_cache
@@ -36,8 +56,10 @@ def builder(request: HtmxRequest, list_id: UUID) -> HttpResponse:
 
 @require_safe
 def add_panel(request: HtmxRequest, list_id: UUID) -> HttpResponse:
-    """Loads apart from an edit's response, because a big game offers hundreds of units."""
-    return render(request, "lists/add_panel.html#add_sections", {"b": open_builder(request, list_id)})
+    """The add panel alone, and whole."""
+    army_list = editable_list_or_404(request, list_id)
+    page = Builder(army_list, writer.load(army_list.newest()), View.read(request.GET))
+    return render(request, "lists/add_panel.html#add_sections", {"b": page})
 
 
 @require_POST
@@ -52,22 +74,33 @@ def edit(request: HtmxRequest, list_id: UUID, action: str) -> HttpResponse:
     )
     try:
         apply = writer.apply_slow if EDITS[action].is_slow else writer.apply
-        saved = apply(army_list, EDITS[action](sent), _request_key(action, sent))
+        saved = apply(army_list, EDITS[action](sent), _request_key(action, sent), _sender(sent))
     except writer.RefusedError as refusal:
         return render_refusal(request, editable_list_or_404(request, list_id), view, refusal)
     if isinstance(made := saved.evaluation.nodes.get(saved.opens), ForceNode):
-        saved, view = replace(saved, opens=""), first_view(made)
-    page = Builder(army_list, saved, view)
-    if request.htmx:
-        return render_builder(request, page, saved.version.summary if saved.is_new else "")
-    if saved.is_new:
-        messages.success(request, saved.version.summary)
-    return redirect(page.url + page.view.query)
+        saved, view = replace(saved, opens=""), replace(first_view(made), q=view.q)
+    page = _page(request, army_list, saved, view)
+    if request.htmx and not _is_from_another_page(request):
+        return render_builder(request, page, saved.summary)
+    if saved.summary:
+        messages.success(request, saved.summary)
+    address = page.url + page.view.query
+    return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
+
+
+def _is_from_another_page(request: HtmxRequest) -> bool:
+    """Previews and the history make edits too, and then lead to the builder."""
+    return request.htmx.target not in (None, "main")
+
+
+def _sender(sent: Mapping[str, str]) -> writer.Sender | None:
+    form = SenderForm(sent)
+    return writer.Sender(**form.cleaned_data) if "tab" in sent and form.is_valid() else None
 
 
 def _request_key(action: str, sent: Mapping[str, object]) -> str:
     """A page's forms share one token, so the key also covers what was asked."""
-    if not sent.get("request"):
+    if not sent.get("request") or "tab" in sent:
         return ""
     asked = sorted(
         (name, value) for name, value in sent.items() if name not in ("csrfmiddlewaretoken", "seen")
@@ -79,23 +112,36 @@ def _request_key(action: str, sent: Mapping[str, object]) -> str:
 def render_refusal(
     request: HtmxRequest, army_list: ArmyList, view: View, refusal: writer.RefusedError
 ) -> HttpResponse:
-    page = Builder(army_list, writer.load(army_list.newest()), view)
+    if _is_from_another_page(request):
+        messages.error(request, str(refusal))
+        return HttpResponseClientRedirect(army_list.get_absolute_url())
+    page = _page(request, army_list, writer.load(army_list.newest()), view)
     is_invalid = isinstance(refusal, InvalidEditError)
-    if (
-        isinstance(refusal, InvalidEditError)
-        and isinstance(refusal.form, WriteInForm)
-        and page.detail.get("write_in")
-    ):
-        # A long form comes back as it was typed.
-        refusal.form.auto_id = page.detail["write_in"].auto_id
-        page.detail["write_in"] = refusal.form
-    return render_builder(request, page, str(refusal), status=400 if is_invalid else 409)
+    if isinstance(refusal, InvalidEditError) and isinstance(refusal.form, WriteInForm):
+        shown = page.detail.get("write_in")
+        if shown and shown.node.uid == refusal.form.node.uid:
+            # A long form comes back as it was typed.
+            refusal.form.auto_id = shown.auto_id
+            page.detail["write_in"] = refusal.form
+    is_clash = isinstance(refusal, writer.ClashError)
+    return render_builder(request, page, str(refusal), 400 if is_invalid else 409, is_clash)
 
 
-def render_builder(request: HtmxRequest, page: Builder, notice: str = "", status: int = 200) -> HttpResponse:
-    context = {"b": page, "notice": notice, "is_refusal": status != 200, "token": secrets.token_hex(8)}
-    template = "lists/builder.html#regions" if request.htmx else "lists/builder.html"
+def render_builder(
+    request: HtmxRequest, page: Builder, notice: str = "", status: int = 200, is_clash: bool = False
+) -> HttpResponse:
+    context = {
+        "b": page,
+        "notice": notice,
+        "is_refusal": status != 200,
+        "is_clash": is_clash,
+        "is_redraw": bool(request.htmx),
+        "token": secrets.token_hex(8),
+    }
+    template = "lists/builder.html#redraw" if request.htmx else "lists/builder.html"
     response = render(request, template, context, status=status)
     response["List-Version"] = page.version.number
     response["List-View"] = page.view.query
+    if request.htmx and request.method == "POST":
+        trigger_client_event(response, "list-changed")
     return response

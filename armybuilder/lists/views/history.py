@@ -1,5 +1,6 @@
 """A list's past, and previews of what an update would make of it."""
 
+import secrets
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -30,9 +31,8 @@ def version(request: HtmxRequest, list_id: UUID, number: int) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
     earlier = version_or_404(army_list, number)
     comparison = compare(writer.load(earlier).evaluation, writer.load(army_list.newest()).evaluation)
-    return render(
-        request, "lists/version.html", {"army_list": army_list, "version": earlier, "comparison": comparison}
-    )
+    context = {"army_list": army_list, "version": earlier, "comparison": comparison}
+    return render(request, "lists/version.html", {**context, "token": secrets.token_hex(8)})
 
 
 @require_safe
@@ -43,7 +43,7 @@ def update(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     chosen = next(
         (each for each in offered if str(each.pk) == request.GET.get("to")), offered[0] if offered else None
     )
-    context = {"army_list": army_list, "offered": offered, "chosen": chosen}
+    context = {"army_list": army_list, "offered": offered, "chosen": chosen, "token": secrets.token_hex(8)}
     if chosen:
         context["comparison"] = compare(
             writer.load(newest).evaluation, evaluate_army(rulebook_of(chosen), moved(newest, chosen))
