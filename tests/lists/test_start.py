@@ -97,7 +97,7 @@ def test_a_revision_that_is_not_installed_gives_a_note_and_the_newest(guest):
         (TROOP.replace(b"world-at-war", b"chess"), "the game “chess” is not installed"),
         (TROOP.replace(b"format: 1", b"format: 9"), "list format 9 is not known"),
         (TROOP + b"#" * 2**20, "at most"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "this is not valid YAML or JSON"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "this is not a text file"),
     ],
     ids=["game", "format", "size", "picture"],
 )
