@@ -72,6 +72,12 @@ def _between(subject: str, before: dict[str, str], after: dict[str, str]) -> Ite
 def _settings(evaluation: Evaluation) -> dict[str, str]:
     army, rulebook = evaluation.army, evaluation.rulebook
     scenario = rulebook.scenario(army.scenario)
+    known = {
+        key: each.name
+        for force in evaluation.roster.all_forces()
+        for key, each in force.faction.codex.categories.items()
+        if key in army.house_limits and rulebook.system_id
+    }
     return {
         "Game": rulebook.name,
         "Name": army.name,
@@ -79,7 +85,7 @@ def _settings(evaluation: Evaluation) -> dict[str, str]:
         "Scenario": ", ".join(filter(None, (scenario.name if scenario else army.scenario, army.role))),
         "Note": army.note,
         **{f"Limit on {name}": str(limit) for name, limit in army.limits.items()},
-        **{f"House limit on {key}": str(most) for key, most in army.house_limits.items()},
+        **{f"House limit on {known.get(key, key)}": str(most) for key, most in army.house_limits.items()},
     }
 
 

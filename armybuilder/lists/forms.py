@@ -7,10 +7,10 @@ from django import forms
 from django.db.models import F, QuerySet
 
 from armybuilder.lists.edits.base import AmountField, NameField, YearField
-from armybuilder.lists.edits.settings import faction_choices, scenario_choices, type_choices
+from armybuilder.lists.edits.settings import faction_choices, offered_types, scenario_choices, type_choices
 from armybuilder.lists.models import ArmyList
 from catalog.formats.names import fold
-from catalog.rules import Army, Force, Rulebook, choices
+from catalog.rules import Army, Force, Rulebook, build, choices, with_required_forces
 
 
 class NewListForm(forms.Form):
@@ -27,7 +27,9 @@ class NewListForm(forms.Form):
         )
         self.fields["name"].widget.attrs["placeholder"] = "Optional"
         self.fields["faction"] = forms.ChoiceField(label="Faction", choices=faction_choices(rulebook))
-        self.types = type_choices(faction.codex.force_types)
+        self.types = offered_types(build(rulebook, Army(rulebook.id)), faction) or type_choices(
+            faction.codex.force_types
+        )
         if len(self.types) > 1:
             self.fields["type"] = forms.ChoiceField(
                 label=f"{rulebook.force_word.capitalize()} type", choices=self.types
@@ -62,7 +64,7 @@ class NewListForm(forms.Form):
             role=role,
         )
         force = Force(data["faction"], data.get("type") or next((key for key, _ in self.types), ""))
-        return choices.add_force(rulebook, army, force)
+        return with_required_forces(rulebook, choices.add_force(rulebook, army, force), force.uid)
 
 
 class ListFilters(forms.Form):

@@ -23,6 +23,7 @@ from catalog.rules import (
     Roster,
     bounds,
     build,
+    choices,
     evaluate_army,
     respell,
     total_costs,
@@ -101,6 +102,7 @@ class Change:
     opens: str = ""  # The uid of what the edit made.
     steps_to: ListVersion | None = None  # The version that an undo or a redo returns to.
     redo_to: int | None = None
+    follows_limits: bool = False  # Whether counts move to meet the automatic limits that it moves.
 
 
 Edit = Callable[[LatestList], Change]
@@ -138,6 +140,9 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender
         if is_alike and army_to_data(change.army) == newest.choices:
             return load(newest)
         evaluation = _checked(revision, change.army)
+        if change.follows_limits and evaluation.problems and latest.rulebook.is_new_recruit:
+            followed = choices.follow_limits(latest.roster, evaluation.roster)
+            evaluation = evaluation if followed is change.army else _checked(revision, followed)
         summary = change.summary + _cost_change(latest, evaluation)
         version = ListVersion(
             army_list=army_list,

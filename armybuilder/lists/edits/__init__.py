@@ -1,6 +1,6 @@
 """Every edit that the builder can send, by the name in its address."""
 
-from armybuilder.lists.edits import advice, history, picks, settings, write_ins
+from armybuilder.lists.edits import advice, attachments, history, picks, settings, write_ins
 from armybuilder.lists.edits.base import EditForm
 
 EDITS: dict[str, type[EditForm]] = {
@@ -14,6 +14,8 @@ EDITS: dict[str, type[EditForm]] = {
     "remove": picks.Remove,
     "duplicate": picks.Duplicate,
     "move": picks.Move,
+    "attach": attachments.Attach,
+    "detach": attachments.Detach,
     "describe": picks.Describe,
     "write-in": write_ins.WriteInForm,
     "settings": settings.Settings,

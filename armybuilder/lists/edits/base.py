@@ -1,6 +1,7 @@
 """What every edit has in common. An edit is a form that turns the current list into the next."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -57,6 +58,7 @@ def key_field() -> forms.CharField:
 class EditForm(forms.Form):
     do_not_call_in_templates = True
     is_slow = False
+    changes_picks = False
 
     def __init__(self, data: Mapping[str, Any] | None = None, **options: Any) -> None:
         super().__init__(data, label_suffix="", **options)
@@ -76,7 +78,7 @@ class EditForm(forms.Form):
         self.prepare(latest)
         if not self.is_valid():
             raise InvalidEditError(self)
-        return self.change(latest)
+        return replace(self.change(latest), follows_limits=self.changes_picks)
 
 
 class InvalidEditError(RefusedError):

@@ -6,6 +6,7 @@ from django import forms
 
 from armybuilder.lists.edits.base import EditForm, FieldsForm, NameField, NoteField, key_field, uid_field
 from armybuilder.lists.writer import GONE, Change, LatestList, RefusedError
+from catalog.display.attachments import attached_units
 from catalog.rules import (
     Army,
     Force,
@@ -25,6 +26,7 @@ from catalog.rules import (
 class SlotForm(EditForm):
     """An edit to one entry of a force's or a pick's menu."""
 
+    changes_picks = True
     holder = uid_field()
     entry = key_field()
 
@@ -59,13 +61,13 @@ class Choose(SlotForm):
 class SetNumber(SlotForm):
     number = forms.IntegerField(min_value=0, max_value=bounds.HIGHEST_COUNT)
 
-    def wanted(self, held: int) -> int:
+    def wanted(self, held: int, step: int = 1) -> int:
         return int(self.cleaned_data["number"])
 
     def change(self, latest: LatestList) -> Change:
         holder, slot, name = self.place(latest)
         held = sum(node.count for node in holder.matching(slot))
-        number = self.wanted(held)
+        number = self.wanted(held, slot.entry.step)
         moved = name if abs(number - held) == 1 else f"{abs(number - held)} × {name}"
         return Change(
             choices.set_number(holder, slot, number), f"{'Added' if number > held else 'Removed'} {moved}"
@@ -77,11 +79,12 @@ class Step(SetNumber):
 
     number = forms.IntegerField(min_value=-1, max_value=1)
 
-    def wanted(self, held: int) -> int:
-        return max(held + int(self.cleaned_data["number"]), 0)
+    def wanted(self, held: int, step: int = 1) -> int:
+        return max(held + step * int(self.cleaned_data["number"]), 0)
 
 
 class Clear(EditForm):
+    changes_picks = True
     holder = uid_field()
     group = key_field()
 
@@ -97,6 +100,7 @@ class Clear(EditForm):
 class PartForm(EditForm):
     """An edit to one pick or force."""
 
+    changes_picks = True
     uid = uid_field()
 
     def node(self, latest: LatestList) -> Node:
@@ -139,6 +143,9 @@ class Move(PartForm):
 
     def change(self, latest: LatestList) -> Change:
         node, direction = self.node(latest), self.cleaned_data["to"]
+        name = title_of(node)
+        # A leader moves with its unit.
+        node = next((group[-1] for group in attached_units(node.force) if node in group), node)
         row = neighbours(node)
         place = row.index(node) + (-1 if direction == "up" else 1)
         army = (
@@ -146,7 +153,7 @@ class Move(PartForm):
             if 0 <= place < len(row)
             else latest.army
         )
-        return Change(army, f"Moved {title_of(node)} {direction}")
+        return Change(army, f"Moved {name} {direction}")
 
 
 def neighbours(node: Node) -> list[Node]:
@@ -155,7 +162,8 @@ def neighbours(node: Node) -> list[Node]:
     if isinstance(node, ForceNode):
         return list(parent.forces)
     if isinstance(parent, ForceNode):
-        return [each for each in parent.children if each.entry.is_order == node.entry.is_order]
+        units = (group[-1] for group in attached_units(parent))
+        return [each for each in units if each.pick and each.entry.is_order == node.entry.is_order]
     return [each for each in parent.children if each.slot is node.slot]
 
 

@@ -19,13 +19,17 @@ from armybuilder.lists.writer import GONE, Change, LatestList, RefusedError
 from catalog.rules import (
     Army,
     Category,
+    Faction,
     Force,
     ForceNode,
     ForceType,
+    Roster,
     Rulebook,
     bounds,
     changes,
     choices,
+    force_offers,
+    is_required,
     title_of,
 )
 
@@ -51,6 +55,12 @@ def type_choices(types: tuple[ForceType, ...]) -> Choices:
     return [(each.key, each.name) for each in usable]
 
 
+def offered_types(holder: ForceNode | Roster, faction: Faction) -> Choices:
+    """Those that the data offers here, with any that the list still needs first."""
+    offers = sorted(force_offers(holder, faction), key=lambda offer: not is_required(offer))
+    return [(offer.choice.type, offer.entry.name) for offer in offers]
+
+
 def _keeping(options: Choices, value: str, missing: str = "") -> Choices:
     """The list's current value stays on offer, even where the game does not have it."""
     return options if value in dict(options) else [(value, missing or f"{value} (unknown)"), *options]
@@ -66,7 +76,10 @@ class Settings(FieldsForm):
     def prepare(self, latest: LatestList) -> None:
         rulebook, army = latest.rulebook, latest.army
         self.limit_names = [cost.name for cost in rulebook.costs if not cost.hidden]
-        self.limit_names = list(dict.fromkeys([*self.limit_names, *army.limits]))
+        # The data's own limit on a cost that it hides is not the player's to set.
+        built_in = {(cost.name, cost.default_limit) for cost in rulebook.costs if cost.hidden}
+        own = (name for name, limit in army.limits.items() if (name, limit) not in built_in)
+        self.limit_names = list(dict.fromkeys([*self.limit_names, *own]))
         for index, name in enumerate(self.limit_names):
             self.fields[f"limit_{index}"] = AmountField(label=f"{name[:1].upper()}{name[1:]} limit")
         if rulebook.has_years:
@@ -159,6 +172,8 @@ class ChangeForce(FieldsForm):
         force, now = self.force(latest), self.current(latest)
         outer = force.parent.type if isinstance(force.parent, ForceNode) else None
         types = type_choices(outer.inner if outer and outer.inner else force.faction.codex.force_types)
+        if not self.is_bound and isinstance(force.parent, ForceNode | Roster):
+            types = offered_types(force.parent, force.faction) or types
         types = _keeping(
             types, now["type"], force.type.name if force.type else "" if now["type"] else "Not chosen"
         )
@@ -196,7 +211,9 @@ class AddForce(EditForm):
         self.initial["faction"] = faction.key
         self.fields["faction"] = forms.ChoiceField(label="Faction", choices=faction_choices(rulebook))
         self.fields["faction"].widget.attrs["hx-get"] = "?"  # Each faction has its own types.
-        self.fields["type"] = forms.ChoiceField(label=label, choices=type_choices(types))
+        # A form that was drawn before other edits may name a type that is no longer on offer.
+        offered = [] if self.is_bound else offered_types(outer or latest.roster, faction)
+        self.fields["type"] = forms.ChoiceField(label=label, choices=offered or type_choices(types))
 
     def change(self, latest: LatestList) -> Change:
         force = Force(self.cleaned_data["faction"], self.cleaned_data["type"])

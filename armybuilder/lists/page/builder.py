@@ -13,13 +13,15 @@ from armybuilder.lists.edits.settings import AddForce, ChangeForce, Settings, ho
 from armybuilder.lists.edits.write_ins import WriteInForm
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.page import cards
+from armybuilder.lists.page.attachments import attachments_of
+from armybuilder.lists.page.forces import offers_by_faction
 from armybuilder.lists.page.options import AddSection, OptionTree, add_sections
 from armybuilder.lists.page.pieces import Pieces
 from armybuilder.lists.updates import has_update
 from armybuilder.lists.writer import UNTITLED, LatestList, Saved
-from catalog.display.amounts import total_text
+from catalog.display.amounts import rounded, total_text
 from catalog.display.tables import readings_in, rules_in, stat_tables
-from catalog.display.unit_cards import problems_by_uid, tags_of, unit_cost
+from catalog.display.unit_cards import messages_by_uid, problems_by_uid, tags_of, unit_cost
 from catalog.formats.text_files import one_line
 from catalog.rules import (
     ForceNode,
@@ -111,7 +113,7 @@ class Builder:
         left = points_left(self.evaluation)
         return {
             "total": total_text(self.evaluation),
-            "left": None if left is None else abs(left),
+            "left": None if left is None else rounded(abs(left)),
             "is_over": left is not None and left < 0,
             "scenario": scenario_text(self.evaluation.roster),
             "bar": cards.bar(self.evaluation),
@@ -167,10 +169,12 @@ class Builder:
                 initial={"holder": self.view.holder, "faction": self.view.faction}, auto_id="new-%s"
             )
             form.prepare(self.latest)
+            holder = self.evaluation.nodes.get(self.view.holder)
             return {
                 "template": "lists/panels/new_force.html",
                 "title": f"Add a {self.rulebook.force_word}",
                 "form": form,
+                "offers": offers_by_faction(holder) if isinstance(holder, ForceNode) else [],
             }
         if self.view.open == WHAT_FITS:
             return {"template": "lists/panels/what_fits.html", "title": "What fits?"}
@@ -226,6 +230,8 @@ class Builder:
             "tags": tags_of(unit),
             "cost": unit_cost(unit),
             "problems": problems.get(unit.uid, []),
+            "messages": messages_by_uid(self.evaluation).get(unit.uid, []),
+            "attachments": attachments_of(unit),
             "tree": OptionTree(unit, problems, self.edit, self.pieces),
             "tables": tables,
             "unknown": dict.fromkeys(

@@ -1,14 +1,24 @@
 """The middle of the builder: the total, the forces and their units, and the findings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from django.utils.safestring import SafeString
 
+from armybuilder.lists.page.forces import InnerForces, inner_forces
 from armybuilder.lists.page.pieces import Pieces
-from catalog.display.amounts import cost_text
-from catalog.display.unit_cards import category_of, owner_of, problems_by_uid, tags_of, unit_cost
+from catalog.display.amounts import cost_text, rounded
+from catalog.display.attachments import attached_units, attachment_texts
+from catalog.display.unit_cards import (
+    category_of,
+    joint_cost,
+    messages_by_uid,
+    owner_of,
+    problems_by_uid,
+    tags_of,
+    unit_cost,
+)
 from catalog.rules import (
     Code,
     Evaluation,
@@ -22,6 +32,7 @@ from catalog.rules import (
     force_type_name,
     is_gate,
     name_of,
+    own_costs,
     parts_of,
     plain,
     title_of,
@@ -63,6 +74,9 @@ class UnitCard:
     is_order: bool
     is_gate: bool
     is_open: bool
+    messages: tuple[str, ...] = ()
+    is_attached: bool = False
+    group: Line | None = None  # What it and the cards after it make together.
 
     @property
     def html(self) -> SafeString:
@@ -83,6 +97,8 @@ class ForceCard:
     orders: list[UnitCard]
     slots: list[tuple[str, Span]]
     problems: list[str]
+    messages: list[str] = field(default_factory=list)
+    ends: list[InnerForces] = field(default_factory=list)  # For each force whose last part this is.
 
 
 @dataclass
@@ -106,6 +122,7 @@ def bar(evaluation: Evaluation) -> list[Segment]:
         return []
     spent: dict[str, Decimal] = {}
     for force in evaluation.roster.all_forces():
+        spent[name_of(force)] = spent.get(name_of(force), 0) + own_costs(force)[cost.id]
         for unit in force.children:
             category = category_of(unit)
             name = category.name if category else "Other"
@@ -115,15 +132,19 @@ def bar(evaluation: Evaluation) -> list[Segment]:
     segments, start = [], Decimal(0)
     for index, (name, amount) in enumerate(spent.items()):
         width = 100 * amount / whole
-        segments.append(Segment(name, plain(amount), f"{start:.2f}", f"{width:.2f}", index % _SHADES))
+        segments.append(
+            Segment(name, plain(rounded(amount)), f"{start:.2f}", f"{width:.2f}", index % _SHADES)
+        )
         start += width
     return segments
 
 
 def force_cards(evaluation: Evaluation, open_uid: str = "") -> Iterator[ForceCard]:
-    problems = problems_by_uid(evaluation)
+    problems, messages = problems_by_uid(evaluation), messages_by_uid(evaluation)
     for force in evaluation.roster.all_forces():
-        cards = [_unit_card(node, problems, open_uid) for node in force.contents()]
+        cards = []
+        for group in attached_units(force):
+            cards += _as_one(group, [_unit_card(node, problems, messages, open_uid) for node in group])
         kind = [force_type_name(force)] if force.choice.name else []
         faction = force.choice.faction if force.faction is evaluation.rulebook.common else force.faction.name
         yield ForceCard(
@@ -136,7 +157,25 @@ def force_cards(evaluation: Evaluation, open_uid: str = "") -> Iterator[ForceCar
             orders=[card for card in cards if card.is_order],
             slots=list(_slots(force)),
             problems=problems.get(force.uid, []),
+            messages=messages.get(force.uid, []),
+            ends=[inner for each in _ending_with(force) if (inner := inner_forces(each))],
         )
+
+
+def _ending_with(force: ForceNode) -> Iterator[ForceNode]:
+    for each in (force, *force.ancestors()):
+        if isinstance(each, ForceNode) and list(each.all_forces())[-1] is force:
+            yield each
+
+
+def _as_one(group: list[Node], cards: list[UnitCard]) -> list[UnitCard]:
+    """A unit and its leaders keep a card each, to open, under one heading."""
+    if len(group) == 1:
+        return cards
+    heading = Line(" + ".join(card.title for card in cards), "", joint_cost(group))
+    return [
+        replace(card, is_attached=True, group=None if place else heading) for place, card in enumerate(cards)
+    ]
 
 
 def _slots(force: ForceNode) -> Iterator[tuple[str, Span]]:
@@ -147,7 +186,9 @@ def _slots(force: ForceNode) -> Iterator[tuple[str, Span]]:
                 yield name_of(Node(slot, force)), span
 
 
-def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> UnitCard:
+def _unit_card(
+    node: Node, problems: dict[str, list[str]], messages: dict[str, list[str]], open_uid: str
+) -> UnitCard:
     rulebook, category = node.roster.rulebook, category_of(node)
     own, *models = parts_of(node)
     lines = [_line(part) for part in models]
@@ -162,12 +203,13 @@ def _unit_card(node: Node, problems: dict[str, list[str]], open_uid: str) -> Uni
     return UnitCard(
         uid=node.uid,
         title=own.title,
-        subtitle=tags_of(node),
+        subtitle=" · ".join(filter(None, (tags_of(node), *attachment_texts(node)))),
         symbol=category.symbol if category else "",
         cost=cost,
         lines=tuple(lines),
         note=node.pick.note if node.pick else "",
         problems=tuple(problems.get(node.uid, ())),
+        messages=tuple(messages.get(node.uid, ())),
         is_open=node.uid == open_uid,
         is_order=node.entry.is_order,
         is_gate=is_gate(node.slot, node.force),

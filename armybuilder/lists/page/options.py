@@ -1,6 +1,7 @@
 """The open unit's option tree, and the add panel, ready for their templates."""
 
 import hashlib
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
@@ -64,6 +65,7 @@ class Row:
     hint: str
     radio_name: str = ""
     problems: tuple[str, ...] = ()
+    order: float = math.inf  # Its place, where the data gives one.
 
 
 @dataclass
@@ -71,7 +73,7 @@ class Choice:
     row: SafeString
     has_copies: bool  # Each of its picks is shown apart, with tools of its own.
     copies: list[Copy]
-    is_group = False
+    is_group = is_flat = False
 
 
 @dataclass
@@ -83,6 +85,7 @@ class Group:
     one_of: bool
     members: "list[Choice | Group]"
     is_open: bool
+    is_flat: bool = False
     is_group = True
 
 
@@ -98,7 +101,9 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
         price = cost_text(rulebook, offer.price, change=True)
         if offer.lowest_price and offer.lowest_price != offer.price:
             price = f"from {cost_text(rulebook, offer.lowest_price, change=True) or 0}"
-    years = entry.years
+    hint = f"In Service {entry.years.start or 'year not in source'}" if entry.years else ""
+    if entry.step > 1 and offer.control in (Control.STEPPER, Control.COPIES):
+        hint = f"in steps of {entry.step}"
     return Row(
         id=_element_id(holder, offer.slot),
         query=f"holder={holder.uid}&entry={quote(offer.slot.key)}",
@@ -108,8 +113,9 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
         span=offer.span,
         price="cost unknown" if entry.cost_unknown else price,
         reason=offer.reason,
-        hint="" if years is None else f"In Service {years.start or 'year not in source'}",
+        hint=hint,
         radio_name=radio_name,
+        order=math.inf if entry.order is None else entry.order,
         problems=problems,
     )
 
@@ -140,9 +146,12 @@ class OptionTree:
                 continue
             group_id = _element_id(holder, item.slot)
             members = list(self._items(holder, item.members, group_id if item.one_of else radio_name))
-            is_open = len(members) <= _LONG_GROUP or bool(item.span.count) or item.span.is_open
+            is_short = len(members) <= _LONG_GROUP and not item.slot.entry.folds
+            is_open = is_short or bool(item.span.count) or item.span.is_open
             query = f"holder={holder.uid}&group={quote(item.slot.key)}"
-            yield Group(group_id, query, item.name, item.span, item.one_of, members, is_open)
+            yield Group(
+                group_id, query, item.name, item.span, item.one_of, members, is_open, item.slot.entry.flat
+            )
 
     def _choice(self, offer: Offer, radio_name: str) -> Choice:
         copies = [self._copy(node, len(offer.picked)) for node in offer.picked]
@@ -204,7 +213,7 @@ def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ())
                 section.choices.append(_row(offer))
     for section in found.values():
         section.is_open = bool(words) or count <= _LONG_PANEL or section.is_gate or section.span.is_open
-        section.choices.sort(key=lambda choice: natural_order(fold(choice.name)))
+        section.choices.sort(key=lambda choice: (choice.order, natural_order(fold(choice.name))))
     return [
         found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))
     ]

@@ -79,6 +79,8 @@ def edit(request: HtmxRequest, list_id: UUID, action: str) -> HttpResponse:
         return render_refusal(request, editable_list_or_404(request, list_id), view, refusal)
     if isinstance(made := saved.evaluation.nodes.get(saved.opens), ForceNode):
         saved, view = replace(saved, opens=""), replace(first_view(made), q=view.q)
+        if isinstance(made.parent, ForceNode) and not (made.children or view.show):
+            view = replace(view, show="add")  # A new regiment wants its first unit.
     page = _page(request, army_list, saved, view)
     if request.htmx and not _is_from_another_page(request):
         return render_builder(request, page, saved.summary)

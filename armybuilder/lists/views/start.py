@@ -71,11 +71,12 @@ def new_list(request: HtmxRequest, handle: str) -> HttpResponse:
 
 def _add_first_unit(army_list: ArmyList, key: str) -> str:
     force = writer.load(army_list.newest()).evaluation.roster.forces[0]
+    force = next(iter(force.forces), force)  # Where the game requires a force inside it, units go there.
     try:
         saved = writer.apply(army_list, Add({"holder": force.uid, "entry": key}), "first-unit")
     except writer.RefusedError:
         return first_view(force).query  # No unit was asked for, or this faction lacks it.
-    return f"?open={saved.opens}"
+    return f"?open={saved.opens}" + (f"&force={force.uid}" if force.parent is not force.roster else "")
 
 
 @require_safe
