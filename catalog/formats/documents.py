@@ -28,6 +28,8 @@ Text = Annotated[str, AfterValidator(lambda text: printable(text).strip())]
 # Of field names and values. Parsing takes time and memory for each, however short it is.
 MOST_VALUES = 150_000
 _DEEPEST = 60
+# As a file is pasted from a chat. Its lines keep their numbers.
+_FENCED = re.compile(r"\A(\s*+)```\w*+(.*)```\s*+\Z", re.DOTALL)
 
 
 def field_name(key: object) -> str:
@@ -111,7 +113,7 @@ def cause_of(error: Any) -> str:
 
 
 def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Document:
-    text = decode(data)
+    text = _FENCED.sub(r"\1\2", decode(data))
     try:
         document = _read_json(text) or _read_yaml(text, most_values)
     except RecursionError:

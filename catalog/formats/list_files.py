@@ -208,7 +208,7 @@ def read_list_file(data: bytes, file: str = "") -> ListFile:
     try:
         check_size(data, LARGEST_LIST_FILE, "a list file")
         document = read_document(data, "a list file", MOST_LIST_VALUES)
-        if (version := document.get("format")) != str(LIST_FORMAT):
+        if (version := document.get("format")) not in (f"{LIST_FORMAT}", f"{LIST_FORMAT}.0"):
             cause = f"list format {str(version)[:20]} is not known" if version else "“format: 1” is missing"
             raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))
         fields = document.as_schema(ListFields)

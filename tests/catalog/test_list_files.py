@@ -69,8 +69,10 @@ def test_an_export_holds_no_prices():
         TROOP.replace("500", "500 pts"),
         TROOP.replace("1942", '"1942"'),
         TROOP.replace("m12a1", "M12A1").replace("world-at-war", "World-At-War").replace("points", "Points"),
+        f"```yaml\n{TROOP}```\n",
+        TROOP.replace("format: 1", "format: 1.0"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_reads_the_same_as_a_clean_one(saved):
     assert respell(rulebook("world-at-war"), read(saved)) == read(TROOP)

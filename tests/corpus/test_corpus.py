@@ -65,6 +65,14 @@ def test_a_sample_of_each_games_units_is_added_evaluated_and_put_on_a_sheet(path
                 assert Code.UNSUPPORTED not in [finding.code for finding in evaluation.findings]
 
 
+@pytest.mark.parametrize(
+    ("name", "start"), [("gaslands", "3b7e75d3257caa5f"), ("konflikt47", "0e8a26c22f9e7230")]
+)
+def test_a_real_game_has_the_revision_that_the_first_release_gave_it(name, start):
+    (dataset,), _ = load_datasets([File(name, corpus("games", f"{name}.zip").read_bytes())], name)
+    assert dataset.content_hash.startswith(start)
+
+
 def test_a_real_bundle_imports_with_everything_understood(site):
     (imported,) = import_battlescribe(edge("repository.bsr"), "repository.bsr")
     report = imported.revision.report

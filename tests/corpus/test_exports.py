@@ -37,7 +37,7 @@ STALE = {
 }
 
 
-@pytest.mark.parametrize("shared", [corpus], ids=lambda shared: shared.__name__)
+@pytest.mark.parametrize("shared", [corpus, current], ids=lambda shared: shared.__name__)
 def test_an_export_of_a_real_roster_loses_nothing_that_other_tools_read(shared):
     folder = shared("rosters")
     lines = [json.loads(line) for line in (folder / "index.jsonl").read_text().splitlines()]

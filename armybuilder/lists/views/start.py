@@ -112,7 +112,8 @@ def import_list(request: HtmxRequest) -> HttpResponse:
         try:
             if not upload and not text.strip():
                 raise BadInputError("Choose a file, or paste one.")
-            data = upload.read(LARGEST_UPLOAD + 1) if upload else text.encode(errors="replace")
+            # The mark overrules any encoding that pasted XML declares.
+            data = upload.read(LARGEST_UPLOAD + 1) if upload else text.encode("utf-8-sig", "replace")
             opened = open_list(data, name, request.visitor.player_id)
             assert opened.revision is not None
             summary = f"Imported from {name}" if upload else "Imported from pasted text"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.battlescribe.kinds import HEAD, Kind, is_xml, kind_of
+from catalog.formats.battlescribe.kinds import DATA, HEAD, Kind, is_xml, kind_of
 from catalog.formats.text_files import size_text
 
 LARGEST_ARCHIVE = 100 * 2**20
@@ -113,7 +113,13 @@ def _is_ours(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bo
     if not member.filename.lower().endswith(_BY_CONTENT):
         return True
     with archive.open(member) as stream:
-        return kind_of(stream.read(HEAD)) is not None
+        return _starts_as_ours(member.filename, stream.read(HEAD))
+
+
+def _starts_as_ours(name: str, head: bytes) -> bool:
+    kind = kind_of(head)
+    # Data that was saved as .xml is somebody's copy or test, and BattleScribe does not load it either.
+    return kind is not None and not (kind in DATA and name.lower().endswith(".xml"))
 
 
 def is_wanted(path: str, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED) -> bool:
@@ -131,7 +137,8 @@ def read_folder(folder: Path) -> Iterator[File]:
             try:
                 with path.open("rb") as stream:
                     head = stream.read(HEAD)
-                    if path.suffix.lower() not in _BY_CONTENT or kind_of(head) not in (None, Kind.ROSTER):
+                    is_ours = _starts_as_ours(path.name, head) and kind_of(head) is not Kind.ROSTER
+                    if is_ours or path.suffix.lower() not in _BY_CONTENT:
                         yield File(path.name, head + stream.read(LARGEST_ARCHIVE + 1 - len(head)))
             except OSError as error:
                 raise BadInputError(f"cannot be read: {error.strerror}", str(path)) from None

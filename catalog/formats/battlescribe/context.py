@@ -1,9 +1,10 @@
 """What reading any one element needs to know of its whole game."""
 
+from functools import cache
+
 from catalog.formats.battlescribe.dataset import Dataset
 from catalog.formats.battlescribe.logic import Context
 from catalog.formats.battlescribe.markup import Element
-from catalog.formats.battlescribe.vocabulary import defined_in
 
 
 def context_of(dataset: Dataset) -> Context:
@@ -17,7 +18,7 @@ def context_of(dataset: Dataset) -> Context:
     costs = (each for file in dataset.files if file.has_cost_types for each in file.listed("costTypes"))
     return Context(
         dataset.is_new_recruit,
-        defined_in(lambda: (file.data for file in dataset.files)),
+        cache(dataset.defines),
         frozenset(each.get("id", "") for each in costs),
         name_of,
     )

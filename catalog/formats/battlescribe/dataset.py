@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -275,16 +276,22 @@ def data_files(files: Iterable[File]) -> Iterator[DataFile]:
             raise BadInputError(
                 described(data) or "this is other XML, and not a game system or catalogue", name
             )
-        if not file.id:
-            raise BadInputError("it has no id", name, markup.place_of(file.head))
-        yield file
+        if file.id:
+            yield file
+        elif not file.head.get(WAS_JSON):  # JSON with no id is another program's, which has our first word.
+            raise BadInputError("it has no id", name, "line 1")
+
+
+def _newest_first(file: DataFile) -> tuple[int | Decimal, bool]:
+    """Of one revision in both forms, the XML is the source and the JSON was made from it."""
+    return -(markup.number(file.revision) or 0), bool(file.head.get(WAS_JSON))
 
 
 def sort_into_games(files: Iterable[DataFile]) -> tuple[list[Dataset], list[BadInputError]]:
     """Each game system with its catalogues, and why each remaining file cannot be used."""
     newest: dict[tuple[str, str], DataFile] = {}
     refused = []
-    for file in sorted(files, key=lambda file: markup.number(file.revision) or 0, reverse=True):
+    for file in sorted(files, key=_newest_first):
         try:
             markup.check_format(file.head, file.file_name)
         except BadInputError as error:

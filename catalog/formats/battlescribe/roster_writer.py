@@ -16,13 +16,13 @@ from catalog.formats.text_files import printable
 from catalog.rules import (
     BY_THE_PLAYER,
     WRITE_IN,
+    CostKind,
     Details,
     Evaluation,
     Faction,
     ForceNode,
     Heading,
     Node,
-    Rulebook,
     Slot,
     Source,
     details_of,
@@ -69,7 +69,12 @@ def write_ros(evaluation: Evaluation) -> bytes:
     )
     if rulebook.system_revision.isdecimal():
         root.set("gameSystemRevision", rulebook.system_revision)
-    _costs(root, "costs", "cost", rulebook, evaluation.costs)
+    # BattleScribe's totals have its hidden costs, and New Recruit's do not.
+    _costs(
+        root,
+        (kind for kind in rulebook.costs if not (kind.hidden and rulebook.is_new_recruit)),
+        evaluation.costs,
+    )
     limits = _add(root, "costLimits")
     for name, limit in army.limits.items():
         kind = rulebook.cost_named(name)
@@ -109,10 +114,10 @@ def _cited(source: Source) -> dict[str, str | None]:
     return {"publicationId": source.id or None, "page": source.page or None}
 
 
-def _costs(parent: Element, section: str, tag: str, rulebook: Rulebook, costs: Mapping[str, Decimal]) -> None:
-    holder = _add(parent, section)
-    for kind in rulebook.costs:
-        _add(holder, tag, name=kind.written_name or kind.name, typeId=kind.id, value=plain(costs[kind.id]))
+def _costs(parent: Element, kinds: Iterable[CostKind], costs: Mapping[str, Decimal]) -> None:
+    holder = _add(parent, "costs")
+    for kind in kinds:
+        _add(holder, "cost", name=kind.written_name or kind.name, typeId=kind.id, value=plain(costs[kind.id]))
 
 
 def _forces(parent: Element, forces: Iterable[ForceNode]) -> None:
@@ -200,7 +205,7 @@ def _selections(parent: Element, holder: Node, names: _Names, outer: list[str]) 
             )
             _text(rule, "description", pick.write_in.text)
         _selections(element, node, names, links)
-        _costs(element, "costs", "cost", node.roster.rulebook, own_costs(node))
+        _costs(element, node.roster.rulebook.costs, own_costs(node))
         _categories(_add(element, "categories"), node, names)
         if groups and node.roster.rulebook.is_new_recruit and is_unit_wargear(element):
             element.set("from", "group")

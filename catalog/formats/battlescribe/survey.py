@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.markup import Element, place_of
-from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, defined_in, extensions
+from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
 
 # Links let a small file stand for a huge tree. Real data stays far below both.
 _DEEPEST = 40
@@ -36,7 +37,7 @@ class Survey:
 
 
 def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
-    found, is_defined = Survey(), defined_in(lambda: (file.data for file in dataset.files))
+    found, is_defined = Survey(), cache(dataset.defines)
     for file in dataset.one_at_a_time():
         progress(f"Reading {file.file_name}")
         for element in file.root.iter(*CHECKED_ELEMENTS):

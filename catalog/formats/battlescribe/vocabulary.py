@@ -5,7 +5,7 @@ Anything else is reported and not followed, so a word that the format gains can 
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 from catalog.formats.battlescribe.markup import Element, number
 from catalog.rules import Kind, Named, Op, Reach, Reached, Scope, Test, Within
@@ -220,21 +220,6 @@ def _in_the_words(element: Element, is_defined: IsDefined) -> Iterator[str]:
 
 def _is_in(element: Element, key: str) -> bool:
     return bool(element.getroottree().xpath("boolean(//*[@id = $key or @typeId = $key])", key=key))
-
-
-def defined_in(files: Callable[[], Iterator[bytes]]) -> IsDefined:
-    """Looks in the files' bytes, so that none has to be parsed for it."""
-
-    @cache
-    def is_defined(key: str) -> bool:
-        quoted = re.compile(rb"""%s["']""" % re.escape(key.encode()))
-        return any(
-            _DEFINING.search(data, max(found.start() - 30, 0), found.start())
-            for data in files()
-            for found in quoted.finditer(data)
-        )
-
-    return is_defined
 
 
 def _an(tag: str) -> str:

@@ -1,5 +1,7 @@
 """What other tools read in an exported roster."""
 
+import pytest
+
 from catalog.formats.battlescribe.roster_reader import read_roster
 from catalog.formats.battlescribe.roster_writer import write_ros
 from catalog.rules import Pick, WriteIn
@@ -54,6 +56,12 @@ def test_categories_keep_the_datas_order_and_the_game_systems_names():
     system = {"categoryEntries": [named("hero", name="Faction: Hero"), named("troops")]}
     book = game(entry("scout", categoryLinks=links), system=system, categoryEntries=[named("hero")])
     assert exported(book, "scout").xpath("//selection//category/@name") == ["Troops", "Faction: Hero"]
+
+
+@pytest.mark.parametrize(("marks", "totals"), [({}, ["pts", "Tally"]), ({"sortIndex": 1}, ["pts"])])
+def test_a_hidden_cost_is_in_the_totals_of_battlescribes_games_only(marks, totals):
+    system = {"costTypes": [*BARE["costTypes"], named("tally", hidden=True)]}
+    assert exported(game(entry("scout", 5, **marks), system=system)).xpath("costs/cost/@name") == totals
 
 
 def test_a_write_in_with_no_category_has_one():

@@ -13,6 +13,7 @@ from catalog.formats.battlescribe import markup
 from catalog.formats.battlescribe.archives import File
 from catalog.formats.battlescribe.dataset import Dataset
 from catalog.formats.battlescribe.game import compile_dataset
+from catalog.formats.battlescribe.loading import load_datasets
 from catalog.formats.battlescribe.roster_reader import read_roster
 from tests.battlescribe_xml import entry, files, link, named, repository, rulebook, zipped
 from tests.catalog.battlescribe.games import (
@@ -97,6 +98,7 @@ OTHER_JSON = [
     File("broken.json", b"{not json"),
     File("list.json", b"[1, 2]"),
     File("shop.json", b'{"catalogue": ["a"]}'),
+    File("store.json", b'{"catalogue": {"title": "Paints"}}'),
     File("test-roster.json", as_json(ROSTER)),
     File("game.catpkg.json", b'{"name": "game", "repositoryFiles": []}'),
 ]
@@ -121,6 +123,12 @@ def test_a_folder_of_json_is_game_data(tmp_path):
     for name, data in (*json_files(), *OTHER_JSON):
         (tmp_path / name).write_bytes(data)
     assert [book.revision for book in read_data(str(tmp_path))] == [NEW.revision]
+
+
+def test_copies_of_a_games_files_as_json_or_xml_leave_its_revision_as_it_was():
+    copies = [*json_files(), File("draft.xml", b'<catalogue id="draft" gameSystemId="system"/>')]
+    (dataset,), _ = load_datasets([repository([*copies, *sample_files()])], "test")
+    assert dataset.content_hash == only_game(sample_files()).content_hash
 
 
 def _with(attribute):

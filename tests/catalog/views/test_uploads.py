@@ -18,7 +18,7 @@ from catalog.models import Game
 from catalog.views import uploads
 from tests.battlescribe_xml import entry, files, modifier, repository, zipped
 from tests.catalog.battlescribe.bad_games import BAD_GAMES
-from tests.catalog.battlescribe.games import BARE, ROSTER, sample_files
+from tests.catalog.battlescribe.games import BARE, ROSTER, as_json, json_files, sample_files
 from tests.catalog.battlescribe.servers import serving
 
 # The import runs in a thread, which sees only what is committed.
@@ -124,6 +124,20 @@ def test_a_roster_opens_as_a_list_of_the_visitors_own_with_a_note_on_its_total(r
     assert page.redirect_chain[-1][0] == army_list.get_absolute_url()
     assert army_list.newest().army == read_roster(ROSTER).army(rulebook_of(revision))
     assert "The file's total is 80 pts. By the game's data it is 95." in html.unescape(page.text)
+
+
+@threaded
+def test_json_data_uploads_and_a_json_roster_opens_in_it(guest):
+    assert "Imported as revision" in upload(guest, json_files())
+    assert "nothing was added" in upload(guest, [repository(json_files())])
+    open_roster(guest, as_json(ROSTER))
+    assert ArmyList.objects.get().newest().army.forces[0].picks[0].name == "Moira"
+
+
+def test_pasted_xml_is_the_text_that_was_pasted_whatever_it_declares(revision, guest):
+    text = ROSTER.decode().replace("UTF-8", "windows-1250").replace("Hill patrol", "Działo")
+    guest.post(reverse("lists:import"), {"text": text})
+    assert ArmyList.objects.get().name == "Działo"
 
 
 def test_a_secret_note_is_in_its_owners_export_and_never_in_a_shared_one(revision, guest, stranger):
