@@ -21,4 +21,5 @@ def context_of(dataset: Dataset) -> Context:
         cache(dataset.defines),
         frozenset(each.get("id", "") for each in costs),
         name_of,
+        frozenset(each.get("id", "") for each in dataset.system.root.iter("forceEntry")),
     )

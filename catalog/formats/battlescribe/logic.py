@@ -96,6 +96,7 @@ class Context:
     is_defined: IsDefined | None = None
     cost_ids: frozenset[str] = frozenset()
     name_of: Callable[[Element, str], str] = lambda near, key: ""
+    force_ids: frozenset[str] = frozenset()  # Those of the game system.
 
 
 class Logic:
@@ -269,6 +270,10 @@ class Logic:
         if self.is_new_recruit:
             if (kind, value, query.scope) == (Test.AT_LEAST, 0, p.SELF):
                 kind = Test.GREATER_THAN
+            # By real rosters, a parent is an instance of each force that it is in, however deep.
+            is_of_a_force = kind in (Test.IS, Test.IS_NOT) and query.target in self.context.force_ids
+            if is_of_a_force and query.scope == p.PARENT:
+                query = query._replace(scope=p.ANCESTOR)
         # With nothing named to count, BattleScribe's condition never holds. A limit needs nothing named.
         elif not (element.get("childId") or query.field.startswith(p.LIMIT_OF) or kind == Test.BEFORE):
             return _NEVER

@@ -64,6 +64,13 @@ def test_a_hidden_cost_is_in_the_totals_of_battlescribes_games_only(marks, total
     assert exported(game(entry("scout", 5, **marks), system=system)).xpath("costs/cost/@name") == totals
 
 
+def test_in_new_recruits_games_a_parent_is_an_instance_of_the_force_that_it_is_in():
+    on_raids = modifier("set", "hidden", False, when("instanceOf", 1, "raid", "parent"))
+    book = game(entry("scout", sortIndex=1, rules=[named("stealth", hidden=True, modifiers=[on_raids])]))
+    rules = [exported(book, "scout", kind=kind).xpath("//rule/@name") for kind in ("raid", "patrol")]
+    assert rules == [["Stealth"], []]
+
+
 def test_a_write_in_with_no_category_has_one():
     root = exported(game(), Pick("write-in", write_in=WriteIn("Mule")))
     assert root.xpath("//selection//category/@name") == ["Uncategorised"]
