@@ -27,7 +27,7 @@ MOST_PARSED = 20 * 2**20
 
 # Members of a stored game, beside its files. The first release stored neither.
 _OUTLINES, _IDS = "outlines.json", "ids"
-_ID = re.compile(rb"""id(?<=\sid)\s*=\s*["']([^"']*)""")
+_ID = re.compile(rb"""d(?:(?<=\sid)|(?<=[tT]ypeId)|(?<=targetId))\s*=\s*["']([^"']*)""")
 
 _SHARED = {
     "sharedSelectionEntries": "entry",
@@ -194,10 +194,12 @@ class Dataset:
     @cached_property
     def _ids(self) -> bytes:
         """As lines, which take a fifth of the memory of a set."""
-        return b"\n%b\n" % b"\n".join(b"\n".join(_ID.findall(file.data)) for file in self.files)
+        return b"\n%b\n" % b"\n".join(
+            b"\n".join(dict.fromkeys(_ID.findall(file.data))) for file in self.files
+        )
 
     def defines(self, key: str) -> bool:
-        """Whether anything in any file has this id. No file is parsed for it."""
+        """Whether anything in any file has this id, links to it, or is of its type. No file is parsed for it."""
         return bool(key) and b"\n%b\n" % key.encode() in self._ids
 
     def one_at_a_time(self) -> Iterator[DataFile]:

@@ -122,7 +122,6 @@ _COSMETIC = _words(
 )
 # Nor can it for anything on these, whose modifiers are judged by themselves.
 _ONLY_TOLD = ("rule", "profile", "infoGroup", "infoLink")
-_DEFINING = re.compile(rb"""(?:\sid|[tT]ypeId|targetId)\s*=\s*["']$""")
 _DIGIT = re.compile(r"\d")
 
 IsDefined = Callable[[str], bool]
