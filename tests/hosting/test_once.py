@@ -86,6 +86,9 @@ def forms_of(owner, tab):
         preview = Form(tab, f"{game}spreadsheets/", "", text="Weapon\nPike").send(tab)
         return Form(tab, f"{game}spreadsheets/", "Import", response=preview)
 
+    def second_unit():
+        return Form(tab, Form(tab, unit, "Duplicate").send(tab).url, "Move up")
+
     def eligibility():
         form = Form(tab, f"{game}eligibility/", "Save")
         form.fields = {key: value for key, value in form.fields.items() if not key.startswith("order-")}
@@ -116,7 +119,7 @@ def forms_of(owner, tab):
         "editor:add": lambda: Form(tab, f"{game}add/factions/", "Save", name="Goats"),
         "editor:edit": lambda: Form(tab, unit, "Save", name="Renamed"),
         "editor:delete": lambda: Form(tab, f"{game}delete/units/combat-engineers/", "Delete"),
-        "editor:move": lambda: Form(tab, unit, "Move up"),
+        "editor:move": second_unit,
         "editor:duplicate": lambda: Form(tab, unit, "Duplicate"),
         "lists:import": lambda: Form(tab, "/lists/import/", "", file=list_file()),
         "lists:new": lambda: Form(tab, "/lists/new/world-at-war/?unit=m12-longstreet", "Start"),
