@@ -98,6 +98,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "catalog.templatetags.components",
+                "armybuilder.lists.templatetags.pieces",
                 "armybuilder.hosting.receipts",
             ],
             "context_processors": [

@@ -15,7 +15,7 @@ from catalog.views.visitors import HtmxRequest
 
 def editable_list_or_404(request: HtmxRequest, list_id: UUID, binned: bool = False) -> ArmyList:
     lists = ArmyList.objects.of(request.visitor.player_id, binned)
-    return get_object_or_404(lists.select_related("revision__game"), pk=list_id)
+    return get_object_or_404(lists.select_related("revision__game").defer("revision__report"), pk=list_id)
 
 
 def version_or_404(army_list: ArmyList, number: int | str) -> ListVersion:

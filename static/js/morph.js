@@ -12,17 +12,20 @@ htmx.defineExtension("morph", {
 
   onEvent(name, { detail }) {
     if (name !== "htmx:beforeSend") return;
-    const digests = [...pieces(detail.target).keys()].slice(0, MOST_DIGESTS);
+    const untouched = [...pieces(detail.target)].filter(([, piece]) => !piece.querySelector("[data-typed]"));
+    const digests = untouched.map(([digest]) => digest).slice(0, MOST_DIGESTS);
     if (digests.length) detail.xhr.setRequestHeader("List-Has", digests.join(" "));
   },
 
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
     const had = pieces(target);
+    for (const stub of fragment.querySelectorAll("[data-same]")) stub.id = idOf(had.get(stub.dataset.same) ?? stub);
     keepingFocus(() => {
       update(target, fragment.firstElementChild);
       // These came inside something new, and so met no old element.
       for (const stub of target.querySelectorAll("[data-same]")) stub.replaceWith(had.get(stub.dataset.same) ?? "");
+      untick(target);
     });
     return [target];
   },
@@ -55,15 +58,13 @@ function update(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (fresh.hasAttribute("data-same")) return untick(old);
-  if (fresh.matches("[data-keep], noscript") || isBeingTyped(old)) return;
+  if (fresh.matches("[data-same], [data-keep], noscript") || isBeingTyped(old)) return;
   const chosen = old.matches("select[data-typed=new]") && [...fresh.options].find(({ value }) => value === old.value);
   const { value } = chosen || fresh;
   updateAttributes(old, fresh);
   if (chosen) old.dataset.typed = "new";
   updateChildren(old, fresh);
-  if (old.matches("[type=checkbox], [type=radio]")) old.checked = old.defaultChecked;
-  else if (old.matches("input, select, textarea") && old.value !== value) old.value = value;
+  if (old.matches("input, select, textarea") && old.value !== value) old.value = value;
 }
 
 function isBeingTyped(element) {
@@ -102,7 +103,7 @@ function updateChildren(old, fresh) {
   for (const child of unnamed) child.remove();
   let cursor = old.firstChild;
   for (const [match, child] of pairs) {
-    const node = match?.nodeName === child.nodeName ? match : child;
+    const node = match && (match.nodeName === child.nodeName || child.dataset?.same) ? match : child;
     if (match && node !== match) {
       if (match === cursor) cursor = cursor.nextSibling;
       match.remove();

@@ -17,7 +17,7 @@ from waitress import create_server
 
 from tests.benchmarks.timing import ms, p95
 from tests.browser.conftest import CHROMIUM, DESKTOP, PHONE
-from tests.shared import CORPUS
+from tests.shared import CORPUS, CURRENT
 
 CLICKS = 40
 QUIET = 0.6  # Seconds with no request that end a click. It is longer than any delay in the templates.
@@ -64,7 +64,7 @@ class Meter:
 
 
 def run():
-    for path in (CORPUS / "bench" / "konflikt47.zip", CORPUS.parent / "current" / "games" / "wh40k-10e.zip"):
+    for path in (CORPUS / "bench" / "konflikt47.zip", CURRENT / "games" / "wh40k-10e.zip"):
         subprocess.run([sys.executable, "-m", "armybuilder", "import", path], check=True, capture_output=True)
     measure()
 

@@ -107,6 +107,13 @@ class Check:
     places: list[tuple[str, str]]  # The uid and title of each unit or force concerned.
     counted_as: str = ""
 
+    def __repr__(self) -> str:
+        """Just what the page shows, since its digest is made from this."""
+        finding = self.finding
+        return repr(
+            (self.id, finding.message, finding.source, finding.house_key, self.places, self.counted_as)
+        )
+
     @property
     def id(self) -> str:
         return self.finding.id

@@ -15,16 +15,18 @@ class Pieces:
         self.held = set(header.split())
 
     def draw(self, template: str, **shown: Hashable) -> SafeString:
-        """The template sees only `shown` and `digest`, which its one outer element must carry."""
+        """The template sees only `shown` and `digest`, which its one outer element carries beside an id."""
         context = tuple(shown.items())
-        digest = _digest(template, context)
-        if digest in self.held:
-            return SafeString(f'<i data-same="{digest}"></i>')
-        return _rendered(template, context, digest)
+        digest = digest_of(template, context)
+        return stub(digest) if digest in self.held else _rendered(template, context, digest)
 
 
-def _digest(template: str, context: object) -> str:
-    return urlsafe_b64encode(blake2s(repr((template, context)).encode(), digest_size=6).digest()).decode()
+def digest_of(*shown: object) -> str:
+    return urlsafe_b64encode(blake2s(repr(shown).encode(), digest_size=6).digest()).decode()
+
+
+def stub(digest: str) -> SafeString:
+    return SafeString(f'<i data-same="{digest}"></i>')
 
 
 @lru_cache(maxsize=5000)

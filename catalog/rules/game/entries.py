@@ -187,6 +187,7 @@ class Menu:
         self.doubtful: list[Slot] = []  # They may be required, by something that we cannot follow.
         self.preset: list[Slot] = []  # They have an amount to start with.
         self.speaking: list[Slot] = []  # The groups that may have a message for the player.
+        self.gates: dict[Slot, bool] = {}  # What `is_gate` has found so far.
         self.top = self._place(entries, ())
 
     def _place(self, entries: Iterable[Entry], groups: tuple[Slot, ...]) -> list[Slot]:
