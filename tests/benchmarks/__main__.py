@@ -8,7 +8,7 @@ from importlib import import_module
 from tests.shared import CORPUS
 
 # A child's peak memory starts at its parent's, so importing goes while this process is small.
-PARTS = ["importing", "engine", "edits", "advice", "pdf", "crowd"]
+PARTS = ["importing", "engine", "edits", "clicks", "advice", "pdf", "crowd"]
 
 
 def main(parts):

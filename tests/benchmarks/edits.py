@@ -1,7 +1,8 @@
-"""A whole edit request. The targets are a p95 under 50 ms, and under 30 KB sent."""
+"""An edit alone, as a phone makes it. The targets are a p95 under 50 ms, and under 30 KB sent."""
 
 import gzip
 import random
+import re
 import statistics
 import time
 
@@ -21,10 +22,15 @@ def run():
         url = army_list.get_absolute_url()
         times, bodies = [], []
         for action, fields in edits(writer.load(army_list.newest()).evaluation.roster):
+            response = client.get(url, {"open": fields.get("view-open", "")}, headers={"HX-Request": "true"})
             for step in (action, "undo"):
+                has = re.findall(
+                    r'data-(?:digest|same)="([^"]+)"', gzip.decompress(response.content).decode()
+                )
+                headers = {"HX-Request": "true", "List-Has": " ".join(has)}
+                sent = {**fields, "tab": "bench", "turn": len(times) + 1, "seen": response["List-Version"]}
                 start = time.perf_counter()
-                sent = {**fields, "request": len(times)}
-                response = client.post(f"{url}edit/{step}", sent, headers={"HX-Request": "true"})
+                response = client.post(f"{url}edit/{step}", sent, headers=headers)
                 times.append(time.perf_counter() - start)
                 assert response.status_code == 200
                 bodies.append(response.content)
