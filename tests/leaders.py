@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from catalog.games.importing import import_battlescribe
 from catalog.rules import Army, Force, Pick, changes
 from tests.battlescribe_xml import at_least, at_most, entry, files, modifier, named, rulebook, slot, when
 
@@ -64,8 +65,8 @@ PIKES = entry(
             sortIndex=2,
             defaultAmount=4,
             constraints=[
-                at_least(4, automatic=True),
-                at_most(4, automatic=True),
+                at_least(4),
+                at_most(4),
             ],
             modifiers=[
                 modifier("set", bound, 8, when("atLeast", 1, "doubled", "parent"))
@@ -127,6 +128,7 @@ REGIMENTS = SYSTEM | {
                 entry(
                     "free-company",
                     200,
+                    constraints=[at_most(1, scope="roster", shared=True)],
                     hidden=True,
                     modifiers=[
                         modifier(
@@ -143,15 +145,18 @@ REGIMENTS = SYSTEM | {
             "read-me",
             500,
             defaultAmount=1,
+            constraints=[at_least(1)],
             modifiers=[modifier("set", "hidden", True, when("atLeast", 1, "any"))],
         )
     ],
 }
-SELLSWORDS = {"name": "Sellswords", "selectionEntries": [entry("captain", constraints=[at_least(1)])]}
+SELLSWORDS = {"name": "Sellswords", "selectionEntries": [entry("captain", constraints=[at_least(2)])]}
 
 
-def game_files():
-    return files(SYSTEM, MARCHERS)
+def imported(system=SYSTEM, *catalogues):
+    """The game, published on the site."""
+    (one,) = import_battlescribe(files(system, *(catalogues or [MARCHERS])), "test")
+    return one.revision
 
 
 @cache

@@ -7,9 +7,11 @@ from catalog.rules import (
     Category,
     Code,
     Evaluation,
+    Finding,
     ForceNode,
     Node,
     name_of,
+    primitives,
     total_costs,
 )
 
@@ -36,11 +38,28 @@ def tags_of(node: Node) -> str:
     return " · ".join(tags)
 
 
+def places_of(evaluation: Evaluation, finding: Finding) -> list[Node]:
+    """Overspending is laid on what spends, or on the force where it is simply too big."""
+    nodes = [evaluation.nodes[uid] for uid in finding.picks if uid in evaluation.nodes]
+    breach, main = finding.breach, evaluation.rulebook.main_cost
+    if breach is None or breach.field not in evaluation.costs:
+        return nodes
+    holder = evaluation.nodes.get(breach.holder)
+    if (
+        isinstance(holder, ForceNode)
+        and main
+        and breach.field == main.id
+        and primitives.ANY in breach.targets
+    ):
+        return [holder]
+    return [node for node in nodes if total_costs(node)[breach.field]] or nodes
+
+
 def problems_by_uid(evaluation: Evaluation) -> dict[str, list[str]]:
     """Each problem, under the picks that cause it and under their units."""
     found: dict[str, list[str]] = {}
     for finding in evaluation.problems:
-        nodes = [evaluation.nodes[uid] for uid in finding.picks if uid in evaluation.nodes]
+        nodes = places_of(evaluation, finding)
         for uid in dict.fromkeys(uid for node in nodes for uid in (node.uid, owner_of(node).uid)):
             found.setdefault(uid, []).append(finding.message)
     return found

@@ -40,13 +40,18 @@ def attachments_of(unit: Node) -> list[Attachments]:
     found = [
         _outgoing(node, association, f"attach-{node.uid}-{place}")
         for node in (unit, *unit.descendants())
-        for place, association in enumerate(node.entry.associations)
+        for place, association in enumerate(_associations(node))
     ]
     # Where one model alone can carry a thing, there is nothing to ask.
     found = [each for each in found if not (each.is_quiet and each.chosen and len(each.partners) == 1)]
     if leaders := list(_leaders(unit)):
         found.append(Attachments(f"leaders-{unit.uid}", "Leaders", leaders))
     return found
+
+
+def _associations(node: Node) -> list[Association]:
+    """With any that the list uses and the data does not have, so that the player can detach those."""
+    return list(dict.fromkeys([*node.entry.associations, *(link.association for link in links_from(node))]))
 
 
 def _outgoing(node: Node, association: Association, element_id: str) -> Attachments:

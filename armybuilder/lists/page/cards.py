@@ -15,6 +15,7 @@ from catalog.display.unit_cards import (
     joint_cost,
     messages_by_uid,
     owner_of,
+    places_of,
     problems_by_uid,
     tags_of,
     unit_cost,
@@ -199,7 +200,7 @@ def _unit_card(
     rulebook, category = node.roster.rulebook, category_of(node)
     own, *models = parts_of(node)
     lines = [_line(part) for part in models]
-    if own.upgrades or (models and any(own.costs.values())):
+    if own.upgrades or (any(own.costs.values()) and any(line.cost for line in lines)):
         lines.insert(
             0, Line("", own.upgrade_names or "Base cost", cost_text(rulebook, own.costs) if models else "")
         )
@@ -232,7 +233,7 @@ def checks(evaluation: Evaluation, level: Level) -> list[Check]:
     found = []
     for finding in evaluation.findings:
         if finding.level is level:
-            owners = [owner_of(evaluation.nodes[uid]) for uid in finding.picks if uid in evaluation.nodes]
+            owners = [owner_of(node) for node in places_of(evaluation, finding)]
             category = owners[0].force.faction.codex.categories.get(finding.house_key) if owners else None
             places = [(owner.uid, title_of(owner)) for owner in list(dict.fromkeys(owners))[:4]]
             found.append(Check(finding, places, category.counted_as or category.name if category else ""))

@@ -35,6 +35,7 @@ from catalog.rules import (
 _LONG_GROUP = 8
 _MANY_COPIES = 4
 _LONG_PANEL = 30
+_FEW_SECTIONS = 2
 
 
 @dataclass
@@ -190,6 +191,13 @@ class AddSection:
     is_folded: bool = False  # The player cannot see into it, so its choices are left out.
 
 
+def _comes_first(offer: Offer, force: ForceNode) -> bool:
+    """In New Recruit's data, an optional pick that reveals units only adds retired ones and allies."""
+    if offer.picked or not is_gate(offer.slot, force):
+        return False
+    return offer.span.is_open or not force.roster.rulebook.is_new_recruit
+
+
 def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ()) -> list[AddSection]:
     """Pricing is most of the work, and is not done for the sections whose ids are in `folded`."""
     words = fold(text).split()
@@ -208,11 +216,17 @@ def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ())
         if all(word in fold(f"{offer.name} {section.name}") for word in words):
             found[key] = section
             count += 1
-            section.is_gate |= not offer.picked and is_gate(offer.slot, force)
+            section.is_gate |= _comes_first(offer, force)
             if not section.is_folded:
                 section.choices.append(_row(offer))
     for section in found.values():
-        section.is_open = bool(words) or count <= _LONG_PANEL or section.is_gate or section.span.is_open
+        section.is_open = (
+            bool(words)
+            or count <= _LONG_PANEL
+            or len(found) <= _FEW_SECTIONS
+            or section.is_gate
+            or section.span.is_open
+        )
         section.choices.sort(key=lambda choice: (choice.order, natural_order(fold(choice.name))))
     return [
         found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))

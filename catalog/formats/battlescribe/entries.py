@@ -91,6 +91,8 @@ class EntryReader:
         if self.dataset.is_new_recruit and (prefix := _SORTING_PREFIX.match(entry.name)):
             entry.name = entry.name[prefix.end() :]
             entry.order = int(prefix[1]) if entry.order is None else entry.order
+        if self.dataset.is_new_recruit and _hides_once_picked(entry):
+            entry.hidden = True
         entry.load_children = lambda: in_order(
             child
             for holder_file, holder in chain
@@ -219,7 +221,9 @@ class EntryReader:
         entry = self._merged(chain, Kind.FORCE)
         entry.link = element.get("id", "") if len(chain) > 1 else ""
         _arrange(entry, {key: value for _, each in chain for key, value in each.items() if value})
-        entry.limits = tuple(_on_a_force(limit, entry.id) for limit in entry.limits)
+        entry.limits = tuple(
+            _on_a_force(limit, entry.id, self.dataset.is_new_recruit) for limit in entry.limits
+        )
         categories = tuple(
             self.category(holder_file, each)
             for holder_file, holder in chain
@@ -228,6 +232,19 @@ class EntryReader:
         )
         inner = tuple(each for placed in chain for each in self.force_types(*placed))
         return ForceType(entry, categories, inner, closed=bool(categories))
+
+
+def _hides_once_picked(entry: Entry) -> bool:
+    """Data greets other programs with a required pick that hides in any force that has something in it."""
+    effects = entry.effects.get(p.HIDDEN, ())
+    if (
+        len(effects) != 1
+        or effects[0].value != "true"
+        or not isinstance(when := effects[0].when, p.Comparison)
+    ):
+        return False
+    asked = (when.query.scope, when.query.field, when.query.target, when.test, when.value)
+    return asked == (p.FORCE, p.PICKS, p.ANY, p.Test.AT_LEAST, 1)
 
 
 def _as_category(entry: Entry) -> Entry:
@@ -257,9 +274,12 @@ def _place(entry: Entry) -> float:
     return math.inf if entry.order is None else entry.order
 
 
-def _on_a_force(limit: Limit, own: str) -> Limit:
+def _on_a_force(limit: Limit, own: str, is_new_recruit: bool) -> Limit:
     """A force's limit counts forces of its type, or what is picked in them. They cost all that they hold."""
     query = limit.query
+    # New Recruit's data says "one in the list" of a hired regiment in selections, whatever its size.
+    if is_new_recruit and (query.field, query.scope, query.target) == (p.PICKS, p.ROSTER, own):
+        query = query._replace(field=p.FORCES, child_forces=True)
     if query.field == p.FORCES:
         return limit._replace(query=query._replace(shared=True))
     scope = p.FORCE if query.scope in (p.PARENT, p.SELF) else query.scope

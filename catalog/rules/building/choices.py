@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from catalog.rules.building.defaults import as_pick, fill, starter
-from catalog.rules.evaluation.effects import is_hidden
 from catalog.rules.evaluation.limits import LimitStatus, broken_limits, count_limits, imagine, limit_status
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.tree import build
 from catalog.rules.game import primitives as p
-from catalog.rules.game.entries import Slot
+from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.rulebook import Rulebook
 from catalog.rules.lists import changes
 from catalog.rules.lists.army import Army, Force
@@ -69,15 +68,25 @@ def set_number(holder: Node, slot: Slot, number: int) -> Army:
 
 
 def follow_limits(before: Roster, after: Roster) -> Army:
-    """Where an edit has moved a limit that the data calls automatic, moves the count to meet it."""
+    """Where an edit has moved a limit that is automatic or leaves no choice, moves the count to meet it."""
     holders = {node.uid: node for node in (*before.all_forces(), *before.all_picks())}
     for _ in range(_MOST_FOLLOWED):
-        moved = (found for found in broken_limits(after) if found.limit.automatic and _moved(found, holders))
+        moved = (found for found in broken_limits(after) if _is_followed(found) and _moved(found, holders))
         army = next((army for found in moved if (army := _meeting(found)) != after.army), None)
         if army is None:
             break
         after = build(after.rulebook, army)
     return after.army
+
+
+def _is_followed(found: LimitStatus) -> bool:
+    node = found.node
+    if found.limit.automatic or found.query.field != p.PICKS:
+        return found.limit.automatic
+    if node.entry.kind is not Kind.MODEL or found.scope is not node.parent or node.parent is node.force:
+        return False
+    opposite = count_limits(node, is_max=not found.limit.is_max)
+    return any(each.bound == found.bound and each.scope is found.scope for each in opposite)
 
 
 def _moved(found: LimitStatus, holders: Mapping[str, Node]) -> bool:
@@ -110,9 +119,9 @@ def add_force(rulebook: Rulebook, army: Army, force: Force, holder: str = "") ->
     army = changes.add_force(army, force, holder)
     node = next(each for each in build(rulebook, army).all_forces() if each.uid == force.uid)
     fill(node)
-    # Data greets other programs with a starting pick that hides as soon as it is there.
-    kept = (child for child in node.children if child.pick or not (child.entry.amounts and is_hidden(child)))
-    return changes.update(army, force.uid, picks=tuple(child.pick or as_pick(child) for child in kept))
+    return changes.update(
+        army, force.uid, picks=tuple(child.pick or as_pick(child) for child in node.children)
+    )
 
 
 def new_army(rulebook: Rulebook, name: str = "") -> Army:

@@ -11,7 +11,7 @@ from catalog.rules.game import primitives as p
 from catalog.rules.game.primitives import Association, Query
 
 # Stands for one that the game's data does not have, so that the player's choice is kept and shown.
-_UNKNOWN = Association("", "Attached", Query(p.SELF, ""), most=0, joins=True)
+_UNKNOWN = Association("", "Attached to", Query(p.SELF, ""), most=0, joins=True)
 
 
 def candidates(node: Node, association: Association) -> list[Node]:

@@ -1,0 +1,50 @@
+from playwright.sync_api import expect
+
+from tests.browser.actions import (
+    add,
+    assert_accessible,
+    close_panel,
+    history,
+    open_unit,
+    press,
+    settle,
+    start_list,
+)
+from tests.leaders import MARCHERS, REGIMENTS, SELLSWORDS, imported
+
+
+def test_a_leader_joins_a_unit_is_one_with_it_at_the_table_and_leaves_it(sized_page):
+    page = sized_page
+    imported()
+    start_list(page, "Marches")
+    add(page, "Warden", "Riders", "Pikes")
+    open_unit(page, "Warden").get_by_role("radio", name="Pikes").dblclick()
+    settle(page)
+    assert_accessible(page)
+    close_panel(page)
+    expect(page.locator(".attached-title")).to_have_text("Warden + Pikes110")
+    builder = page.url
+    page.goto(f"{builder.partition('?')[0]}table/")
+    expect(page.locator("#leaves option")).to_have_text(["1. Riders", "2. Warden + Pikes", "The whole list"])
+    page.goto(builder)
+    open_unit(page, "Pikeman").get_by_role("checkbox", name="Warden").uncheck()
+    settle(page)
+    expect(page.locator(".attached-title")).to_have_count(0)
+    assert history()[3:] == ["Attached Warden to Pikes", "Detached Warden from Pikes"]
+
+
+def test_a_regiment_takes_one_tap_and_a_hired_one_two(sized_page):
+    page = sized_page
+    imported(REGIMENTS, MARCHERS, SELLSWORDS)
+    start_list(page, "Marches")
+    add(page, "Warden")
+    page.get_by_role("button", name="Add Regiment").dblclick()
+    settle(page)
+    press(page.locator("#add"), "Add Riders +80")
+    close_panel(page)
+    page.get_by_role("link", name="Others…").click()
+    expect(page.get_by_role("heading", name="Sellswords")).to_be_visible()
+    assert_accessible(page)
+    press(page.locator("#detail"), "Add Free company +200")
+    expect(page.locator(".force.is-inner > header .figure")).to_have_text(["60", "80", "200"])
+    expect(page.locator("#verdict")).to_have_text("Legal")
