@@ -1,8 +1,6 @@
 """Adds BattleScribe data to the site. All the slow work is done before anything is written."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +11,7 @@ from catalog.formats.battlescribe.archives import File
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.game import compile_dataset, credit
 from catalog.formats.battlescribe.loading import load_datasets
-from catalog.formats.battlescribe.survey import survey
+from catalog.formats.battlescribe.survey import Survey, survey_file
 from catalog.games.indexing import Index
 from catalog.games.publishing import freeze, make_current
 from catalog.models import Game, IndexRow, Revision
@@ -58,31 +56,20 @@ def import_battlescribe(
     datasets, left_out = load_datasets(files, source)
     if game_id and len(datasets) > 1:
         raise BadInputError(f"it holds {len(datasets)} games, so one id cannot name them", source)
-    with _collecting_by_hand():
-        prepared = [_prepare(dataset, left_out, progress) for dataset in datasets]
+    prepared = [_prepare(dataset, left_out, progress) for dataset in datasets]
     progress("Saving")
     with transaction.atomic():
         owner_id = owner() if owner else None
         return [_save(each, owner_id, game_id, source) for each in prepared]
 
 
-@contextmanager
-def _collecting_by_hand() -> Iterator[None]:
-    """A faction's objects live until it is indexed. Seeking garbage sooner takes a quarter of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def _prepare(dataset: Dataset, left_out: list[BadInputError], progress: Progress) -> _Prepared:
-    found = survey(dataset, progress)
-    index = Index()
+    found, index = Survey(), Index()
     factions: list[_Indexed] = []
     for file in dataset.one_at_a_time():
+        progress(f"Reading {file.file_name}")
+        survey_file(dataset, file, found)
         factions += _index_faction(dataset, file, index, progress)
-        gc.collect(0)
     if not any(faction.has_forces for faction in factions):
         cause = "the game has no force entries, so no list can be built"
         raise BadInputError(cause, dataset.system.file_name)

@@ -1,13 +1,19 @@
 """Lists a rulebook's units, weapons and rules for search."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from catalog.formats.names import fold
 from catalog.models import IndexRow
 from catalog.rules import (
+    HIDDEN,
     NOT_IN_SOURCE,
-    Codex,
+    Book,
+    Entry,
     Faction,
     ForceNode,
     Kind,
@@ -24,23 +30,72 @@ _HIGHEST_COST = 10**12  # Well inside what the column holds.
 
 
 class Index:
-    """What several factions have alike is one row."""
+    """What several factions have alike is one row, and is worked out once."""
 
     def __init__(self) -> None:
         self._rows: dict[object, IndexRow] = {}
+        self._factions: dict[object, dict[str, None]] = defaultdict(dict)  # By row.
+        self._books: dict[Hashable, list[object]] = {}
+        self._units: WeakKeyDictionary[Entry, list[_Priced]] = WeakKeyDictionary()
 
     @property
     def rows(self) -> list[IndexRow]:
+        for key, row in self._rows.items():
+            row.factions = f"|{'|'.join(self._factions[key])}|"
         return list(self._rows.values())
 
     def add(self, rulebook: Rulebook, faction: Faction) -> None:
-        for row in _units(empty_force(rulebook, faction)):
-            same = (row.kind, row.key, row.cost) if row.kind == IndexRow.Kind.UNIT else (row.name, row.text)
-            _add_faction(self._rows.setdefault(same, row), faction)
-        for kind, key, name, text in _glossary(faction.codex):
-            if (name, text) not in self._rows:
-                self._rows[name, text] = _row(kind, key, name, text)
-            _add_faction(self._rows[name, text], faction)
+        force, codex = empty_force(rulebook, faction), faction.codex
+        slots = (each for each in force.menu.slots.values() if _is_open_to(each.entry, faction))
+        keys = [self._unit(slot, force) for slot in slots]
+        for book in codex.books or [Book(faction, codex.load_glossary)]:
+            if book.key not in self._books:
+                self._books[book.key] = [self._told(*each) for each in _glossary(book.load())]
+            keys += self._books[book.key]
+        for key in keys:
+            self._factions[key][faction.key] = None
+
+    def _told(self, kind: IndexRow.Kind, key: str, name: str, text: str) -> object:
+        if (name, text) not in self._rows:
+            self._rows[name, text] = _row(kind, key, name, text)
+        return name, text
+
+    def _unit(self, slot: Slot, force: ForceNode) -> object:
+        """A unit is priced again for another faction only where its rules ask after either of the two."""
+        faction, known = force.faction.id, self._units.setdefault(slot.entry, [])
+        for each in known:
+            if each.force_type == force.entry.id and each.asked.isdisjoint((each.faction, faction)):
+                return each.key
+        force.forget()
+        force.categories = asked = _Asked(force.categories)
+        row = _unit_row(slot, force)
+        key = (row.kind, row.key, row.cost) if row.kind == IndexRow.Kind.UNIT else (row.name, row.text)
+        self._rows.setdefault(key, row)
+        known.append(_Priced(key, force.entry.id, faction, asked.after))
+        return key
+
+
+class _Priced(NamedTuple):
+    key: object
+    force_type: str
+    faction: str
+    asked: set[object]
+
+
+class _Asked(tuple[str, ...]):
+    """A force's faction, which notes what it is compared with."""
+
+    @cached_property
+    def after(self) -> set[object]:
+        return set()
+
+    def __contains__(self, key: object) -> bool:
+        self.after.add(key if isinstance(key, str) else None)
+        return super().__contains__(key)
+
+
+def _is_open_to(entry: Entry, faction: Faction) -> bool:
+    return not entry.factions or faction.key in entry.factions
 
 
 def index_rows(rulebook: Rulebook) -> list[IndexRow]:
@@ -48,11 +103,6 @@ def index_rows(rulebook: Rulebook) -> list[IndexRow]:
     for faction in rulebook.playable_factions:
         index.add(rulebook, faction)
     return index.rows
-
-
-def _add_faction(row: IndexRow, faction: Faction) -> None:
-    if f"|{faction.key}|" not in row.factions:
-        row.factions += f"{faction.key}|"
 
 
 def _row(kind: IndexRow.Kind, key: str, name: str, text: str, keywords: str = "") -> IndexRow:
@@ -67,25 +117,30 @@ def _row(kind: IndexRow.Kind, key: str, name: str, text: str, keywords: str = ""
     )
 
 
-def _units(force: ForceNode) -> Iterator[IndexRow]:
-    categories = force.faction.codex.categories
-    for slot in force.menu.slots.values():
-        entry = slot.entry
-        if entry.factions and force.faction.key not in entry.factions:
-            continue
-        inside = [each.entry for each in (*entry.menu.given, *entry.menu.slots.values())]
-        versions = [each.name for each in inside if each.kind is Kind.MODEL or entry.years]
-        versions += [each.name for model in inside if model.is_version for each in model.children]
-        kind = IndexRow.Kind.ORDER if entry.is_order else IndexRow.Kind.UNIT
-        row = _row(kind, slot.key, entry.name, entry.info.text if entry.is_order else "", " ".join(versions))
-        if category := categories.get(entry.primary):
-            row.category, row.category_name, row.symbol = category.id, category.name, category.symbol
-        for key in entry.categories:
-            if key in categories and categories[key].role == "availability":
-                row.availability, row.availability_name = key, categories[key].name
-        row.in_service, row.until = entry.years or (None, None)
-        row.cost = _starting_cost(slot, force)
-        yield row
+def _unit_row(slot: Slot, force: ForceNode) -> IndexRow:
+    entry, categories = slot.entry, force.faction.codex.categories
+    inside = list(_contents(entry))
+    versions = [each.name for each in inside if each.kind is Kind.MODEL or entry.years]
+    versions += [each.name for model in inside if model.is_version for each in model.children]
+    kind = IndexRow.Kind.ORDER if entry.is_order else IndexRow.Kind.UNIT
+    row = _row(kind, slot.key, entry.name, entry.info.text if entry.is_order else "", " ".join(versions))
+    if category := categories.get(entry.primary):
+        row.category, row.category_name, row.symbol = category.id, category.name, category.symbol
+    for key in entry.categories:
+        if key in categories and categories[key].role == "availability":
+            row.availability, row.availability_name = key, categories[key].name
+    row.in_service, row.until = entry.years or (None, None)
+    row.cost = _starting_cost(slot, force)
+    return row
+
+
+def _contents(entry: Entry) -> Iterator[Entry]:
+    """What it has or offers, short of groups that only some lists are shown."""
+    for each in entry.children:
+        if each.kind is not Kind.GROUP:
+            yield each
+        elif not (each.hidden or HIDDEN in each.effects):
+            yield from _contents(each)
 
 
 def _starting_cost(slot: Slot, force: ForceNode) -> Decimal | None:
@@ -97,8 +152,8 @@ def _starting_cost(slot: Slot, force: ForceNode) -> Decimal | None:
     return round(total, 3) if abs(total) < _HIGHEST_COST else None
 
 
-def _glossary(codex: Codex) -> Iterator[tuple[IndexRow.Kind, str, str, str]]:
-    for item in codex.load_glossary():
+def _glossary(items: Iterable[Rule | Profile]) -> Iterator[tuple[IndexRow.Kind, str, str, str]]:
+    for item in items:
         if isinstance(item, Rule):
             yield IndexRow.Kind.RULE, item.id, item.name, item.text or ""
         elif item.table.for_weapons:

@@ -76,6 +76,7 @@ from catalog.rules.game.primitives import (
 from catalog.rules.game.rulebook import (
     POINTS,
     SHORTEST_REVISION,
+    Book,
     Category,
     Codex,
     Columns,
@@ -112,6 +113,7 @@ __all__ = [
     "Army",
     "Association",
     "Attachment",
+    "Book",
     "Category",
     "Code",
     "Codex",

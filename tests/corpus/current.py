@@ -3,9 +3,10 @@
 import json
 from collections import Counter
 from copy import deepcopy
+from decimal import Decimal
 
 from catalog.formats.battlescribe.roster_reader import RosterFile, read_roster
-from catalog.rules import details_of, evaluate_army, name_of, own_costs
+from catalog.rules import Army, build, details_of, evaluate_army, force_offers, make_legal, name_of, own_costs
 from tests.corpus.data import rulebooks
 from tests.shared import CURRENT
 
@@ -93,3 +94,15 @@ def differences(root, evaluation):
             if fact not in ours
         ]
     return stored, missing
+
+
+def first_force_type(rulebook, faction):
+    empty = build(rulebook, Army(rulebook.id))
+    return next(iter(force_offers(empty, faction)), None)
+
+
+def made_legal(rulebook, faction):
+    """What “Make it legal” makes of an empty force of the faction's first type, at 2,000 points."""
+    offer = first_force_type(rulebook, faction)
+    army = Army(rulebook.id, forces=(offer.choice,), limits={rulebook.main_cost.name: Decimal(2000)})
+    return make_legal(evaluate_army(rulebook, army))

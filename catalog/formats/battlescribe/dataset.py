@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 import zipfile
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
@@ -86,9 +86,18 @@ class DataFile:
     def root(self) -> Element:
         return markup.parse(self.data, self.file_name)
 
+    @cached_property
+    def compiled(self) -> "defaultdict[str, dict[Any, Any]]":
+        """What readers have made of its elements, by kind. All factions that draw on the file share it."""
+        return defaultdict(dict)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "root" in self.__dict__
+
     def forget(self) -> None:
-        """Lets the parsed tree go. It is parsed again if it is needed."""
-        for name in ("root", "shared", "nested"):
+        """Lets the parsed tree go, with all that was made of it. It is parsed again if it is needed."""
+        for name in ("root", "shared", "nested", "compiled"):
             self.__dict__.pop(name, None)
 
     @cached_property
@@ -204,7 +213,7 @@ class Dataset:
 
     def one_at_a_time(self) -> Iterator[DataFile]:
         """Each file. Others stay parsed while there is room, since most factions draw on the same few."""
-        recent = [file for file in self.files if "root" in file.__dict__]
+        recent = [file for file in self.files if file.is_parsed]
         for file in self.files:
             needed = self.visible(file)
             spare = [other for other in recent if other not in needed]

@@ -55,17 +55,14 @@ class EntryReader:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.infos = InfoReader(dataset)
-        self._layers: dict[Element, _Layer] = {}
-        self._force_types: dict[Element, ForceType | None] = {}
-        self._entries: dict[Element, Entry | None] = {}
 
     def entries(self, file: DataFile, elements: Iterable[Element]) -> list[Entry]:
         """A link to nothing offers nothing. The import's report counts those."""
-        found = []
+        found, known = [], file.compiled["entries"]
         for element in elements:
-            if element not in self._entries:
-                self._entries[element] = self._entry(file, element)
-            if entry := self._entries[element]:
+            if element not in known:
+                known[element] = self._entry(file, element)
+            if entry := known[element]:
                 found.append(entry)
         return found
 
@@ -143,8 +140,9 @@ class EntryReader:
         return replace(info, groups=info.groups + groups, unsupported=unsupported, reaching=reaching)
 
     def _layer(self, file: DataFile, element: Element, target: str) -> _Layer:
-        if element in self._layers:
-            return self._layers[element]
+        known: dict[Element, _Layer] = file.compiled["layers"]
+        if element in known:
+            return known[element]
         layer = _Layer(is_true(element, "hidden"), is_true(element, "collective"))
         logic = Logic(self.infos.conditions, self.infos.context)
         logic.follows(element)
@@ -174,7 +172,7 @@ class EntryReader:
                     if len(link) and any(map(len, link)):  # The older formats leave empty sections.
                         self._add_category_limits(file, layer, link, logic)
         layer.unsupported = logic.unsupported
-        self._layers[element] = layer
+        known[element] = layer
         return layer
 
     def _associations(self, file: DataFile, section: Element, logic: Logic) -> Iterator[Association]:
@@ -205,17 +203,21 @@ class EntryReader:
         entry.id = entry.key = key
         return entry
 
-    def force_types(self, file: DataFile, holder: Element) -> list[ForceType]:
-        found = []
+    def force_types(
+        self, file: DataFile, holder: Element, above: tuple[Element, ...] = ()
+    ) -> list[ForceType]:
+        """`above` are the forces that hold these. A link back to one of them finds nothing."""
+        found, known = [], file.compiled["forces"]
         for element in (each for section in holder.iterchildren(*_FORCES) for each in section):
-            if element not in self._force_types:
-                self._force_types[element] = None  # A link back to it finds nothing.
-                self._force_types[element] = self.force_type(file, element)
-            if force_type := self._force_types[element]:
+            if element not in known and element not in above:
+                known[element] = self.force_type(file, element, (*above, element))
+            if force_type := known.get(element):
                 found.append(force_type)
         return sorted(found, key=lambda each: _place(each.entry))
 
-    def force_type(self, file: DataFile, element: Element) -> ForceType | None:
+    def force_type(
+        self, file: DataFile, element: Element, above: tuple[Element, ...] = ()
+    ) -> ForceType | None:
         if not (chain := self._chain(file, element)):
             return None
         entry = self._merged(chain, Kind.FORCE)
@@ -230,7 +232,7 @@ class EntryReader:
             for section in holder.iterchildren("categoryLinks", "categoryEntries")
             for each in section
         )
-        inner = tuple(each for placed in chain for each in self.force_types(*placed))
+        inner = tuple(each for placed in chain for each in self.force_types(*placed, above))
         return ForceType(entry, categories, inner, closed=bool(categories))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog.formats.battlescribe.context import context_of
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
-from catalog.formats.battlescribe.logic import Conditions, Logic, from_inside
+from catalog.formats.battlescribe.logic import Conditions, Context, Logic, from_inside
 from catalog.formats.battlescribe.markup import Element, either, is_true
 from catalog.rules import (
     HIDDEN,
@@ -41,10 +41,10 @@ class _Read(NamedTuple):
 class InfoReader:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.conditions: Conditions = {}
-        self.context = context_of(dataset)
-        self._of_categories: dict[tuple[DataFile, str], Info | None] = {}
-        self._read: dict[Element, _Read] = {}
+        shared = dataset.system.compiled
+        self.conditions: Conditions = shared["conditions"]
+        self.context: Context = shared["game"].get("context") or context_of(dataset)
+        shared["game"]["context"] = self.context
 
     def source(self, file: DataFile, element: Element) -> Source:
         publication_id, book = element.get("publicationId", ""), element.get("book")
@@ -76,7 +76,8 @@ class InfoReader:
 
     def of_category(self, file: DataFile, category: str) -> Info | None:
         """What a category gives to a pick for as long as the pick is in it."""
-        if (file, category) not in self._of_categories:
+        known: dict[str, Info | None] = file.compiled["category infos"]
+        if category not in known:
             found = self.dataset.find(file, "category", category)
             info = self.info(found) if found else NO_INFO
             outside = Comparison(Query(SELF, category), Test.IS_NOT)
@@ -86,13 +87,14 @@ class InfoReader:
                 each._replace(when=p.all_of(inside, each.when or inside)) for each in info.reaching
             )
             given = replace(info, effects=hiding, reaching=reaching)
-            self._of_categories[file, category] = None if info == NO_INFO else given
-        return self._of_categories[file, category]
+            known[category] = None if info == NO_INFO else given
+        return known[category]
 
     def item(self, file: DataFile, element: Element) -> _Read | None:
         """A profile, rule or group, with what it uses that we cannot follow. None for a link to nothing."""
-        if element in self._read:
-            return self._read[element]
+        known: dict[Element, _Read] = file.compiled["infos"]
+        if element in known:
+            return known[element]
         logic = Logic(self.conditions, self.context, is_told=True)
         logic.follows(element)
         effects, reaching = [], []
@@ -131,8 +133,8 @@ class InfoReader:
             )
         else:
             item = self._profile(file, element, hidden, effects)
-        self._read[element] = _Read(item, logic.unsupported, reaching)
-        return self._read[element]
+        known[element] = _Read(item, logic.unsupported, reaching)
+        return known[element]
 
     def with_what_it_shows(self, file: DataFile, effect: Effect) -> Effect:
         found = self.dataset.find(file, "info", effect.value) if effect.field == p.INFO else None

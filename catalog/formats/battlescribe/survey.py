@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.markup import Element, place_of
+from catalog.formats.battlescribe.profiles import InfoReader
 from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
 
 # Links let a small file stand for a huge tree. Real data stays far below both.
@@ -37,22 +37,33 @@ class Survey:
 
 
 def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
-    found, is_defined = Survey(), cache(dataset.defines)
+    found = Survey()
     for file in dataset.one_at_a_time():
         progress(f"Reading {file.file_name}")
-        for element in file.root.iter(*CHECKED_ELEMENTS):
-            for what, matters in extensions(element, is_defined):
-                (found.unsupported if matters else found.cosmetic)[what] += 1
-            kind = _LINKS.get(str(element.tag))
-            if kind and not dataset.find(file, kind, element.get("targetId", "")):
-                found.broken_links[file.file_name] += 1
-        for link in file.listed("catalogueLinks"):
-            if link.get("targetId") not in dataset.catalogues:
-                found.missing_catalogues.append(
-                    f"{link.get('name') or link.get('targetId')}, for {file.name}"
-                )
-        _Walker(dataset).check(file)
+        survey_file(dataset, file, found)
     return found
+
+
+def survey_file(dataset: Dataset, file: DataFile, found: Survey) -> None:
+    """Refuses a file that cannot be compiled, so it goes before anything that compiles this one."""
+    is_defined, clean = InfoReader(dataset).context.is_defined, set()
+    for element in file.root.iter(*CHECKED_ELEMENTS):
+        tag = element.tag
+        # A game has a hundred thousand conditions, and a few thousand kinds of them.
+        same = tuple(element.items()) if tag == "condition" and not len(element) else None
+        if same in clean:
+            continue
+        for what, matters in (odd := list(extensions(element, is_defined))):
+            (found.unsupported if matters else found.cosmetic)[what] += 1
+        if same and not odd:
+            clean.add(same)
+        kind = _LINKS.get(str(tag))
+        if kind and not dataset.find(file, kind, element.get("targetId", "")):
+            found.broken_links[file.file_name] += 1
+    for link in file.listed("catalogueLinks"):
+        if link.get("targetId") not in dataset.catalogues:
+            found.missing_catalogues.append(f"{link.get('name') or link.get('targetId')}, for {file.name}")
+    _Walker(dataset).check(file)
 
 
 def check_links(dataset: Dataset) -> None:
@@ -65,10 +76,15 @@ class _Walker:
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.measured: dict[Element, tuple[int, int]] = {}
         self.path: list[Element] = []
 
     def check(self, file: DataFile) -> None:
+        for each in self.dataset.visible(file):
+            if not each.compiled["checked"]:
+                self._check(each)
+                each.compiled["checked"][each] = True
+
+    def _check(self, file: DataFile) -> None:
         offered = (element for section in _CHOICES for element in file.listed(section))
         if sum(self._measure(file, element)[1] for element in offered) > _MOST_IN_A_FILE:
             raise BadInputError("its links multiply too far", file.file_name)
@@ -80,8 +96,9 @@ class _Walker:
 
     def _measure(self, file: DataFile, element: Element) -> tuple[int, int]:
         """How deep the element goes, and how many elements it stands for with its links followed."""
-        if element in self.measured:
-            return self.measured[element]
+        measured: dict[Element, tuple[int, int]] = file.compiled["sizes"]
+        if element in measured:
+            return measured[element]
         if element in self.path:
             names = [
                 each.get("name", "")
@@ -99,8 +116,8 @@ class _Walker:
         if max(depth, len(self.path)) > _DEEPEST or size > _MOST_CHOICES:
             cause = f"“{element.get('name', '')}” is nested too deeply, or its links multiply too far"
             raise BadInputError(cause, file.file_name, place_of(element))
-        self.measured[element] = (depth + 1, size + 1)
-        return self.measured[element]
+        measured[element] = (depth + 1, size + 1)
+        return measured[element]
 
     def _inside(self, file: DataFile, element: Element) -> Iterator[tuple[DataFile, Element]]:
         kind = _LINKS.get(str(element.tag))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from catalog.rules.building import choices
 from catalog.rules.building.defaults import as_pick, starter
@@ -122,11 +122,13 @@ class Mover:
     def add(self, holder: Node, new: Node, copies: int = 1, in_place_of: Sequence[Node] = ()) -> Move:
         """`new` is a starter for the holder."""
         name = name_of(new)
+        # Made once, so that a later move finds the same picks when a plan is carried out again.
+        picks = cache(lambda: [as_pick(new) for _ in range(1 if _joins_a_stack(new) else copies)])
 
         def make(army: Army) -> Army:
             for old in in_place_of:
                 army = changes.remove(army, old.uid)
-            return _with_copies(army, holder, new, copies)
+            return _with_copies(army, holder, new, copies, picks())
 
         what = f"{copies} × {name}" if copies > 1 else with_article(name) if new.unit is new else name
         if in_place_of:
@@ -142,28 +144,42 @@ class Mover:
         lost = sum(self._loss(old, 0.8) for old in in_place_of)
         return Move(label, 1 + lost + _WHOLE_LIST_SPENT * spent / (self.size + abs(spent)), make)
 
+    def transfer(self, unit: Node, force: ForceNode) -> Move:
+        def make(army: Army) -> Army:
+            pick = army.find(unit.uid)
+            if not isinstance(pick, Pick):
+                raise changes.GoneError(unit.uid)
+            return changes.add_pick(changes.swap(army, unit.uid, lambda _: []), force.uid, pick)
+
+        return Move(f"Move {self._name(unit)} to {self._name(force)}", 1.2, make)
+
     def add_force(self, like: ForceNode, force_type: ForceType, holder: str = "") -> Move:
         force = Force(like.faction.key, force_type.key)
-        rulebook = self.roster.rulebook
-        return Move(
-            f"Add {with_article(force_type.name)}",
-            2,
-            lambda army: choices.add_force(rulebook, army, force, holder),
-        )
+
+        @cache
+        def filled() -> Force:
+            found = choices.add_force(self.roster.rulebook, self.roster.army, force, holder).find(force.uid)
+            assert isinstance(found, Force)
+            return found
+
+        label = f"Add {with_article(force_type.name)}"
+        return Move(label, 2, lambda army: changes.add_force(army, filled(), holder))
 
     def setting(self, label: str, make: Callable[[Army], Army]) -> Move:
         # Offered after the gentlest change to the picks, and before the harsh ones.
         return Move(label, 3, make, is_setting=True)
 
 
-def _with_copies(army: Army, holder: Node, new: Node, copies: int) -> Army:
-    pick = as_pick(new)
-    if new.entry.stacks and not isinstance(holder, ForceNode):
+def _joins_a_stack(new: Node) -> bool:
+    return new.parent is not new.force and new.entry.stacks
+
+
+def _with_copies(army: Army, holder: Node, new: Node, copies: int, picks: list[Pick]) -> Army:
+    if _joins_a_stack(new):
         held = next((each for each in holder.matching(new.slot) if army.find(each.uid)), None)
         if held:
             return changes.set_count(army, held.uid, held.count + copies)
-        return changes.add_pick(army, holder.uid, replace(pick, count=copies))
-    picks: list[Pick] = [changes.fresh_copy(pick) for _ in range(copies)]
+        return changes.add_pick(army, holder.uid, replace(picks[0], count=copies))
     return changes.swap(army, holder.uid, lambda part: [replace(part, picks=(*part.picks, *picks))])
 
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, partial
 
+from catalog.rules.advice.attaching import for_attachment
 from catalog.rules.advice.moves import Move, Mover
 from catalog.rules.building import choices
 from catalog.rules.building.defaults import room_for, starter
+from catalog.rules.building.forces import force_offers
 from catalog.rules.building.offers import has_room, span_of
 from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import total_costs
@@ -20,7 +22,7 @@ from catalog.rules.evaluation.nodes import ForceNode, Node
 from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding
 from catalog.rules.game import primitives as p
-from catalog.rules.game.dependencies import IDENTITY
+from catalog.rules.game.dependencies import IDENTITY, dependencies_of
 from catalog.rules.game.entries import Slot
 from catalog.rules.game.primitives import Query
 from catalog.rules.lists import changes
@@ -44,6 +46,10 @@ class Remedies:
         moves: Iterable[Move]
         if breach is None:
             moves = self._for_setting(problem, nodes)
+        elif breach.field == p.ATTACHED:
+            moves = for_attachment(self.mover, problem, self.evaluation)
+        elif problem.code is Code.DATA_ERROR:
+            moves = self._for_error(breach, nodes[0])
         elif problem.code is Code.TOO_FEW:
             moves = self._for_shortage(breach)
         elif breach.field in ("", p.PICKS, p.FORCES):
@@ -53,6 +59,13 @@ class Remedies:
         return sorted(
             {move.label: move for move in moves}.values(), key=lambda move: move.weight + move.doubt
         )
+
+    def _for_error(self, breach: Breach, node: Node) -> Iterator[Move]:
+        """The data says only that something is wrong, so whatever its conditions ask after is tried."""
+        if not isinstance(node, ForceNode):
+            yield self.mover.remove(node)
+            yield from self._replacements(node, breach)
+        yield from self._enablers(node, breach)
 
     # Too many, hidden, out of service or unknown
 
@@ -70,6 +83,7 @@ class Remedies:
             if not isinstance(node, ForceNode):
                 yield from self._replacements(node, breach)
                 yield from self._enablers(node, breach)
+                yield from self._transfers(node, breach)
         if problem.code is Code.IN_SERVICE:
             yield from self._years(nodes)
         elif problem.code is Code.NOT_ELIGIBLE and nodes and nodes[0].unit is nodes[0]:
@@ -106,23 +120,35 @@ class Remedies:
                 yield self.mover.add(holder, new, node.count, [node])
 
     def _enablers(self, node: Node, breach: Breach) -> Iterator[Move]:
-        """Adding or removing whatever the broken limit, or the hiding, depends on."""
-        groups = (group.entry for group in node.slot.groups)
-        entries = [node.entry, *groups, *(slot.entry for slot in category_slots(node.force))]
-        queries: list[Query] = []
-        for entry in entries:
-            if entry.id == breach.subject or (breach.rule == p.HIDDEN and entry.id in node.slot.tags):
-                queries += entry.dependencies.get(breach.rule, ())
+        """Adding or removing whatever the broken limit, the hiding or the error depends on."""
+        queries = list(_rests_on(node, breach))
+        for query in dict.fromkeys(each for each in queries if each.field == p.FORCES):
+            yield from self._forces(None, (query.target,))
+            extra = [each for each in self.roster.all_forces() if each.answers_to(query.target)][1:]
+            yield from (replace(self.mover.remove(each), doubt=1) for each in extra[-1:])
         asked = (query for query in queries if query.field in (p.PICKS, IDENTITY))
         targets = tuple(dict.fromkeys(query.target for query in asked if query.target != p.ANY))
         if not targets:
             return
-        is_local = all(query.scope not in (p.FORCE, p.ROSTER) for query in queries)
-        top = node.unit if is_local and node.unit is not node else node.force
-        adders = self._additions(top, targets, 1, deep=True)
+        scopes = {query.scope for query in queries if query.field != IDENTITY}
+        tops: list[Node] = [node.force]
+        if p.ROSTER in scopes:
+            tops = list(self.roster.all_forces())
+        elif p.FORCE not in scopes and node.unit is not node and not isinstance(node, ForceNode):
+            tops = [node.unit]
+        adders = (move for top in tops for move in self._additions(top, targets, 1, deep=True))
         yield from sorted(adders, key=lambda move: move.weight + move.doubt)[:3]
-        causes = [each for target in targets for each in top.matching(target, deep=True) if each is not node]
+        found = (each for top in tops for target in targets for each in top.matching(target, deep=True))
+        causes = [each for each in found if each is not node]
         yield from (replace(move, doubt=1) for move in map(self.mover.remove, causes[-2:]))
+
+    def _transfers(self, node: Node, breach: Breach) -> Iterator[Move]:
+        """Moving a unit to another force of its faction, as from one regiment to the next."""
+        if node.parent is node.force and (breach.rule == p.HIDDEN or breach.holder == node.force.uid):
+            others = (each for each in self.roster.all_forces() if each is not node.force)
+            able = (each for each in others if each.faction is node.force.faction)
+            open_to_it = [each for each in able if not is_hidden(imagine(node.slot, each))]
+            yield from (self.mover.transfer(node, force) for force in open_to_it[:2])
 
     def _years(self, nodes: list[Node]) -> Iterator[Move]:
         now = self.army.year or 0
@@ -156,7 +182,7 @@ class Remedies:
         holder = self.evaluation.nodes.get(breach.holder)
         missing = math.ceil(breach.bound - breach.count) if breach.field in (p.PICKS, p.FORCES) else 1
         if breach.field == p.FORCES:
-            yield from self._forces(holder, breach)
+            yield from self._forces(holder, breach.targets)
             return
         for top in [holder] if holder else list(self.roster.all_forces()):
             yield from self._additions(top, breach.targets, missing, breach.deep)
@@ -164,19 +190,18 @@ class Remedies:
             # The last resort, for a pick that the data gives no way to complete.
             yield replace(last := self.mover.remove(holder), weight=last.weight + 2)
 
-    def _forces(self, holder: Node | None, breach: Breach) -> Iterator[Move]:
+    def _forces(self, holder: Node | None, targets: Sequence[Hashable]) -> Iterator[Move]:
         for force in [holder.force] if holder else self.roster.all_forces():
-            places = [(each, "") for each in force.faction.codex.force_types if not holder]
-            places += [(each, force.uid) for each in (force.type.inner if force.type else ())]
-            for force_type, outer in places:
-                if force_type.entry.id in breach.targets:
-                    yield self.mover.add_force(force, force_type, outer)
+            for outer in (force,) if holder else (self.roster, force):
+                for offer in force_offers(outer, force.faction):
+                    if offer.type and offer.entry.id in targets:
+                        yield self.mover.add_force(force, offer.type, outer.uid)
 
     def _additions(self, top: Node, targets: Sequence[Hashable], missing: int, deep: bool) -> Iterator[Move]:
         for holder in (top, *top.descendants()) if deep else (top,):
             slots = (slot for slot in holder.menu.slots.values() if _may_answer(slot, targets))
             for new in self._starters(holder, slots):
-                if not any(map(new.answers_to, targets)) and not new.slot.category_effects:
+                if not any(map(new.answers_to, targets)) and not _gains(new.slot):
                     continue
                 rivals = [] if holder is holder.force else choices.rivals(holder, new.slot)
                 copies = max(min(missing, room_for(new.slot, holder)), 1)
@@ -210,6 +235,8 @@ class Remedies:
                 if saved >= excess
                 else replace(move, doubt=move.weight * min(float(excess) / saved - 1, 20) + 1)
             )
+        if owner := self.evaluation.nodes.get(breach.owner):
+            yield from self._enablers(owner, breach)
         if breach.rule == COST_LIMIT:
             kind = next(kind for kind in self.roster.rulebook.costs if kind.id == cost)
             limits = {**self.army.limits, kind.name: Decimal(breach.count)}
@@ -248,8 +275,21 @@ class Remedies:
 
 
 def _may_answer(slot: Slot, targets: Sequence[Hashable]) -> bool:
-    gained = (effect.value for effect in slot.category_effects)
-    return not {*slot.tags, *slot.categories, *gained}.isdisjoint(targets)
+    return not {*slot.tags, *slot.categories, *_gains(slot)}.isdisjoint(targets)
+
+
+def _gains(slot: Slot) -> list[str]:
+    """The categories that picking it may give, to itself or to others."""
+    return [each.value for each in (*slot.category_effects, *slot.entry.reaching) if each.field == p.CATEGORY]
+
+
+def _rests_on(node: Node, breach: Breach) -> Iterator[Query]:
+    field = breach.rule.partition(":")[0] if breach.rule.startswith("error:") else breach.rule
+    slots = (node.slot, *node.slot.groups, *node.menu.speaking, *category_slots(node.force), node.force.slot)
+    for entry in (slot.entry for slot in slots):
+        if entry.id == breach.subject or (field == p.HIDDEN and entry.id in node.slot.tags):
+            yield from entry.dependencies.get(field, ())
+    yield from dependencies_of(node.entry.info.reaching).get(field, ())
 
 
 def _spare(node: Node, holder: Node) -> int:

@@ -103,7 +103,9 @@ def _on_picks(remedies: Remedies, problem: Finding) -> list[Move]:
 
 
 def _one_at_a_time(remedies: Remedies) -> list[Plan]:
-    return [(move,) for move in _on_picks(remedies, _first(remedies.evaluation))]
+    # A problem may have no cure until another is mended, as a warlord needs a hero to be one.
+    problems = sorted(remedies.evaluation.problems, key=_urgency)[:_WIDTH]
+    return [(move,) for move in next(filter(None, (_on_picks(remedies, each) for each in problems)), [])]
 
 
 def _many_at_once(remedies: Remedies) -> list[Plan]:
@@ -133,9 +135,9 @@ def _without_needless_moves(start: Evaluation, found: Mended) -> Mended:
     return found
 
 
-def _urgency(problem: Finding) -> tuple[bool, bool]:
-    """What must go, then what must come, and only then the total, since both of those move it."""
-    return is_about_cost(problem), problem.code is Code.TOO_FEW
+def _urgency(problem: Finding) -> tuple[bool, bool, bool]:
+    """What must go, then what must come, then the data's errors, which those may mend, and last the total."""
+    return is_about_cost(problem), problem.code is Code.DATA_ERROR, problem.code is Code.TOO_FEW
 
 
 def _first(evaluation: Evaluation) -> Finding:
@@ -156,7 +158,11 @@ def _shape(evaluation: Evaluation) -> object:
 
     def of(part: Force | Pick) -> tuple[object, ...]:
         inner = frozenset(Counter(of(each) for each in (*part.picks, *getattr(part, "forces", ()))).items())
-        what = (part.entry, part.count, repr(part.write_in)) if isinstance(part, Pick) else (part.type,)
+        what = (
+            (part.entry, part.count, repr(part.write_in), part.ref, part.attachments)
+            if isinstance(part, Pick)
+            else (part.type,)
+        )
         return (*what, part.name, part.note, inner)
 
     return tuple(map(of, evaluation.army.forces))

@@ -6,9 +6,9 @@ from catalog.rules.evaluation.costs import main_cost
 from catalog.rules.evaluation.effects import (
     changed_text,
     is_hidden,
-    is_in_hidden_group,
     name_of,
     update_categories,
+    wanted_in,
 )
 from catalog.rules.evaluation.limits import count_limits, imagine
 from catalog.rules.evaluation.nodes import ForceNode, Node
@@ -38,7 +38,7 @@ def starter(
     node = imagine(slot, holder, count)
     if stack is None and len(slot.entry.amounts) > 1:
         stack = len(slot.entry.amounts) - 1
-    if (node.menu.required or node.menu.preset) and depth < _DEEPEST:
+    if node.menu.wanted and depth < _DEEPEST:
         fill(node, depth, complete, stack)
         # A category may rest on what is now inside.
         for each in (node, *node.descendants()) if depth == 0 else ():
@@ -51,15 +51,14 @@ def starter(
 
 def fill(holder: Node, depth: int = 0, complete: bool = False, stack: int | None = None) -> None:
     """Adds the data's starting amounts, and what the holder's minimums ask for where it says what that is."""
-    for slot in holder.menu.preset:
+    for slot in [each for each in wanted_in(holder) if each.entry.is_preset]:
         _add_preset(holder, slot, depth, complete, stack)
-    # Entries go before groups, since an entry's own minimum may also meet its group's.
-    required = sorted(holder.menu.required, key=lambda slot: (slot.is_group, -len(slot.groups)))
     for _ in range(_MOST_PASSES):
         before = sum(child.count for child in holder.children)
-        for slot in required:
-            # Big games hang whole hidden campaigns under each unit, so the groups are asked first.
-            missing = 0 if is_in_hidden_group(slot, holder) else shortfall(slot, holder)
+        required = (slot for slot in wanted_in(holder) if slot.entry.may_be_required)
+        # Entries go before groups, since an entry's own minimum may also meet its group's.
+        for slot in sorted(required, key=lambda slot: (slot.is_group, -len(slot.groups))):
+            missing = shortfall(slot, holder)
             chosen = (_default_of(slot, holder) if slot.is_group else slot) if missing else None
             if chosen and not is_hidden(imagine(chosen, holder)):
                 count = min(missing, room_for(chosen, holder)) if slot.is_group else missing
@@ -67,7 +66,7 @@ def fill(holder: Node, depth: int = 0, complete: bool = False, stack: int | None
             if complete and missing and slot.is_group:
                 _add_cheapest(slot, holder, depth)
         settled = before == sum(child.count for child in holder.children)
-        if settled or not any(slot.entry.effects for slot in required):
+        if settled or not any(slot.entry.effects for slot in holder.menu.wanted):
             return
 
 
@@ -147,17 +146,15 @@ def _add_cheapest(group: Slot, holder: Node, depth: int) -> None:
 
 def has_open_choices(node: Node) -> bool:
     return any(
-        slot.is_group
-        and not is_in_hidden_group(slot, each)
-        and shortfall(slot, each)
-        and not is_hidden(imagine(slot, each))
+        slot.is_group and shortfall(slot, each) and not is_hidden(imagine(slot, each))
         for each in (node, *node.descendants())
-        for slot in each.menu.required
+        for slot in wanted_in(each)
     )
 
 
 def _add(holder: Node, slot: Slot, count: int, depth: int, complete: bool, stack: int | None = None) -> None:
-    if count <= 0:
+    # Where data repeats an id, a list file can only mean the first.
+    if count <= 0 or any(each.slot.key == slot.key and each.slot is not slot for each in holder.children):
         return
     if slot.entry.stacks and not isinstance(holder, ForceNode):
         count += _held(holder, slot)

@@ -151,6 +151,8 @@ def offers_for(holder: Node, pricer: Pricer | None = None) -> list[Offer | Offer
 
 def _offers(holder: Node, slots: list[Slot], pricer: Pricer, one_of: bool) -> Iterator[Offer | OfferGroup]:
     for slot in slots:
+        if not holder.menu.has(slot):
+            continue
         node = imagine(slot, holder)
         picked = holder.matching(slot)
         if not slot.is_group:

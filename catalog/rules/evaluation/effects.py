@@ -1,6 +1,6 @@
 """Applies effects, in their order, to a text, visibility or categories."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from catalog.rules.evaluation.nodes import Carried, ForceNode, Node
 from catalog.rules.evaluation.queries import active
@@ -59,6 +59,17 @@ def is_in_hidden_group(slot: Slot, holder: Node) -> bool:
         if (group.may_hide or p.HIDDEN in holder.roster.reached) and _hides_group(holder, group):
             return True
     return False
+
+
+def wanted_in(holder: Node, slots: Iterable[Slot] | None = None) -> Iterator[Slot]:
+    """What the holder may need or start with, leaving out the groups that are hidden from it."""
+    for slot in holder.menu.wanted if slots is None else slots:
+        if not slot.is_door:
+            yield slot
+        elif not slot.leads_nowhere and not _hides_group(holder, slot):
+            if slot.entry.may_be_required:
+                yield slot
+            yield from wanted_in(holder, slot.wanted)
 
 
 def _hides_group(parent: Node, group: Slot) -> bool:

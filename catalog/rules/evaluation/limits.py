@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from catalog.rules.evaluation.effects import is_hidden, is_in_hidden_group, update_categories
+from catalog.rules.evaluation.effects import is_hidden, update_categories, wanted_in
 from catalog.rules.evaluation.list_limits import list_limits
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.queries import amount, changed_number, everything, holds, matches, size_of
@@ -156,8 +156,9 @@ def _limited_in(holder: Node) -> Iterator[tuple[Node, bool]]:
             yield child, True  # Its limits may count, or be moved by, what is in it.
         if child.known:
             yield from _limited_in(child)
-    for slot in holder.menu.required:
-        if slot not in present and not is_in_hidden_group(slot, holder):
+    menu = holder.menu
+    for slot in wanted_in(holder) if menu.required else ():
+        if slot not in present and slot.entry.may_be_required and menu.has(slot):
             yield imagine(slot, holder), False
 
 

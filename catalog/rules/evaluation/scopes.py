@@ -155,7 +155,7 @@ def is_instance(node: Node, query: Query) -> bool:
             above = above.parent
         return False
     if scope == p.FACTION:
-        return node is not roster and node.force.faction.id == target
+        return node is not roster and target in node.force.categories
     if scope == p.PRIMARY_CATEGORY:
         return node.unit.primary == target
     if scope in p.NAMED_SCOPES:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
+from threading import Lock
 from typing import NamedTuple
 
 from catalog.rules.game.dependencies import Dependencies, dependencies_of
@@ -33,6 +34,10 @@ class Kind(StrEnum):
     GROUP = "group"
     CATEGORY = "category"
     FORCE = "force"
+
+
+_GROUP = Kind.GROUP  # Looking a member up on its enum is slow.
+_PLACING = Lock()
 
 
 class Years(NamedTuple):
@@ -100,8 +105,7 @@ class Entry:
     def stacks(self) -> bool:
         """Whether copies share one pick with a count, which they do when none can differ from another."""
         return all(
-            slot.entry.hidden or (slot.entry.collective and slot.entry.stacks)
-            for slot in self.menu.slots.values()
+            slot.entry.hidden or (slot.entry.collective and slot.entry.stacks) for slot in self.menu.entries()
         )
 
     @cached_property
@@ -119,6 +123,10 @@ class Entry:
         return not MESSAGES.keys().isdisjoint(self.effects)
 
     @property
+    def is_preset(self) -> bool:
+        return self.kind is not _GROUP and (any(self.amounts) or AMOUNT in self.effects)
+
+    @property
     def is_given(self) -> bool:
         return bool(self.given) or GIVEN in self.effects
 
@@ -130,16 +138,18 @@ class Entry:
 
 
 class Slot:
-    """An entry or a group at its place in a menu."""
+    """An entry or a group at its place in a menu. A group's members are placed on first use."""
 
     __slots__ = (
+        "_members",
+        "_wanted",
         "categories",
         "category_effects",
         "entry",
         "groups",
+        "is_group",
         "key",
         "may_hide",
-        "members",
         "prefix",
         "tags",
     )
@@ -147,7 +157,9 @@ class Slot:
     def __init__(self, entry: Entry, groups: "tuple[Slot, ...]" = ()) -> None:
         self.entry = entry
         self.groups = groups
-        self.members: list[Slot] = []
+        self.is_group = entry.kind is _GROUP
+        self._members: list[Slot] | None = None
+        self._wanted: list[Slot] | None = None
         outer = groups[-1] if groups else None
         # Only links add a segment to a key, as in BattleScribe's rosters.
         self.prefix: str = (outer.prefix if outer else "") + (f"{entry.link}::" if entry.link else "")
@@ -155,8 +167,8 @@ class Slot:
         # The slot itself is a tag, for limits that count one link and not every link to its entry.
         tags: list[Hashable] = [self, entry.id]
         # In real rosters a condition on a link to a group never holds, so only entries answer to links.
-        if entry.kind is not Kind.GROUP:
-            tags += (ANY, entry.kind.value, entry.link) if entry.link else (ANY, entry.kind.value)
+        if not self.is_group:
+            tags += (ANY, entry.kind, entry.link) if entry.link else (ANY, entry.kind)
         self.tags: tuple[Hashable, ...] = (*tags, *outer.tags) if outer else tuple(tags)
         self.categories: tuple[str, ...] = entry.categories + (outer.categories if outer else ())
         self.category_effects: tuple[Effect, ...] = entry.effects.get(CATEGORY, ()) + (
@@ -165,54 +177,110 @@ class Slot:
         self.may_hide: bool = entry.hidden or HIDDEN in entry.effects or bool(outer and outer.may_hide)
 
     @property
-    def is_group(self) -> bool:
-        return self.entry.kind is Kind.GROUP
+    def members(self) -> "list[Slot]":
+        if self._members is None:
+            members = _placed(self.entry.children, (*self.groups, self)) if self.is_group else []
+            with _PLACING:  # Slots are compared by identity, so two threads must end with the same ones.
+                if self._members is None:
+                    self._members = members
+        return self._members
+
+    @property
+    def is_door(self) -> bool:
+        """A group that may be hidden. Big games hang a whole campaign behind one, under every unit."""
+        return self.is_group and (self.entry.hidden or HIDDEN in self.entry.effects)
+
+    @property
+    def wanted(self) -> "list[Slot]":
+        if self._wanted is None:
+            self._wanted = _wanted_of(self.members)
+        return self._wanted
+
+    @property
+    def leads_nowhere(self) -> bool:
+        """Whether it is known that nothing is wanted behind this door, without opening it to see."""
+        if self._members is None or self.entry.may_be_required:
+            return False
+        return not any(not each.is_door or not each.leads_nowhere for each in self.wanted)
 
     def entries(self) -> "Iterator[Slot]":
         """The things to pick in this group, at any depth."""
-        for member in self.members:
-            if member.is_group:
-                yield from member.entries()
-            else:
-                yield member
+        return (each for each in _walk(self.members) if not each.is_group)
+
+
+def _placed(entries: Iterable[Entry], groups: tuple[Slot, ...]) -> list[Slot]:
+    slots: dict[object, Slot] = {}
+    for entry in entries:
+        if not entry.is_given:
+            slot = Slot(entry, groups)
+            slots.setdefault(slot if slot.is_group else slot.key, slot)  # Real data repeats ids.
+    return list(slots.values())
+
+
+def _walk(slots: Iterable[Slot]) -> Iterator[Slot]:
+    for slot in slots:
+        yield slot
+        if slot.is_group:
+            yield from _walk(slot.members)
+
+
+def _wanted_of(slots: Iterable[Slot]) -> list[Slot]:
+    """Those that may be required or have an amount to start with, and the doors to more."""
+    found = []
+    for slot in slots:
+        if slot.is_door or slot.entry.may_be_required or slot.entry.is_preset:
+            found.append(slot)
+        if slot.is_group and not slot.is_door:
+            found += slot.wanted
+    return found
 
 
 class Menu:
     """What can be picked inside a force or another pick."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self.slots: dict[str, Slot] = {}
-        self.given: list[Slot] = []
-        self.required: list[Slot] = []  # Their minimums need checking even when they are not picked.
-        self.doubtful: list[Slot] = []  # They may be required, by something that we cannot follow.
-        self.preset: list[Slot] = []  # They have an amount to start with.
-        self.speaking: list[Slot] = []  # The groups that may have a message for the player.
-        self.gates: dict[Slot, bool] = {}  # What `is_gate` has found so far.
-        self.top = self._place(entries, ())
+        self._entries = tuple(entries)
+        self.top = _placed(self._entries, ())
 
-    def _place(self, entries: Iterable[Entry], groups: tuple[Slot, ...]) -> list[Slot]:
-        placed = []
-        for entry in entries:
-            slot = Slot(entry, groups)
-            if entry.is_given:
-                self.given.append(slot)
-                continue
-            if slot.key in self.slots:  # Real data repeats ids. The first one stands.
-                continue
-            if entry.may_be_required:
-                self.required.append(slot)
-            if entry.unsupported and any(not limit.is_max for limit in entry.limits):
-                self.doubtful.append(slot)
-            if not slot.is_group and (any(entry.amounts) or AMOUNT in entry.effects):
-                self.preset.append(slot)
-            if slot.is_group:
-                if entry.has_messages:
-                    self.speaking.append(slot)
-                slot.members = self._place(entry.children, (*groups, slot))
-            else:
-                self.slots[slot.key] = slot
-            placed.append(slot)
-        return placed
+    def entries(self) -> Iterator[Slot]:
+        return (each for each in _walk(self.top) if not each.is_group)
+
+    @cached_property
+    def wanted(self) -> list[Slot]:
+        return _wanted_of(self.top)
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """Of two with one key, the first stands."""
+        found: dict[str, Slot] = {}
+        for slot in self.entries():
+            found.setdefault(slot.key, slot)
+        return found
+
+    def has(self, slot: Slot) -> bool:
+        return slot.is_group or self.slots.get(slot.key) is slot
+
+    @cached_property
+    def given(self) -> list[Slot]:
+        groups = (slot for slot in _walk(self.top) if slot.is_group)
+        places = [(self._entries, ()), *((each.entry.children, (*each.groups, each)) for each in groups)]
+        return [Slot(entry, around) for entries, around in places for entry in entries if entry.is_given]
+
+    @cached_property
+    def required(self) -> list[Slot]:
+        """Their minimums need checking even when they are not picked."""
+        return [slot for slot in _walk(self.top) if slot.entry.may_be_required and self.has(slot)]
+
+    @cached_property
+    def doubtful(self) -> list[Slot]:
+        """They may be required, by something that we cannot follow."""
+        doubted = (slot for slot in _walk(self.top) if slot.entry.unsupported)
+        return [slot for slot in doubted if any(not limit.is_max for limit in slot.entry.limits)]
+
+    @cached_property
+    def speaking(self) -> list[Slot]:
+        """The groups that may have a message for the player."""
+        return [slot for slot in _walk(self.top) if slot.is_group and slot.entry.has_messages]
 
     @cached_property
     def hiding(self) -> Mapping[str, int]:

@@ -1,6 +1,6 @@
 """A whole game, compiled and ready to evaluate lists. Nothing changes one once it is built."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -65,6 +65,13 @@ class ForceType:
             yield from inner.walk()
 
 
+class Book(NamedTuple):
+    """A part of a glossary that several factions share, so that an index reads it once."""
+
+    key: Hashable
+    load: Callable[[], Iterable[Rule | Profile]]
+
+
 @dataclass(eq=False)
 class Codex:
     """What one faction has to choose from."""
@@ -77,6 +84,7 @@ class Codex:
     load_rules: Callable[[], Sequence[Rule]] = tuple  # Those that hold for the whole force.
     load_glossary: Callable[[], Sequence[Rule | Profile]] = tuple
     load_publications: Callable[[], Sequence[Source]] = tuple
+    books: tuple[Book, ...] = ()
 
     @cached_property
     def rules(self) -> Sequence[Rule]:
