@@ -208,7 +208,7 @@ class Dataset:
         )
 
     def defines(self, key: str) -> bool:
-        """Whether anything in any file has this id, links to it, or is of its type. No file is parsed for it."""
+        """Whether anything has this id, links to it, or is of its type. No file is parsed for it."""
         return bool(key) and b"\n%b\n" % key.encode() in self._ids
 
     def one_at_a_time(self) -> Iterator[DataFile]:

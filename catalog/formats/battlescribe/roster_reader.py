@@ -106,7 +106,8 @@ def read_roster(data: bytes, file: str = "") -> RosterFile:
     if files and not rosters:
         raise BadInputError(described(files[0].data), file)
     if len(rosters) != 1:
-        raise BadInputError("a .rosz file holds one .ros roster, and this archive does not", file)
+        cure = "" if rosters else ". If it is a game's data, add it with “import” or upload it as a game"
+        raise BadInputError(f"a .rosz file holds one .ros roster, and this archive does not{cure}", file)
     root = markup.parse(markup.tidy(rosters[0].data, file), file)
     if root.tag != "roster":
         raise BadInputError("this is other XML, and not a roster", file)
@@ -226,7 +227,8 @@ def _picks(element: Element, menu: Menu, links: list[str], uids: dict[str, str])
 def _per_copy(pick: Pick, inner: list[Pick]) -> list[Pick]:
     """Where five models share two weapons, two of them become a pick of their own that has one each."""
     cuts = sorted({each.count % pick.count for each in inner} | {0, pick.count})
-    picks, size = [], 0
+    picks: list[Pick] = []
+    size = 0
     for start, end in pairwise(cuts):
         counts = ((each, each.count // pick.count + (start < each.count % pick.count)) for each in inner)
         own = tuple(replace(each, count=count) for each, count in counts if count)

@@ -1,6 +1,7 @@
 """Whatever is done to a file, a reader gives a result or a clear refusal, and never another exception."""
 
 import copy
+import json
 from contextlib import contextmanager
 
 import pytest
@@ -15,7 +16,7 @@ from catalog.formats.battlescribe.roster_writer import write_rosz
 from catalog.games.importing import import_battlescribe
 from catalog.games.rulebooks import rulebook_of
 from tests.battlescribe_xml import repository, zipped
-from tests.catalog.battlescribe.games import ROSTER, sample, sample_files
+from tests.catalog.battlescribe.games import ROSTER, as_json, json_files, sample, sample_files
 from tests.corpus.units import every_offer, put_on_sheet
 
 BOOK = sample()
@@ -84,6 +85,24 @@ def damaged_xml(data, random):
             case _:
                 element.set(attribute, random.choice(ODD_VALUES))
     return etree.tostring(root)
+
+
+def damaged_json(data, random):
+    """Valid still, with fields and items replaced by values of any shape."""
+
+    def holders(value):
+        if isinstance(value, dict | list) and value:
+            yield value
+            for inner in value.values() if isinstance(value, dict) else value:
+                yield from holders(inner)
+
+    document = json.loads(data)
+    for _ in range(random.randint(1, 4)):
+        holder = random.choice(list(holders(document)))
+        keys = [*holder, "$text", "s", "shareds", "a:b", "comment"] if isinstance(holder, dict) else [0]
+        shapes = [None, True, -1, 1e300, [], {}, [1, "a"], [None], [[]], [{}], {"a": {}}, "<\x00\udc00"]
+        holder[random.choice(keys)] = random.choice([*shapes, random.choice(ODD_VALUES)])
+    return json.dumps(document).encode()
 
 
 def damaged_bytes(data, random):
@@ -159,3 +178,12 @@ def test_a_roster_with_its_parts_damaged_is_opened_or_refused(random):
 @given(seeds)
 def test_a_roster_with_its_bytes_damaged_is_opened_or_refused(random):
     open_and_export(damaged_bytes(random.choice([ROSTER, zipped([("a.ros", ROSTER)])]), random))
+
+
+@settings(max_examples=25)
+@given(seeds)
+def test_damaged_json_is_played_or_refused(random):
+    damaged = random.choice([damaged_json, damaged_json, damaged_bytes])
+    system, (name, data), _ = json_files()
+    import_and_play([system, File(name, damaged(data, random))])
+    open_and_export(damaged(as_json(ROSTER), random))

@@ -117,6 +117,7 @@ BAD_ROSTERS = {
     "declares a document type": changed(b"<roster", b'<!DOCTYPE roster [<!ENTITY a "b">]><roster'),
     "this is game data": sample_files()[0].data,
     "holds one .ros roster": zipped([("a.ros", ROSTER), ("b.ros", ROSTER)]),
+    "If it is a game's data, add it": zipped(sample_files()),
     "climbs out": zipped([("../a.ros", ROSTER)]),
     "at most 20 MB": zipped([("a.ros", ROSTER.ljust(LARGEST_ROSTER + 1))]),
     "line 9: “1.5” is not a sensible number of Captain": changed(
