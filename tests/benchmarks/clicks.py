@@ -19,12 +19,13 @@ from tests.benchmarks.timing import ms, p95
 from tests.browser.conftest import CHROMIUM, DESKTOP, PHONE
 from tests.shared import CORPUS, CURRENT
 
-CLICKS = 40
+CLICKS = 30
 QUIET = 0.6  # Seconds with no request that end a click. It is longer than any delay in the templates.
 MARINES = [
     *("Captain", "Librarian", "Chaplain", "Apothecary", "Hellblaster Squad", "Terminator Squad"),
     *("Intercessor Squad", "Assault Intercessor Squad", "Tactical Squad", "Devastator Squad"),
     *("Sternguard Veteran Squad", "Redemptor Dreadnought", "Land Raider", "Repulsor", "Rhino", "Impulsor"),
+    *("Whirlwind",),
 ]
 OPTIONS = "#unit-choices :is([type=checkbox], [type=radio]:not(:checked), .stepper button:last-child):visible"
 
@@ -77,19 +78,20 @@ def measure():
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         # The copy for the table is made once the edits pause, and is no part of a click.
         page = browser.new_page(base_url=f"http://127.0.0.1:{server.effective_port}", service_workers="block")
+        page.set_default_timeout(180_000)
         for name, make_list in (("Konflikt '47", konflikt), ("40k 10th edition", marines)):
             page.set_viewport_size(DESKTOP)
             make_list(page)
             address = page.url.partition("?")[0]
             print(f"{name}, {page.locator('#total').inner_text()}, {page.locator('#verdict').inner_text()}")
-            for screen, size, place in (
-                ("desktop", DESKTOP, "#roster .unit"),
-                ("desktop, with the problems in view", DESKTOP, "#checks"),
-                ("phone", PHONE, "#roster .unit"),
-            ):
+            for screen, size in (("desktop", DESKTOP), ("phone", PHONE)):
                 page.set_viewport_size(size)
                 page.goto(address)
-                report(screen, list(clicks(page, meter, place)))
+                report(screen, list(clicks(page, meter)))
+            page.set_viewport_size(DESKTOP)
+            page.goto(address)
+            set_limit(page, "500")
+            report("desktop, over the limit, with its fixes in view", list(clicks(page, meter, "#checks")))
     server.close()
 
 
@@ -98,10 +100,9 @@ def konflikt(page):
     page.locator("[type=file]").set_input_files(CORPUS / "bench" / "konflikt47.ros")
     page.locator("main form button").last.click()
     set_limit(page, "1000")
-    while page.locator("#status .no").count():
-        for control in (page.locator("#roster .unit > a").last, page.locator("#detail [id^=remove-]").first):
-            control.click()
-            page.locator("body:not([data-busy])").wait_for()
+    page.locator("#make-legal").click()
+    page.get_by_role("button", name="Apply").click()
+    page.locator("#verdict").wait_for()
 
 
 def marines(page):
@@ -129,7 +130,7 @@ def set_limit(page, points):
     page.locator("#total", has_text=f"/ {points[0]}").wait_for()
 
 
-def clicks(page, meter, in_view):
+def clicks(page, meter, in_view="#roster .unit"):
     """Seeded edits, each with its unit open: mostly options, and some added units. Each is then undone."""
     choose = random.Random(1).choice
     is_phone = page.viewport_size == PHONE

@@ -166,3 +166,17 @@ def test_text_is_saved_at_a_pause_and_a_number_only_when_it_is_finished(page):
     settle(page)
 
     assert history() == ["Set the list name to Troop", "Set the year to 1944"]
+
+
+def test_rows_out_of_sight_are_brought_up_to_date_as_they_are_scrolled_to(page):
+    page.set_viewport_size({"width": 1440, "height": 320})
+    open_example(page, "veteran-sappers")
+    trap = page.locator("#add .offer", has_text="Trap")
+    expect(trap).not_to_be_in_viewport()
+
+    trap.dispatch_event("click")
+    settle(page)
+    expect(trap).to_contain_text("1 taken")
+    trap.scroll_into_view_if_needed()
+
+    expect(trap).to_contain_text("2 taken")

@@ -100,7 +100,7 @@ def test_a_refused_edit_keeps_its_text_and_notice_until_it_is_dealt_with(sized_p
         expect(unit.get_by_label("Name", exact=True)).to_have_value("Mine <b>")
         page.reload()
     assert_accessible(page)
-    press(page.locator("#refusals"), "Save mine instead")
+    press(page.locator("#refusals"), "Use mine")
     assert saved_army().forces[0].picks[0].name == "Mine <b>"
     expect(page.locator("#refusals")).to_be_empty()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -77,7 +77,7 @@ class Builder:
         pieces: Pieces | None = None,
         folded: Collection[str] | None = (),
     ) -> None:
-        """`folded` names the add panel's closed sections, and is None when none of the panel is in view."""
+        """`folded` names the parts of the add panel that are out of sight, and is None if all of it is."""
         self.pieces, self.folded = pieces or Pieces(), folded
         self.army_list, self.version, self.evaluation = army_list, saved.version, saved.evaluation
         self.army, self.rulebook = self.evaluation.army, self.evaluation.rulebook
@@ -148,10 +148,12 @@ class Builder:
     def add_sections(self) -> list[AddSection]:
         return add_sections(self.force, self.view.q, self.folded or ()) if self.force else []
 
-    def offered(self) -> Iterator[tuple[AddSection, SafeString]]:
+    def offered(self) -> Iterator[tuple[AddSection, list[tuple[str, str]]]]:
+        """Each section, with the id and HTML of each run of its rows. One that is out of sight has no HTML."""
+        draw = partial(self.pieces.draw, "lists/add_panel.html#offers", edit=self.edit)
         for section in self.add_sections:
-            shown = {"section": section.id, "choices": tuple(section.choices), "edit": self.edit}
-            yield section, self.pieces.draw("lists/add_panel.html#offers", **shown)
+            runs = section.runs(self.folded or ())
+            yield section, [(run, draw(run=run, choices=rows) if rows else "") for run, rows in runs]
 
     @cached_property
     def force_names(self) -> list[tuple[str, str]]:

@@ -33,6 +33,7 @@ from catalog.rules import (
 
 # A longer run of choices starts folded, unless it needs attention.
 _LONG_GROUP = 8
+_RUN = 6
 _MANY_COPIES = 4
 _LONG_PANEL = 30
 _FEW_SECTIONS = 2
@@ -94,6 +95,11 @@ def _element_id(holder: Node, slot: Slot) -> str:
     return f"o{holder.uid}-{hashlib.blake2s(slot.key.encode(), digest_size=4).hexdigest()}"
 
 
+def _place(offer: Offer) -> float:
+    order = offer.slot.entry.order
+    return math.inf if order is None else order
+
+
 def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> Row:
     holder, entry, rulebook = offer.holder, offer.slot.entry, offer.holder.roster.rulebook
     if offer.picked and offer.control in (Control.RADIO, Control.CHECK, Control.FIXED):
@@ -116,7 +122,7 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
         reason=offer.reason,
         hint=hint,
         radio_name=radio_name,
-        order=math.inf if entry.order is None else entry.order,
+        order=_place(offer),
         problems=problems,
     )
 
@@ -185,10 +191,23 @@ class AddSection:
     name: str
     symbol: str
     span: Span
-    choices: list[Row] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
     is_open: bool = True
     is_gate: bool = False  # Its pick is what reveals the force's units.
     is_folded: bool = False  # The player cannot see into it, so its choices are left out.
+
+    @property
+    def choices(self) -> list[Row]:
+        return [row for _, rows in self.runs() for row in rows]
+
+    def runs(self, unseen: Collection[str] = ()) -> Iterator[tuple[str, tuple[Row, ...]]]:
+        """Its rows, a few at a time under an id. A run that is scrolled out of sight is not priced."""
+        offers = sorted(self.offers, key=lambda offer: (_place(offer), natural_order(fold(offer.name))))
+        for start in range(0, len(offers), _RUN):
+            run = offers[start : start + _RUN]
+            keys = " ".join([self.id, *(offer.slot.key for offer in run)])
+            run_id = hashlib.blake2s(keys.encode(), digest_size=4).hexdigest()
+            yield run_id, () if run_id in unseen else tuple(map(_row, run))
 
 
 def _comes_first(offer: Offer, force: ForceNode) -> bool:
@@ -218,7 +237,7 @@ def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ())
             count += 1
             section.is_gate |= _comes_first(offer, force)
             if not section.is_folded:
-                section.choices.append(_row(offer))
+                section.offers.append(offer)
     for section in found.values():
         section.is_open = (
             bool(words)
@@ -227,7 +246,6 @@ def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ())
             or section.is_gate
             or section.span.is_open
         )
-        section.choices.sort(key=lambda choice: (choice.order, natural_order(fold(choice.name))))
     return [
         found[key] for key in sorted(found, key=lambda key: order.index(key) if key in order else len(order))
     ]

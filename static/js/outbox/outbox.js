@@ -6,6 +6,7 @@ import { allEdits, isSame, put, remove, whenAnotherTabWrites } from "./store.js"
 import { forgetTyping, isTyping, restoreTyping, saveTyping, takeTyping } from "./typing.js";
 
 const RETRY_PAUSE = 10000;
+const MOST_FOLDED = 600; // Proxies refuse a header of over 8 KB.
 const MOST_FAULTS = 3; // An edit that the server fails on so often must not hold up the rest.
 
 const main = document.getElementById("main");
@@ -115,17 +116,19 @@ async function attempt(request) {
   answer = { failure: 0, asked };
   const wasStale = isStale;
   isStale = false;
-  const headers = { "X-CSRFToken": csrfToken(), ...addPanelInView(asked.show) };
+  const headers = { "X-CSRFToken": csrfToken(), ...addPanelInView(asked.show, !request.path && (request.isQuiet || isPhone())) };
   await htmx.ajax(request.path ? "post" : "get", request.path ?? list, { source: sender, values, headers }).catch(() => {});
   if (!answer.isDrawn) isStale ||= wasStale || answer.failure === null;
   return answer.failure;
 }
 
-// The server works out only as much of the add panel as the player can see.
-function addPanelInView(show) {
+// The server prices only as much of the add panel as the player can see. Once they scroll it, that is all that is open.
+function addPanelInView(show, isWhole) {
   if (show !== "add" && isPhone()) return {};
-  const folded = [...main.querySelectorAll(".add-section:not([open])")].map(({ id }) => id.replace("section-", ""));
-  return { "List-Folded": folded.join(" ") || "none" };
+  const isFar = (run) => run.getBoundingClientRect().top > innerHeight || run.getBoundingClientRect().bottom < 0;
+  const folded = [...main.querySelectorAll(".add-section:not([open])")];
+  const far = isWhole ? [] : [...main.querySelectorAll(".add-section[open] .run")].filter(isFar);
+  return { "List-Folded": [...folded, ...far].slice(0, MOST_FOLDED).map(({ id }) => id.split("-")[1]).join(" ") || "none" };
 }
 
 // Signing in from another tab renews the token, so the cookie's is fresher than the page's.
