@@ -23,6 +23,7 @@ MOVED = {
     "armybuilder.lists.views.shelf": "armybuilder.lists.views.my_lists",
     "armybuilder.lists.writer.Present": "armybuilder.lists.writer.LatestList",
     "armybuilder.sheets.remembering": "armybuilder.sheets.preferences",
+    "armybuilder.sheets.sheet.Models": "armybuilder.sheets.blocks.Models",
     "catalog.amounts": "catalog.display.amounts",
     "catalog.bad_input": "catalog.formats.bad_input",
     "catalog.battlescribe": "catalog.formats.battlescribe",

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from armybuilder.sheets.blocks import Block, Said, blocks_of, each_once, each_text_once
-from armybuilder.sheets.blocks import Models as Models
 from armybuilder.sheets.choices import USUAL, Choices
 from armybuilder.sheets.tables import SheetTable, sheet_tables
+from catalog import old_names
 from catalog.display.amounts import cost_text, total_text
 from catalog.display.attachments import attached_units
 from catalog.display.tables import readings_in, rules_in
@@ -177,3 +177,6 @@ def _force(force: ForceNode, said: Said) -> SheetForce:
         tables=sheet_tables(("", profile) for profile in final.profiles),
         rules=each_once([*final.rules, *general]),
     )
+
+
+__getattr__ = old_names.finder_for(__name__)

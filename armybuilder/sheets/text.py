@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from armybuilder.sheets.blocks import Block, Models
 from armybuilder.sheets.counters import Counter
-from armybuilder.sheets.sheet import Block, Models, Sheet
+from armybuilder.sheets.sheet import Sheet
 from armybuilder.sheets.tables import SheetTable
 from catalog.display.rich_text import as_words
 from catalog.display.tables import cell_text

@@ -149,7 +149,7 @@ class Builder:
         return add_sections(self.force, self.view.q, self.folded or ()) if self.force else []
 
     def offered(self) -> Iterator[tuple[AddSection, list[tuple[str, str]]]]:
-        """Each section, with the id and HTML of each run of its rows. One that is out of sight has no HTML."""
+        """Each section, with the id and HTML of each run of its rows. One out of sight has no HTML."""
         draw = partial(self.pieces.draw, "lists/add_panel.html#offers", edit=self.edit)
         for section in self.add_sections:
             runs = section.runs(self.folded or ())

@@ -7,13 +7,14 @@ from typing import Any
 import segno
 
 from armybuilder.sheets.assets import symbol_sprite
+from armybuilder.sheets.blocks import Block, Models
 from armybuilder.sheets.pdf.fitting import Data, breakable, share_for_titles
 from armybuilder.sheets.pdf.fonts import FontSet, font_set_for
 from armybuilder.sheets.pdf.heights import surely_fits_a_page
 from armybuilder.sheets.pdf.size import check_size, pieces_in, texts_in
 from armybuilder.sheets.pdf.tables import tables_data
 from armybuilder.sheets.pdf.words import bare, words_of
-from armybuilder.sheets.sheet import Block, Models, Sheet, SheetForce
+from armybuilder.sheets.sheet import Sheet, SheetForce
 from catalog.rules import Rule
 
 MISSING_LETTERS = "Some characters are not in the PDF's fonts, and print as boxes. The web page prints them."

@@ -241,6 +241,7 @@ class Menu:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._entries = tuple(entries)
         self.top = _placed(self._entries, ())
+        self.gates: dict[Slot, bool] = {}  # What `is_gate` has found so far.
 
     def entries(self) -> Iterator[Slot]:
         return (each for each in _walk(self.top) if not each.is_group)

@@ -31,8 +31,9 @@ def test_an_import_tells_its_progress_and_reports_factions_and_units():
     report = imported(sample_files(), progress=steps.append).revision.report
     assert steps == [
         "Unpacking test",
-        *(f"Reading {file.name}" for file in sample_files()),
+        *(f"Reading {file.name}" for file in sample_files()[:2]),
         "Indexing Highlanders",
+        f"Reading {sample_files()[2].name}",
         "Indexing Lowlanders",
         "Saving",
     ]

@@ -167,7 +167,7 @@ class OptionCompiler(UnitPlan):
         ]
         if option.model or option.adds_model or not own or not all(model.count for model in carriers):
             return None
-        extras = [has(self.id, extra) for model in carriers for extra in self.extras(model)]
+        extras = [has(Within(self.id), extra) for model in carriers for extra in self.extras(model)]
         copies = sum(model.count for model in carriers)
         return all_of(at_least(own, copies), none_of(*givers, *extras))
 
