@@ -47,7 +47,7 @@ class Viewed:
     def evaluation(self) -> Evaluation:
         # Secrets go before anything is worked out, so that no format can let one slip.
         army = without_secrets(self.version.army) if self.is_shared else self.version.army
-        return evaluate_army(rulebook_of(self.version.revision), army)
+        return evaluate_army(rulebook_of(self.version.revision, army), army)
 
     def public_link(self) -> ShareLink | None:
         """The link that shows what this shows, if the list is shared."""

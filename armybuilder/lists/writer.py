@@ -63,7 +63,10 @@ class LatestList:
         sender: Sender | None = None,
     ) -> None:
         self.army_list, self.version, self.sender = army_list, version, sender
-        self.roster = roster or build(rulebook_of(version.revision), version.army)
+        if roster is None:
+            army = version.army
+            roster = build(rulebook_of(version.revision, army), army)
+        self.roster = roster
         self.army, self.rulebook = self.roster.army, self.roster.rulebook
 
     def evaluation(self) -> Evaluation:
@@ -117,47 +120,75 @@ class Saved:
     summary: str = ""  # What the request did, now or when it first came.
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    """What an edit makes of one version, before anything is saved."""
+
+    of: ListVersion
+    change: Change | None  # None where it leaves the list as it was.
+    evaluation: Evaluation
+    summary: str = ""
+
+
 def load(version: ListVersion) -> Saved:
-    return Saved(version, evaluate_army(rulebook_of(version.revision), version.army))
+    army = version.army
+    return Saved(version, evaluate_army(rulebook_of(version.revision, army), army))
 
 
 def apply(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender | None = None) -> Saved:
     """Applies the edit to the list as it is now. A repeated request is applied once."""
-    rulebook_of(army_list.revision)  # Compiling a big game is slow, so it happens outside the lock.
+    # Compiling and evaluating are done before the lock, and again under it only if that try does not stand.
+    try:
+        outcome = _outcome(army_list, edit, sender)
+    except RefusedError:
+        outcome = None
     with transaction.atomic():
         army_list = _locked(army_list)
-        newest = army_list.newest()
-        if (done := _done_before(army_list, request_key, sender)) is not None:
-            return replace(load(newest), summary=done)
-        latest = LatestList(army_list, newest, sender=sender)
-        try:
-            change = edit(latest)
-        except GoneError:
-            raise RefusedError(GONE) from None
-        revision = change.revision or newest.revision
-        # Equal armies may still differ in their uids and labels, as when twins trade places.
-        is_alike = revision == newest.revision and not change.steps_to and change.army == latest.army
-        if is_alike and army_to_data(change.army) == newest.choices:
-            return load(newest)
-        evaluation = _checked(revision, change.army)
-        if change.follows_limits and evaluation.problems and latest.rulebook.is_new_recruit:
-            followed = choices.follow_limits(latest.roster, evaluation.roster)
-            evaluation = evaluation if followed is change.army else _checked(revision, followed)
-        summary = change.summary + _cost_change(latest, evaluation)
-        version = ListVersion(
-            army_list=army_list,
-            number=newest.number + 1,
-            revision=revision,
-            summary=summary,
-            original_summary=change.steps_to.original_summary if change.steps_to else change.summary,
-            undo_to=change.steps_to.undo_to if change.steps_to else newest.number,
-            redo_to=change.redo_to,
-            request_key=request_key or None,
-            tab=sender.tab if sender else "",
-            turn=sender.turn if sender else 0,
-        )
-        _save(army_list, version, evaluation)
-    return Saved(version, evaluation, True, change.opens, summary)
+        done = _done_before(army_list, request_key, sender)
+        if done is None:
+            if outcome is None or outcome.of.number != army_list.version:
+                outcome = _outcome(army_list, edit, sender)
+            return _commit(army_list, outcome, request_key, sender)
+    return replace(load(army_list.newest()), summary=done)
+
+
+def _outcome(army_list: ArmyList, edit: Edit, sender: Sender | None) -> _Outcome:
+    newest = army_list.newest()
+    latest = LatestList(army_list, newest, sender=sender)
+    try:
+        change = edit(latest)
+    except GoneError:
+        raise RefusedError(GONE) from None
+    revision = change.revision or newest.revision
+    # Equal armies may still differ in their uids and labels, as when twins trade places.
+    is_alike = revision == newest.revision and not change.steps_to and change.army == latest.army
+    if is_alike and army_to_data(change.army) == newest.choices:
+        return _Outcome(newest, None, latest.evaluation())
+    evaluation = _checked(revision, change.army)
+    if change.follows_limits and evaluation.problems and latest.rulebook.is_new_recruit:
+        followed = choices.follow_limits(latest.roster, evaluation.roster)
+        evaluation = evaluation if followed is change.army else _checked(revision, followed)
+    return _Outcome(newest, change, evaluation, change.summary + _cost_change(latest, evaluation))
+
+
+def _commit(army_list: ArmyList, outcome: _Outcome, request_key: str, sender: Sender | None) -> Saved:
+    newest, change = outcome.of, outcome.change
+    if change is None:
+        return Saved(newest, outcome.evaluation)
+    version = ListVersion(
+        army_list=army_list,
+        number=newest.number + 1,
+        revision=change.revision or newest.revision,
+        summary=outcome.summary,
+        original_summary=change.steps_to.original_summary if change.steps_to else change.summary,
+        undo_to=change.steps_to.undo_to if change.steps_to else newest.number,
+        redo_to=change.redo_to,
+        request_key=request_key or None,
+        tab=sender.tab if sender else "",
+        turn=sender.turn if sender else 0,
+    )
+    _save(army_list, version, outcome.evaluation)
+    return Saved(version, outcome.evaluation, True, change.opens, outcome.summary)
 
 
 def apply_slow(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender | None = None) -> Saved:
@@ -198,7 +229,7 @@ def _locked(army_list: ArmyList) -> ArmyList:
 def _checked(revision: Revision, army: Army) -> Evaluation:
     if excess := bounds.excess(army):
         raise RefusedError(f"Nothing was changed: {excess}.")
-    return evaluate_army(rulebook_of(revision), army)
+    return evaluate_army(rulebook_of(revision, army), army)
 
 
 def _cost_change(before: LatestList, after: Evaluation) -> str:
@@ -227,28 +258,27 @@ def _save(army_list: ArmyList, version: ListVersion, evaluation: Evaluation) -> 
     version.save()
 
 
-@transaction.atomic
 def create(
     owner_id: int, revision: Revision, army: Army, summary: str, list_id: UUID | None = None
 ) -> ArmyList:
     """With a `list_id` from the form, the same answers again find the list that they made, if untouched."""
-    lock_owner(owner_id)
-    owned = ArmyList.objects.filter(owner_id=owner_id)
-    if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):
-        is_untouched = taken.owner_id == owner_id and taken.version == 1 and taken.deleted_at is None
-        if is_untouched and taken.newest().army == respell(rulebook_of(revision), army):
-            return taken
-        list_id = None
-    if owned.count() >= MOST_LISTS:
-        raise RefusedError(
-            f"You have {MOST_LISTS:,} lists, counting the bin, which is the most. Delete some first."
+    evaluation = _checked(revision, respell(rulebook_of(revision, army), army))
+    with transaction.atomic():
+        lock_owner(owner_id)
+        if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):
+            is_untouched = taken.owner_id == owner_id and taken.version == 1 and taken.deleted_at is None
+            if is_untouched and taken.newest().army == evaluation.army:
+                return taken
+            list_id = None
+        if ArmyList.objects.filter(owner_id=owner_id).count() >= MOST_LISTS:
+            raise RefusedError(
+                f"You have {MOST_LISTS:,} lists, counting the bin, which is the most. Delete some first."
+            )
+        army_list = ArmyList(id=list_id or uuid4(), owner_id=owner_id)
+        version = ListVersion(
+            army_list=army_list, number=1, revision=revision, summary=summary, original_summary=summary
         )
-    evaluation = _checked(revision, respell(rulebook_of(revision), army))
-    army_list = ArmyList(id=list_id or uuid4(), owner_id=owner_id)
-    version = ListVersion(
-        army_list=army_list, number=1, revision=revision, summary=summary, original_summary=summary
-    )
-    _save(army_list, version, evaluation)
+        _save(army_list, version, evaluation)
     return army_list
 
 

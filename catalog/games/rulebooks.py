@@ -1,7 +1,6 @@
-"""Compiled rulebooks, kept in memory by the hash of their content."""
+"""The compiled rulebook of a revision, and the revision that a file asks for."""
 
-import threading
-from collections import OrderedDict
+from dataclasses import replace
 
 from django.db.models import F
 
@@ -10,55 +9,34 @@ from catalog.formats.battlescribe.dataset import Dataset
 from catalog.formats.battlescribe.game import compile_dataset
 from catalog.formats.packs.compile import compile_pack
 from catalog.formats.packs.schema import Pack
+from catalog.games.cache import RulebookCache
 from catalog.models import Game, Revision, RevisionContent
-from catalog.rules import SHORTEST_REVISION, Rulebook
-
-MOST_RULEBOOKS = 32
-# Of source data. Parsed, it takes about ten times as much memory.
-MOST_BYTES = 64 * 2**20
-
-
-class RulebookCache:
-    """Drops the least recently used rulebooks once there are too many, or they are too big together."""
-
-    def __init__(self, most: int = MOST_RULEBOOKS, most_bytes: int = MOST_BYTES) -> None:
-        self.most, self.most_bytes = most, most_bytes
-        self._held: OrderedDict[str, tuple[Rulebook, int]] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: str) -> Rulebook | None:
-        with self._lock:
-            if key not in self._held:
-                return None
-            self._held.move_to_end(key)
-            return self._held[key][0]
-
-    def put(self, key: str, rulebook: Rulebook, size: int) -> None:
-        with self._lock:
-            self._held[key] = (rulebook, size)
-            while len(self._held) > 1 and (
-                len(self._held) > self.most or sum(size for _, size in self._held.values()) > self.most_bytes
-            ):
-                self._held.popitem(last=False)
-
+from catalog.rules import SHORTEST_REVISION, Army, Rulebook
 
 _cache = RulebookCache()
 
 
-def rulebook_of(revision: Revision) -> Rulebook:
-    # The same community data may be installed under two ids.
-    key = f"{revision.game_id}/{revision.content_hash}"
-    rulebook = _cache.get(key)
-    if rulebook is None:
-        data = _content(revision)
-        if revision.format == Revision.Format.BATTLESCRIBE:
-            dataset = Dataset.thawed(data)
-            rulebook, size = compile_dataset(dataset, revision.game.slug), dataset.size
-        else:
-            rulebook, size = compile_pack(Pack.model_validate_json(data)), len(data)
-        # The stored hash names it, whatever a later release would make of the same bytes.
-        rulebook.revision = revision.content_hash
-        _cache.put(key, rulebook, size)
+def rulebook_of(revision: Revision, in_use: Army | None = None) -> Rulebook:
+    """The factions of a list that is `in_use` are the last to be dropped from memory."""
+    factions = [force.faction for force in in_use.all_forces()] if in_use else []
+    rulebook = _cache.get(revision.content_hash, factions) or _compiled(revision)
+    # Many players may have brought the same community data, each under an id of their own.
+    if revision.format == Revision.Format.BATTLESCRIBE and rulebook.id != revision.game.slug:
+        return replace(rulebook, id=revision.game.slug)
+    return rulebook
+
+
+def _compiled(revision: Revision) -> Rulebook:
+    data = _content(revision)
+    if revision.format == Revision.Format.BATTLESCRIBE:
+        dataset = Dataset.thawed(data)
+        # Packed, it takes about a tenth of the memory that it would parsed.
+        rulebook, size = compile_dataset(dataset, revision.game.slug), dataset.size // 10
+    else:
+        dataset, rulebook, size = None, compile_pack(Pack.model_validate_json(data)), len(data)
+    # The stored hash names it, whatever a later release would make of the same bytes.
+    rulebook.revision = revision.content_hash
+    _cache.put(revision.content_hash, rulebook, size, dataset)
     return rulebook
 
 

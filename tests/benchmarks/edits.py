@@ -1,6 +1,7 @@
 """An edit alone, as a phone makes it. The targets are a p95 under 50 ms, and under 30 KB sent."""
 
 import gzip
+import itertools
 import random
 import re
 import statistics
@@ -18,27 +19,29 @@ EDITS = 100  # Each is undone, and the undo is timed too.
 def run():
     for name in bench_names():
         client = browser()
-        army_list = bench_list(client, name)
-        url = army_list.get_absolute_url()
-        times, bodies = [], []
-        for action, fields in edits(writer.load(army_list.newest()).evaluation.roster):
-            response = client.get(url, {"open": fields.get("view-open", "")}, headers={"HX-Request": "true"})
-            for step in (action, "undo"):
-                has = re.findall(
-                    r'data-(?:digest|same)="([^"]+)"', gzip.decompress(response.content).decode()
-                )
-                headers = {"HX-Request": "true", "List-Has": " ".join(has)}
-                sent = {**fields, "tab": "bench", "turn": len(times) + 1, "seen": response["List-Version"]}
-                start = time.perf_counter()
-                response = client.post(f"{url}edit/{step}", sent, headers=headers)
-                times.append(time.perf_counter() - start)
-                assert response.status_code == 200
-                bodies.append(response.content)
+        times, bodies = zip(*timed_edits(client, bench_list(client, name)), strict=True)
         sizes = [max(map(len, each)) / 1000 for each in (bodies, map(gzip.decompress, bodies))]
         print(
             f"{name}: edit p95 {ms(p95(times))}, median {ms(statistics.median(times))}, "
             f"at most {sizes[0]:.1f} KB sent ({sizes[1]:.0f} KB unzipped)"
         )
+
+
+def timed_edits(client, army_list, count=EDITS):
+    """The seconds and the body of each edit and each undo."""
+    army_list.refresh_from_db()
+    url, turns = army_list.get_absolute_url(), itertools.count(army_list.version)
+    for action, fields in itertools.islice(edits(writer.load(army_list.newest()).evaluation.roster), count):
+        response = client.get(url, {"open": fields.get("view-open", "")}, headers={"HX-Request": "true"})
+        for step in (action, "undo"):
+            has = re.findall(r'data-(?:digest|same)="([^"]+)"', gzip.decompress(response.content).decode())
+            headers = {"HX-Request": "true", "List-Has": " ".join(has)}
+            sent = {**fields, "tab": "bench", "turn": next(turns), "seen": response["List-Version"]}
+            start = time.perf_counter()
+            response = client.post(f"{url}edit/{step}", sent, headers=headers)
+            taken = time.perf_counter() - start
+            assert response.status_code == 200
+            yield taken, response.content
 
 
 def edits(roster):

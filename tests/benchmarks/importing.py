@@ -1,15 +1,19 @@
-"""Importing the biggest community game through the real program, then searching it."""
+"""Importing the biggest community games through the real program, then searching one."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 
-from tests.benchmarks.timing import ms, p95, seconds
-from tests.shared import CORPUS
+from lxml import etree
+
+from tests.benchmarks.timing import megabytes, ms, p95, seconds
+from tests.shared import CORPUS, CURRENT
 
 GAME = CORPUS / "games" / "boltaction.zip"
+TODAYS = [CURRENT / "games" / f"{name}.zip" for name in ("wh40k-10e", "age-of-sigmar-4")]
 SEARCHES = ("s", "sh", "sher", "sherman", "infantry squad", "mortar", "75mm", "recce", "tank hunter", "zzz")
 ROUNDS = 10
 
@@ -20,12 +24,33 @@ def run():
         environment = {k: v for k, v in os.environ.items() if k != "DATABASE_URL"}
         environment |= {"ARMYBUILDER_HOME": home, "DJANGO_SETTINGS_MODULE": "armybuilder.settings"}
         _measured(environment, "manage", "version")  # The first run sets the folder up.
-        wall, usage = _measured(environment, "import", str(GAME))
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        cpu = usage.ru_utime + usage.ru_stime
-        print(f"{GAME.stem} import: {wall:.1f} s ({cpu:.1f} s of CPU), peak {megabytes:.0f} MB", flush=True)
+        _report(environment, GAME)
         command = [sys.executable, "-c", f"import {__spec__.name} as bench; bench.search()"]
         subprocess.run(command, env=environment | {"ARMYBUILDER_LOG_LEVEL": "WARNING"}, check=True)
+        for path in TODAYS:
+            _report(environment, path)
+
+
+def _report(environment, path):
+    before = _parse(path)
+    wall, usage = _measured(environment, "import", str(path))
+    cpu, parse = usage.ru_utime + usage.ru_stime, (before + _parse(path)) / 2
+    print(
+        f"{path.stem} import: {wall:.1f} s ({cpu:.1f} s of CPU, {cpu / parse:.0f} times the parse "
+        f"of {parse:.2f} s), peak {megabytes(usage):.0f} MB",
+        flush=True,
+    )
+
+
+def _parse(path):
+    """lxml's CPU for every file, with freeing the trees. They go one by one, to keep this process small."""
+    taken = 0
+    with zipfile.ZipFile(path) as archive:
+        for data in (archive.read(name) for name in archive.namelist() if name.endswith((".gst", ".cat"))):
+            start = time.process_time()
+            etree.fromstring(data)
+            taken += time.process_time() - start
+    return taken
 
 
 def _measured(environment, *arguments):

@@ -1,4 +1,5 @@
 import statistics
+import sys
 import time
 
 TURN = 5
@@ -28,3 +29,8 @@ def p95(times):
 
 def ms(time_taken):
     return f"{time_taken * 1000:.1f} ms"
+
+
+def megabytes(usage):
+    """A process's peak memory."""
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

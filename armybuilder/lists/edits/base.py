@@ -75,10 +75,12 @@ class EditForm(forms.Form):
         raise NotImplementedError
 
     def __call__(self, latest: LatestList) -> Change:
-        self.prepare(latest)
-        if not self.is_valid():
-            raise InvalidEditError(self)
-        return replace(self.change(latest), follows_limits=self.changes_picks)
+        # The writer may try an edit on two versions, and a form keeps its fields and errors from the first.
+        form = type(self)(self.data if self.is_bound else None)
+        form.prepare(latest)
+        if not form.is_valid():
+            raise InvalidEditError(form)
+        return replace(form.change(latest), follows_limits=self.changes_picks)
 
 
 class InvalidEditError(RefusedError):

@@ -185,6 +185,10 @@ class Dataset:
     def size(self) -> int:
         return sum(file.size for file in self.files)
 
+    @property
+    def parsed_size(self) -> int:
+        return sum(file.size for file in self.files if file.is_parsed)
+
     @cached_property
     def is_new_recruit(self) -> bool:
         """Whether the game is written for New Recruit, which reads some things its own way."""
@@ -221,6 +225,14 @@ class Dataset:
                 spare.pop(0).forget()
             recent = [*spare, *needed]
             yield file
+
+    def keep_only_for(self, ids: Iterable[str]) -> None:
+        """Forgets each file that none of these catalogues draws on."""
+        users = (self.catalogues.get(each, self.system) for each in ids)
+        needed = {self.system, *(each for file in users for each in self.visible(file))}
+        for file in self.files:
+            if file not in needed:
+                file.forget()
 
     def linked(self, file: DataFile, only_imports: bool = False) -> list[DataFile]:
         """The file, then the catalogues that it links to, at any distance."""

@@ -135,6 +135,10 @@ class Faction:
     def codex(self) -> Codex:
         return self.load_codex()
 
+    @property
+    def is_compiled(self) -> bool:
+        return "codex" in self.__dict__
+
 
 class Role(NamedTuple):
     id: str

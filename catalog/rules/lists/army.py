@@ -107,5 +107,11 @@ class Army:
         for force in self.forces:
             yield from force.walk()
 
+    def all_forces(self) -> list[Force]:
+        forces = list(self.forces)
+        for force in forces:
+            forces += force.forces
+        return forces
+
     def find(self, uid: str) -> Force | Pick | None:
         return next((part for part in self.walk() if part.uid == uid), None)
