@@ -3,10 +3,23 @@
 import json
 from collections import Counter
 from copy import deepcopy
+from dataclasses import replace
 from decimal import Decimal
 
 from catalog.formats.battlescribe.roster_reader import RosterFile, read_roster
-from catalog.rules import Army, build, details_of, evaluate_army, force_offers, make_legal, name_of, own_costs
+from catalog.rules import (
+    Army,
+    Force,
+    build,
+    choices,
+    details_of,
+    evaluate_army,
+    force_offers,
+    make_legal,
+    name_of,
+    own_costs,
+    with_required_forces,
+)
 from tests.corpus.data import rulebooks
 from tests.shared import CURRENT
 
@@ -101,8 +114,14 @@ def first_force_type(rulebook, faction):
     return next(iter(force_offers(empty, faction)), None)
 
 
+def new_list(rulebook, faction, force_type):
+    """As the site's form starts one, at 2,000 points."""
+    force, army = Force(faction.key, force_type.key), choices.new_army(rulebook)
+    army = replace(army, limits={**army.limits, rulebook.main_cost.name: Decimal(2000)})
+    return with_required_forces(rulebook, choices.add_force(rulebook, army, force), force.uid)
+
+
 def made_legal(rulebook, faction):
-    """What “Make it legal” makes of an empty force of the faction's first type, at 2,000 points."""
-    offer = first_force_type(rulebook, faction)
-    army = Army(rulebook.id, forces=(offer.choice,), limits={rulebook.main_cost.name: Decimal(2000)})
+    """What “Make it legal” makes of a new list of the faction's first type."""
+    army = new_list(rulebook, faction, first_force_type(rulebook, faction).type)
     return make_legal(evaluate_army(rulebook, army))

@@ -71,6 +71,9 @@ class EditForm(forms.Form):
     def prepare(self, latest: LatestList) -> None:
         """Adds the fields that depend on the list's game."""
 
+    def check(self, latest: LatestList) -> None:
+        """Refuses a valid edit that does not suit this version."""
+
     def change(self, latest: LatestList) -> Change:
         raise NotImplementedError
 
@@ -80,6 +83,7 @@ class EditForm(forms.Form):
         form.prepare(latest)
         if not form.is_valid():
             raise InvalidEditError(form)
+        form.check(latest)
         return replace(form.change(latest), follows_limits=self.changes_picks)
 
 

@@ -12,12 +12,10 @@ class SeenForm(EditForm):
 
     seen = forms.IntegerField(required=False)
 
-    def __call__(self, latest: LatestList) -> Change:
-        self.prepare(latest)
-        seen = self.cleaned_data["seen"] if self.is_valid() else None
+    def check(self, latest: LatestList) -> None:
+        seen = self.cleaned_data["seen"]
         if seen is not None and not latest.knows(seen, self.first_at_stake(latest)):
             raise RefusedError(MOVED_ON)
-        return super().__call__(latest)
 
     def first_at_stake(self, latest: LatestList) -> int:
         """The oldest version whose edit this one could take back."""

@@ -87,6 +87,7 @@ def compile_codex(reader: EntryReader, file: DataFile) -> Codex:
             for element in each.listed("publications")
         ],
         books=tuple(Book(each, partial(_glossary, reader, each)) for each in visible),
+        lacks=tuple(name_of(link) or "another catalogue" for link in dataset.missing_links(file)),
     )
 
 

@@ -248,6 +248,9 @@ class Dataset:
                     files.append(target)
         return files
 
+    def missing_links(self, file: DataFile) -> list[Element]:
+        return [link for link in file.listed("catalogueLinks") if link.get("targetId") not in self.catalogues]
+
     def visible(self, file: DataFile) -> list[DataFile]:
         """Where a file's ids are looked up, nearest first."""
         if file not in self._visible:

@@ -90,6 +90,8 @@ class EntryReader:
             entry.order = int(prefix[1]) if entry.order is None else entry.order
         if self.dataset.is_new_recruit and _hides_once_picked(entry):
             entry.hidden = True
+        if self.dataset.is_new_recruit and not (is_group or entry.amounts):
+            entry.amounts = _lifted_minimum(entry)
         entry.load_children = lambda: in_order(
             child
             for holder_file, holder in chain
@@ -247,6 +249,16 @@ def _hides_once_picked(entry: Entry) -> bool:
         return False
     asked = (when.query.scope, when.query.field, when.query.target, when.test, when.value)
     return asked == (p.FORCE, p.PICKS, p.ANY, p.Test.AT_LEAST, 1)
+
+
+def _lifted_minimum(entry: Entry) -> tuple[int, ...]:
+    """A minimum that the data always sets to 0 is its way to say what comes picked, and may be taken out."""
+    for limit in entry.limits:
+        if not limit.is_max and limit.value > 0 and limit.query.field == p.PICKS and not limit.query.percent:
+            effects = entry.effects.get(limit.id, ())
+            if any(each.op is p.Op.SET and each.when is None and number(each.value) == 0 for each in effects):
+                return (int(limit.value),)
+    return ()
 
 
 def _as_category(entry: Entry) -> Entry:

@@ -60,9 +60,8 @@ def survey_file(dataset: Dataset, file: DataFile, found: Survey) -> None:
         kind = _LINKS.get(str(tag))
         if kind and not dataset.find(file, kind, element.get("targetId", "")):
             found.broken_links[file.file_name] += 1
-    for link in file.listed("catalogueLinks"):
-        if link.get("targetId") not in dataset.catalogues:
-            found.missing_catalogues.append(f"{link.get('name') or link.get('targetId')}, for {file.name}")
+    for link in dataset.missing_links(file):
+        found.missing_catalogues.append(f"{link.get('name') or link.get('targetId')}, for {file.name}")
     _Walker(dataset).check(file)
 
 

@@ -34,6 +34,10 @@ class Move:
     doubt: float = 0.0  # How much more it is likely to take after it, which only sets the order of trials.
     is_setting: bool = False  # It changes the year, a limit or a force's type, and no pick.
 
+    def then(self, other: "Move") -> "Move":
+        label = f"{self.label}, and {other.label[:1].lower()}{other.label[1:]}"
+        return Move(label, self.weight + other.weight, lambda army: other.make(self.make(army)), other.doubt)
+
 
 def _cost(node: Node) -> float:
     return float(main_cost(node))

@@ -1,10 +1,12 @@
 """The moves that might clear a problem, likeliest first. None is trusted until it is evaluated."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, partial
+from itertools import chain, islice
 
 from catalog.rules.advice.attaching import for_attachment
 from catalog.rules.advice.moves import Move, Mover
@@ -15,7 +17,7 @@ from catalog.rules.building.offers import has_room, span_of
 from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import total_costs
 from catalog.rules.evaluation.effects import is_hidden, name_of
-from catalog.rules.evaluation.evaluate import Evaluation
+from catalog.rules.evaluation.evaluate import Evaluation, evaluate_army
 from catalog.rules.evaluation.limits import category_slots, imagine
 from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_LIMIT
 from catalog.rules.evaluation.nodes import ForceNode, Node
@@ -23,12 +25,13 @@ from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding
 from catalog.rules.game import primitives as p
 from catalog.rules.game.dependencies import IDENTITY, dependencies_of
-from catalog.rules.game.entries import Slot
+from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.primitives import Query
 from catalog.rules.lists import changes
 from catalog.rules.lists.army import Army
 
 _MOST_CANDIDATES = 40
+_MOST_FIRST_UNITS = 10
 
 
 class Remedies:
@@ -66,6 +69,19 @@ class Remedies:
             yield self.mover.remove(node)
             yield from self._replacements(node, breach)
         yield from self._enablers(node, breach)
+        # An error about the whole list may want one more of something that a force can hold just once.
+        force, outer = node.force, node.force.parent
+        if isinstance(outer, ForceNode) and any(each.scope == p.ROSTER for each in _rests_on(node, breach)):
+            for move in self._forces(outer, (force.entry.id,)):
+                yield from self._with_first_unit(move)
+
+    def _with_first_unit(self, adding_a_force: Move) -> Iterator[Move]:
+        after = evaluate_army(self.roster.rulebook, adding_a_force.make(self.army))
+        new = after.nodes.keys() - self.evaluation.nodes.keys()
+        shortages = (each for each in after.problems if each.code is Code.TOO_FEW)
+        if shortage := next((each for each in shortages if each.breach and each.breach.holder in new), None):
+            moves = Remedies(after, self.mover.start).for_problem(shortage)
+            yield from map(adding_a_force.then, moves[:_MOST_FIRST_UNITS])
 
     # Too many, hidden, out of service or unknown
 
@@ -184,11 +200,31 @@ class Remedies:
         if breach.field == p.FORCES:
             yield from self._forces(holder, breach.targets)
             return
-        for top in [holder] if holder else list(self.roster.all_forces()):
-            yield from self._additions(top, breach.targets, missing, breach.deep)
+        tops = [holder] if holder else list(self.roster.all_forces())
+        moves = [move for top in tops for move in self._additions(top, breach.targets, missing, breach.deep)]
+        yield from moves or (move for top in tops for move in self._revealers(top, breach))
         if holder and not isinstance(holder, ForceNode):
             # The last resort, for a pick that the data gives no way to complete.
             yield replace(last := self.mover.remove(holder), weight=last.weight + 2)
+
+    def _revealers(self, holder: Node, breach: Breach) -> Iterator[Move]:
+        """Where all that could fill a shortage is hidden, adding what some of it waits for."""
+        slots = (slot for slot in holder.menu.slots.values() if _may_answer(slot, breach.targets))
+        asked = (query for slot in slots for query in slot.entry.dependencies.get(p.HIDDEN, ()))
+        wanted = Counter(query.target for query in asked if query.field == p.PICKS and query.target != p.ANY)
+        forces = list(self.roster.all_forces())
+        for target, _ in wanted.most_common(4):
+            if not any(force.matching(target, deep=True) for force in forces):
+                added = (move for force in forces for move in self._additions(force, (target,), 1, deep=True))
+                inside = (move for force in forces for move in self._settings_with(force, target))
+                yield from islice(chain(added, inside), 1)
+
+    def _settings_with(self, force: ForceNode, target: Hashable) -> Iterator[Move]:
+        """Adding one of the force's own options, which offers the target."""
+        slots = (slot for slot in force.menu.slots.values() if slot.entry.kind is Kind.UPGRADE)
+        for new in self._starters(force, (slot for slot in slots if not force.matching(slot))):
+            if any(_may_answer(slot, (target,)) for slot in new.menu.slots.values()):
+                yield self.mover.add(force, new)
 
     def _forces(self, holder: Node | None, targets: Sequence[Hashable]) -> Iterator[Move]:
         for force in [holder.force] if holder else self.roster.all_forces():
@@ -201,10 +237,11 @@ class Remedies:
         for holder in (top, *top.descendants()) if deep else (top,):
             slots = (slot for slot in holder.menu.slots.values() if _may_answer(slot, targets))
             for new in self._starters(holder, slots):
-                if not any(map(new.answers_to, targets)) and not _gains(new.slot):
+                counts = any(map(new.answers_to, targets))
+                if not counts and not _gains(new.slot):
                     continue
                 rivals = [] if holder is holder.force else choices.rivals(holder, new.slot)
-                copies = max(min(missing, room_for(new.slot, holder)), 1)
+                copies = max(min(missing, room_for(new.slot, holder)), 1) if counts else 1
                 # One that breaks a maximum is tried last: something else may have to make room for it.
                 burden = 0 if rivals or has_room(new, self.pricer) else 2
                 for number in dict.fromkeys((copies, 1)):

@@ -29,6 +29,7 @@ Plan = tuple[Move, ...]
 class Mended:
     result: Evaluation
     moves: Plan = ()
+    idle_steps: int = 0  # Those that left every problem as it was. Some open the way, and most are no use.
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -73,7 +74,8 @@ def _search(start: Evaluation, plans_for: Callable[[Remedies], list[Plan]], budg
                 continue
             seen[shape] = step.weight
             if step.result.problems:
-                heapq.heappush(frontier, (step.weight + _distance(step.result), next(ticket), step, None))
+                far = _distance(step.result) + _PER_PROBLEM * step.idle_steps
+                heapq.heappush(frontier, (step.weight + far, next(ticket), step, None))
             elif best is None or step.weight < best.weight:
                 trials.left = trials.left if best else min(trials.left, _BUDGET_FOR_BETTER)
                 best = step
@@ -85,7 +87,8 @@ def _steps(state: Mended, plans: list[Plan], trials: Trials, to_beat: float) -> 
         if state.weight + sum(move.weight for move in plan) < to_beat and not trials.is_spent:
             army, made = _carry_out(plan, state.result.army)
             if result := trials.run(army):
-                yield Mended(result, (*state.moves, *made))
+                is_idle = result.problems == state.result.problems
+                yield Mended(result, (*state.moves, *made), state.idle_steps + is_idle)
 
 
 def _carry_out(plan: Plan, army: Army) -> tuple[Army, Plan]:

@@ -122,6 +122,12 @@ def _force(force: ForceNode) -> Iterator[Finding]:
         # BattleScribe takes such a force off its menu and never faults a list that has one.
         message = f"The game's data does not offer {force_type_name(force)} here. Check that it is allowed."
         yield Finding(Level.UNCHECKED, Code.UNKNOWN_RULE, message, force.slot.key, picks=here)
+    if lacks := force.faction.codex.lacks:
+        message = (
+            f"{force.faction.name} draws on “{'”, “'.join(lacks)}”, which did not come with the game, "
+            "so some units and options are missing. Import the game's whole repository to have them."
+        )
+        yield Finding(Level.NOTE, Code.MISSING_DATA, message, force.faction.key)
 
 
 def _is_offered(force: ForceNode) -> bool:

@@ -85,6 +85,7 @@ class Codex:
     load_glossary: Callable[[], Sequence[Rule | Profile]] = tuple
     load_publications: Callable[[], Sequence[Source]] = tuple
     books: tuple[Book, ...] = ()
+    lacks: tuple[str, ...] = ()  # The catalogues that it draws on, and that did not come with the game.
 
     @cached_property
     def rules(self) -> Sequence[Rule]:

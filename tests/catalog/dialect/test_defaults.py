@@ -104,3 +104,11 @@ def test_other_limits_and_a_players_own_count_are_left_alone():
     reinforced = changes.add_pick(plain.army, plain.forces[0].children[0].uid, pick("reinforced"))
     fewer = changes.set_count(automatic.army, automatic.forces[0].children[0].children[1].uid, 2)
     assert (counts(followed(plain, reinforced)), counts(followed(automatic, fewer))) == ([1, 4], [1, 2])
+
+
+def test_a_minimum_that_is_always_lifted_comes_picked_and_may_be_taken_out():
+    lifted = entry("pistol", constraints=[at_least(2)], modifiers=[modifier("set", "least", 0)])
+    sometimes = [modifier("set", "least", 0, when("lessThan", 1, "captain"))]
+
+    assert starts(lifted, entry("flag", constraints=[at_least(1)], modifiers=sometimes)) == [("pistol", 2)]
+    assert played(game(entry("squad", selectionEntries=[lifted])), "squad").problems == []
