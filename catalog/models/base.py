@@ -1,4 +1,4 @@
-"""What the models of a game's draft have in common. Their fields mirror `catalog.packs.schema`."""
+"""What the models of a game's draft have in common. Their fields mirror those of a pack."""
 
 from typing import Any
 

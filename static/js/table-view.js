@@ -116,7 +116,9 @@ async function showOfflineState() {
   if (!navigator.serviceWorker) {
     line.textContent = "This page needs a signal to reload: browsers keep pages offline only for https sites.";
   } else if (await caches.match(location.pathname + location.search, { ignoreVary: true })) {
-    line.textContent = navigator.onLine ? "Saved on this device: it works with no signal." : "No signal: this is the copy saved on this device.";
+    // A hall's wifi counts as online to the browser even where it leads nowhere, so the site itself is asked.
+    const answer = await fetch("/healthz", { signal: AbortSignal.timeout(3000) }).catch(() => null);
+    line.textContent = answer ? "Saved on this device: it works with no signal." : "No signal: this is the copy saved on this device.";
   }
 }
 navigator.serviceWorker?.addEventListener("message", showOfflineState);

@@ -95,6 +95,7 @@ def test_a_phone_asks_for_advice_and_the_add_panel_only_as_they_come_into_view(p
 
 def test_a_folded_section_is_brought_up_to_date_when_it_is_opened(page, monkeypatch):
     monkeypatch.setattr(options, "_LONG_PANEL", 0)
+    monkeypatch.setattr(options, "_FEW_SECTIONS", 0)
     open_example(page)
     press(open_unit(page, "Longstreet"), 'Duplicate M12 "General Longstreet"')
     expect(page.locator("#add .held")).to_have_text("1 taken")

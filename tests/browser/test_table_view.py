@@ -162,9 +162,9 @@ def test_editing_offline_says_that_it_needs_a_connection_and_is_saved_when_there
     home = open_list(page, "veteran-sappers")
     go_offline(page)
     add(page, "Combat Engineers")
-    expect(page.get_by_text("Editing needs a connection. Your last change is not saved yet.")).to_be_visible()
+    expect(page.get_by_text("There is no connection. Your last change is not saved yet.")).to_be_visible()
     go_online(page)
-    expect(page.get_by_text("Editing needs a connection.")).to_be_hidden()
+    expect(page.get_by_text("There is no connection.")).to_be_hidden()
     settle(page)
     assert page.request.get(f"{home}sheet.txt").text().count("- Combat Engineers") == 2
 

@@ -12,17 +12,16 @@ from tests.shared import current
 
 pytestmark = pytest.mark.slow
 
-TITANS = {"Chaos - Titanicus Traitoris", "Imperium - Adeptus Titanicus"}
 CHAPTERS = (
     *("Black Templars", "Blood Angels", "Dark Angels", "Deathwatch", "Imperial Fists", "Iron Hands"),
     *("Raven Guard", "Salamanders", "Space Wolves", "Ultramarines", "White Scars"),
 )
-# docs/battlescribe.md says why the data allows these no legal list.
+# docs/new-recruit.md says why the data allows these no legal list.
 NEVER_LEGAL = {
     "bolt-action-3": set(),
-    "wh40k-10e": TITANS,
+    "wh40k-10e": set(),
     "wh40k-11e-leaders": {
-        *TITANS,
+        *("Chaos - Titanicus Traitoris", "Imperium - Adeptus Titanicus"),
         *(f"Imperium - Adeptus Astartes - {each}" for each in CHAPTERS),
         *("Imperium - Astra Militarum", "Xenos - Aeldari", "Xenos - Drukhari"),
     },

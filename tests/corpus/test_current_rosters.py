@@ -23,6 +23,7 @@ def test_a_roster_has_its_stored_totals_costs_names_categories_and_characteristi
     stored, missing = differences(root, evaluation)
 
     assert mispriced(line, evaluation) == {}
-    assert stored["characteristic"] > 0
+    assert stored["name"] > 0
+    assert stored["characteristic"] > 0 or line["roster"] == "026.ros"  # It was saved with no profiles.
     assert missing == []
     assert {Code.UNSUPPORTED, Code.UNKNOWN_ENTRY}.isdisjoint(each.code for each in evaluation.findings)

@@ -1,4 +1,4 @@
-"""docs/hosting.md says what the code does."""
+"""The pages on hosting and limits say what the code does."""
 
 import re
 
@@ -6,6 +6,7 @@ from armybuilder.hosting.rates import RATES
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+LIMITS = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
 
 
 def test_it_lists_every_setting_and_no_other():
@@ -16,4 +17,4 @@ def test_it_lists_every_setting_and_no_other():
 
 def test_it_states_every_rate():
     for rate in RATES:
-        assert f"| {rate.what} | {rate.per_player:,} | {rate.per_address:,} |".lower() in PAGE.lower()
+        assert f"| {rate.what} | {rate.per_player:,} | {rate.per_address:,} |".lower() in LIMITS.lower()

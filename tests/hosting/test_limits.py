@@ -1,4 +1,4 @@
-"""Each limit of docs/hosting.md, just past it."""
+"""Each limit of docs/limits.md, just past it."""
 
 import json
 import re

@@ -25,13 +25,14 @@ from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding
 from catalog.rules.game import primitives as p
 from catalog.rules.game.dependencies import IDENTITY, dependencies_of
-from catalog.rules.game.entries import Kind, Slot
+from catalog.rules.game.entries import Slot
 from catalog.rules.game.primitives import Query
 from catalog.rules.lists import changes
 from catalog.rules.lists.army import Army
 
 _MOST_CANDIDATES = 40
 _MOST_FIRST_UNITS = 10
+_MOST_BEARERS = 6
 
 
 class Remedies:
@@ -202,6 +203,9 @@ class Remedies:
             return
         tops = [holder] if holder else list(self.roster.all_forces())
         moves = [move for top in tops for move in self._additions(top, breach.targets, missing, breach.deep)]
+        if not moves and breach.deep:
+            forces = (top for top in tops if isinstance(top, ForceNode))
+            moves = [move for force in forces for move in self._bearers(force, breach.targets)]
         yield from moves or (move for top in tops for move in self._revealers(top, breach))
         if holder and not isinstance(holder, ForceNode):
             # The last resort, for a pick that the data gives no way to complete.
@@ -216,15 +220,25 @@ class Remedies:
         for target, _ in wanted.most_common(4):
             if not any(force.matching(target, deep=True) for force in forces):
                 added = (move for force in forces for move in self._additions(force, (target,), 1, deep=True))
-                inside = (move for force in forces for move in self._settings_with(force, target))
+                inside = (move for force in forces for move in self._bearers(force, (target,)))
                 yield from islice(chain(added, inside), 1)
 
-    def _settings_with(self, force: ForceNode, target: Hashable) -> Iterator[Move]:
-        """Adding one of the force's own options, which offers the target."""
-        slots = (slot for slot in force.menu.slots.values() if slot.entry.kind is Kind.UPGRADE)
-        for new in self._starters(force, (slot for slot in slots if not force.matching(slot))):
-            if any(_may_answer(slot, (target,)) for slot in new.menu.slots.values()):
-                yield self.mover.add(force, new)
+    def _bearers(self, force: ForceNode, targets: Sequence[Hashable]) -> Iterator[Move]:
+        """Adding something for the sake of an option in it, as a hero is for a warlord."""
+        shown = (node for slot in force.menu.slots.values() if not is_hidden(node := imagine(slot, force)))
+        options = (
+            (node.slot, slot)
+            for node in shown
+            for slot in node.menu.slots.values()
+            if _may_answer(slot, targets) and not is_hidden(imagine(slot, node))
+        )
+        for outer, inner in islice(options, _MOST_BEARERS):
+            new = starter(outer, force, complete=True)
+            if not new.matching(inner):
+                new.children.append(starter(inner, new, complete=True))
+                new.forget()
+            move = self.mover.add(force, new)
+            yield replace(move, label=f"{move.label}, with {name_of(new.matching(inner)[0])}")
 
     def _forces(self, holder: Node | None, targets: Sequence[Hashable]) -> Iterator[Move]:
         for force in [holder.force] if holder else self.roster.all_forces():

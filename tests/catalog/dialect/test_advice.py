@@ -80,7 +80,18 @@ def test_where_every_hero_is_hidden_the_option_that_shows_them_is_taken_first():
         categoryEntries=[named("hero", constraints=[at_least(1, scope="roster")])],
     )
 
-    assert make_legal(played(book)).steps == ("Add Options", "Add Show heroes to Options", "Add a Champion")
+    assert make_legal(played(book)).steps == ("Add Options, with Show heroes", "Add a Champion")
+
+
+def test_a_required_option_is_added_with_the_cheapest_unit_that_can_take_it():
+    def titan(key, cost):
+        return entry(key, cost, selectionEntries=[entry(f"{key}-crown", category="warlord", name="Warlord")])
+
+    needed = named("warlord", constraints=[at_least(1, scope="roster", includeChildSelections=True)])
+    evaluation = played(game(titan("giant", 900), titan("hound", 300), categoryEntries=[needed]))
+
+    assert make_legal(evaluation).steps == ("Add a Hound, with Warlord",)
+    assert fixes(evaluation) == ["Add a Hound, with Warlord", "Add a Giant, with Warlord"]
 
 
 def test_an_error_about_the_whole_list_may_be_mended_by_another_force_with_its_leader():
