@@ -1,6 +1,8 @@
 """The `armybuilder` program."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -76,6 +78,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    is_program = argv is None
     argv = list(sys.argv[1:] if argv is None else argv)
     # Django reads its own options, --help among them.
     options = (
@@ -91,6 +94,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         from armybuilder.startup import prepare
 
         prepare()
+        if is_program:
+            gc.freeze()  # Django and our code stay for good, so no collection need walk them.
+            atexit.register(gc.freeze)  # Nor need a big game be taken apart, just to exit.
         status: int = import_module(
             f"armybuilder.commands.{COMMANDS.get(options.command, options.command)}"
         ).run(options)

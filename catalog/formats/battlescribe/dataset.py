@@ -1,5 +1,6 @@
 """One game's files: its game system and its catalogues. A file is parsed when it is first needed."""
 
+import gc
 import hashlib
 import io
 import json
@@ -24,6 +25,8 @@ NOT_DATA = "this is not a BattleScribe game system or catalogue"
 
 # Of files that `one_at_a_time` keeps parsed. A tree is ten times its file's size.
 MOST_PARSED = 20 * 2**20
+_MOST_GARBAGE = 4 * 2**20
+_CATALOGUE_LINK = re.compile(rb"<catalogueLink\s[^<]*")
 
 # Members of a stored game, beside its files. The first release stored neither.
 _OUTLINES, _IDS = "outlines.json", "ids"
@@ -216,14 +219,25 @@ class Dataset:
         return bool(key) and b"\n%b\n" % key.encode() in self._ids
 
     def one_at_a_time(self) -> Iterator[DataFile]:
-        """Each file. Others stay parsed while there is room, since most factions draw on the same few."""
-        recent = [file for file in self.files if file.is_parsed]
-        for file in self.files:
-            needed = self.visible(file)
-            spare = [other for other in recent if other not in needed]
+        """Each file. Those that later ones link to stay parsed while there is room."""
+        links = [b"".join(_CATALOGUE_LINK.findall(file.data)) for file in self.files]
+        recent, forgotten = [file for file in self.files if file.is_parsed], 0
+        for place, file in enumerate(self.files):
+            needed, later = self.visible(file), b"".join(links[place:])
+            others = [each for each in recent if each not in needed]
+            spare = [each for each in others if each.id.encode() in later]
             while spare and sum(each.size for each in (*spare, *needed)) > MOST_PARSED:
-                spare.pop(0).forget()
-            recent = [*spare, *needed]
+                del spare[0]
+            # What was compiled from a file holds on to the files that it draws on.
+            kept = dict.fromkeys(each for other in spare for each in self.visible(other))
+            for each in (each for each in others if each not in kept):
+                each.forget()
+                forgotten += each.size
+            # Entries refer to each other, and the collector cannot see how big their trees are.
+            if forgotten > _MOST_GARBAGE + self.parsed_size // 4:
+                gc.collect()
+                forgotten = 0
+            recent = [*(each for each in others if each in kept), *needed]
             yield file
 
     def keep_only_for(self, ids: Iterable[str]) -> None:
