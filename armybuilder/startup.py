@@ -21,7 +21,7 @@ ADVISORY_LOCK = int.from_bytes(b"armybldr")
 def prepare() -> None:
     # A request makes thousands of short-lived objects. At Python's own pace, the collector would walk
     # every cached rulebook each few requests, and that pause is longer than the request.
-    gc.set_threshold(2000, 1, 200)
+    gc.set_threshold(10_000, 2, 200)
     try:
         django.setup()
         from catalog.games.publishing import load_bundled_games

@@ -27,6 +27,7 @@ from catalog.rules import (
     ForceNode,
     Level,
     Node,
+    Pricer,
     details_of,
     is_gate,
     name_of,
@@ -109,6 +110,10 @@ class Builder:
         return replace(view, open="") if view.open == WRITE_IN and not self.forces else view
 
     @cached_property
+    def pricer(self) -> Pricer:
+        return Pricer(self.evaluation.roster)
+
+    @cached_property
     def status(self) -> dict[str, Any]:
         left = points_left(self.evaluation)
         return {
@@ -146,7 +151,7 @@ class Builder:
 
     @cached_property
     def add_sections(self) -> list[AddSection]:
-        return add_sections(self.force, self.view.q, self.folded or ()) if self.force else []
+        return add_sections(self.force, self.view.q, self.folded or (), self.pricer) if self.force else []
 
     def offered(self) -> Iterator[tuple[AddSection, list[tuple[str, str]]]]:
         """Each section, with the id and HTML of each run of its rows. One out of sight has no HTML."""
@@ -234,7 +239,7 @@ class Builder:
             "problems": problems.get(unit.uid, []),
             "messages": messages_by_uid(self.evaluation).get(unit.uid, []),
             "attachments": attachments_of(unit),
-            "tree": OptionTree(unit, problems, self.edit, self.pieces),
+            "tree": OptionTree(unit, problems, self.edit, self.pieces, self.pricer),
             "tables": tables,
             "unknown": dict.fromkeys(
                 f"{name_of(part.node)}: {' and '.join(part.node.entry.info.unknown)} not in source."

@@ -129,11 +129,16 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
 
 class OptionTree:
     def __init__(
-        self, unit: Node, problems: dict[str, list[str]], edit: str, pieces: Pieces | None = None
+        self,
+        unit: Node,
+        problems: dict[str, list[str]],
+        edit: str,
+        pieces: Pieces | None = None,
+        pricer: Pricer | None = None,
     ) -> None:
         """`edit` is the address under which the list's edits lie."""
         self.edit, self.pieces = edit, pieces or Pieces()
-        self.pricer = Pricer(unit.roster)
+        self.pricer = pricer or Pricer(unit.roster)
         self.problems = problems
         self.leader = next((node for node in unit.descendants() if node.entry.leads), None)
         self.choices = self._inside(unit)
@@ -217,13 +222,15 @@ def _comes_first(offer: Offer, force: ForceNode) -> bool:
     return offer.span.is_open or not force.roster.rulebook.is_new_recruit
 
 
-def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ()) -> list[AddSection]:
+def add_sections(
+    force: ForceNode, text: str = "", folded: Collection[str] = (), pricer: Pricer | None = None
+) -> list[AddSection]:
     """Pricing is most of the work, and is not done for the sections whose ids are in `folded`."""
     words = fold(text).split()
     order = list(force.type.category_slots) if force.type else []
     found: dict[str, AddSection] = {}
     count = 0
-    for offer in flattened(offers_for(force)):
+    for offer in flattened(offers_for(force, pricer)):
         category = category_of(offer.node)
         key = category.id if category else ""
         section = found.get(key)
@@ -232,7 +239,7 @@ def add_sections(force: ForceNode, text: str = "", folded: Collection[str] = ())
             digest = hashlib.blake2s(f"{force.uid} {key} {bool(words)}".encode(), digest_size=4).hexdigest()
             section = AddSection(digest, name, category.symbol if category else "", category_span(force, key))
             section.is_folded = digest in folded
-        if all(word in fold(f"{offer.name} {section.name}") for word in words):
+        if not words or all(word in fold(f"{offer.name} {section.name}") for word in words):
             found[key] = section
             count += 1
             section.is_gate |= _comes_first(offer, force)

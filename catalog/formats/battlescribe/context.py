@@ -16,10 +16,11 @@ def context_of(dataset: Dataset) -> Context:
         return ""
 
     costs = (each for file in dataset.files if file.has_cost_types for each in file.listed("costTypes"))
+    cost_ids = frozenset(each.get("id", "") for each in costs)
     return Context(
         dataset.is_new_recruit,
-        cache(dataset.defines),
-        frozenset(each.get("id", "") for each in costs),
+        cache(lambda key: key in cost_ids or dataset.defines(key)),
+        cost_ids,
         name_of,
         frozenset(each.get("id", "") for each in dataset.system.root.iter("forceEntry")),
     )

@@ -2,10 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import islice
 
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.logic import Logic
@@ -83,15 +82,14 @@ class EntryReader:
         is_group = own.tag == "selectionEntryGroup"
         entry = self._merged(chain, Kind.GROUP if is_group else KINDS.get(own.get("type", ""), Kind.UPGRADE))
         entry.link = element.get("id", "") if len(chain) > 1 else ""
-        entry.on_link = any(each.tag == "entryLink" for each in islice(element.iterancestors(), 2))
-        _arrange(entry, {key: value for _, each in chain for key, value in each.items() if value})
-        if self.dataset.is_new_recruit and (prefix := _SORTING_PREFIX.match(entry.name)):
-            entry.name = entry.name[prefix.end() :]
-            entry.order = int(prefix[1]) if entry.order is None else entry.order
-        if self.dataset.is_new_recruit and _hides_once_picked(entry):
-            entry.hidden = True
-        if self.dataset.is_new_recruit and not (is_group or entry.amounts):
-            entry.amounts = _lifted_minimum(entry)
+        section = element.getparent()
+        holder = None if section is None else section.getparent()
+        entry.on_link = holder is not None and holder.tag == "entryLink"
+        if self.dataset.is_new_recruit:
+            _arrange(entry, chain)
+            _follow_idioms(entry)
+        elif is_group:
+            entry.default = element.get("defaultSelectionEntryId") or own.get("defaultSelectionEntryId", "")
         entry.load_children = lambda: in_order(
             child
             for holder_file, holder in chain
@@ -224,7 +222,7 @@ class EntryReader:
             return None
         entry = self._merged(chain, Kind.FORCE)
         entry.link = element.get("id", "") if len(chain) > 1 else ""
-        _arrange(entry, {key: value for _, each in chain for key, value in each.items() if value})
+        _arrange(entry, chain)
         entry.limits = tuple(
             _on_a_force(limit, entry.id, self.dataset.is_new_recruit) for limit in entry.limits
         )
@@ -236,6 +234,17 @@ class EntryReader:
         )
         inner = tuple(each for placed in chain for each in self.force_types(*placed, above))
         return ForceType(entry, categories, inner, closed=bool(categories))
+
+
+def _follow_idioms(entry: Entry) -> None:
+    """What New Recruit's data says in roundabout ways."""
+    if prefix := _SORTING_PREFIX.match(entry.name):
+        entry.name = entry.name[prefix.end() :]
+        entry.order = int(prefix[1]) if entry.order is None else entry.order
+    if entry.effects:
+        entry.hidden |= _hides_once_picked(entry)
+        if entry.kind is not Kind.GROUP and not entry.amounts:
+            entry.amounts = _lifted_minimum(entry)
 
 
 def _hides_once_picked(entry: Entry) -> bool:
@@ -267,9 +276,9 @@ def _as_category(entry: Entry) -> Entry:
     return entry
 
 
-def _arrange(entry: Entry, attributes: Mapping[str, str]) -> None:
+def _arrange(entry: Entry, chain: list[Placed]) -> None:
     """How it is offered. A link's word on that stands over its target's."""
-    get = attributes.get
+    get = {key: value for _, each in chain for key, value in each.items() if value}.get
     entry.default = get("defaultSelectionEntryId", "")
     if amounts := get("defaultAmount"):
         entry.amounts = tuple(int(number(each) or 0) for each in amounts.split(",") if each.strip())

@@ -326,7 +326,10 @@ class Remedies:
 
 
 def _may_answer(slot: Slot, targets: Sequence[Hashable]) -> bool:
-    return not {*slot.tags, *slot.categories, *_gains(slot)}.isdisjoint(targets)
+    tags = slot.all_tags
+    if slot.category_effects or slot.entry.reaching:
+        tags = (*tags, *_gains(slot))
+    return not set(targets).isdisjoint(tags)
 
 
 def _gains(slot: Slot) -> list[str]:

@@ -22,7 +22,8 @@ def doubts(roster: Roster) -> Iterator[Finding]:
 
 
 def _doubts_in(node: Node) -> tuple[str, ...]:
-    found = node.entry.unsupported + node.entry.info.unsupported
+    entry = node.entry
+    found = entry.unsupported + entry.info.unsupported
     # A minimum that we cannot follow may ask for something that is not picked.
     for slot in (*node.slot.groups, *node.menu.doubtful):
         found += slot.entry.unsupported

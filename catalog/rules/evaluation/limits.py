@@ -14,6 +14,8 @@ from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.primitives import Limit, Number, Query
 
+_CATEGORY = Kind.CATEGORY  # Looking a member up on its enum is slow.
+
 
 class LimitStatus(NamedTuple):
     """Where a limit stands: what was counted, against what."""
@@ -81,8 +83,8 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
     # A limit that is scoped to a force type or an entry holds only inside one.
     if scope is None or (scope is node.roster and query.scope not in p.NAMED_SCOPES):
         return None
-    target = query.target if query.shared or node.entry.kind is Kind.CATEGORY else node.slot
-    if query.counts_siblings and scope is not node.roster:  # The short cut for nearly every limit.
+    target = query.target if query.shared or node.entry.kind is _CATEGORY else node.slot
+    if query.counts_siblings and scope is not node.roster:
         count: Number = sum([pick.count for pick in scope.matching(target)])
         return LimitStatus(node, limit, scope, query, target, count, bound)
     of_size = query.field.startswith((p.LIMIT_OF, p.SIZE_OF))
@@ -103,10 +105,16 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
 
 def broken_limits(roster: Roster) -> Iterator[LimitStatus]:
     """Each broken limit, once for each place that breaks it."""
+    if roster.broken is None:
+        roster.broken = list(_broken_limits(roster))
+    return iter(roster.broken)
+
+
+def _broken_limits(roster: Roster) -> Iterator[LimitStatus]:
     seen = set()
     for node, is_picked in _limited(roster):
         for limit in limits_on(node):
-            if limit.is_max and not is_picked:
+            if (limit.is_max and not is_picked) or _is_plainly_met(node, limit):
                 continue
             found = limit_status(node, limit)
             if found is None or not found.is_broken:
@@ -116,6 +124,19 @@ def broken_limits(roster: Roster) -> Iterator[LimitStatus]:
             if key not in seen and (limit.is_max or not is_hidden(node)):
                 seen.add(key)
                 yield found
+
+
+def _is_plainly_met(node: Node, limit: Limit) -> bool:
+    """A short cut for nine limits in ten: a fixed number of siblings."""
+    holder, query, roster = node.parent, limit.query, node.roster
+    if holder is None or holder is roster or limit.id in node.entry.effects or limit.id in roster.reached:
+        return False
+    if not query.counts_siblings:
+        return False
+    count = 0
+    for pick in holder.matching(query.target if query.shared or node.entry.kind is _CATEGORY else node.slot):
+        count += pick.count
+    return count <= limit.value if limit.is_max else count >= limit.value
 
 
 def _limited(roster: Roster) -> Iterator[tuple[Node, bool]]:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from catalog.rules.game.entries import EMPTY_MENU, Entry, Kind, Menu, Slot
 from catalog.rules.game.primitives import Association, Effect, Limit, Number
@@ -107,17 +107,22 @@ class Node:
         """The picks inside this node that answer to `target`."""
         if deep:
             if self.deep_index is None:
-                self.deep_index = index_of(list(self.descendants()))
+                self.deep_index = index_of(self._gathered([]))
             return self.deep_index.get(target, ())
         if self.index is None:
             self.index = index_of(self.children)
         return self.index.get(target, ())
 
     def descendants(self) -> "Iterator[Node]":
+        return iter(self._gathered([]))
+
+    def _gathered(self, found: "list[Node]") -> "list[Node]":
+        # Generators inside generators would take three times as long.
         for child in self.children:
-            yield child
+            found.append(child)
             if child.children:
-                yield from child.descendants()
+                child._gathered(found)
+        return found
 
     def contents(self) -> "list[Node]":
         """What a player sees inside this node: given things, then picks."""
@@ -184,6 +189,7 @@ class Roster(Node):
 
     __slots__ = (
         "army",
+        "broken",
         "earlier_copies",
         "forces",
         "limits",
@@ -208,6 +214,7 @@ class Roster(Node):
             if (cost := rulebook.cost_named(name)) and (limit or not rulebook.is_new_recruit)
         }
         self.list_limits: tuple[Limit, ...] | None = None
+        self.broken: list[Any] | None = None  # What `broken_limits` found. Every offer asks again.
         self.reached: set[str] = set()  # The fields that some effect changes from afar.
         self.earlier_copies = 0  # Of the counted pick that is being priced copy by copy.
         self.pricing: list[tuple[Node, str]] = []  # The costs being worked out now, outermost first.
@@ -224,8 +231,10 @@ class Roster(Node):
             yield from force.all_forces()
 
     def all_picks(self) -> Iterator[Node]:
+        found: list[Node] = []
         for force in self.all_forces():
-            yield from force.descendants()
+            force._gathered(found)
+        return iter(found)
 
 
 _ROSTER_SLOT = Slot(Entry("", "", "This list", Kind.GROUP))
@@ -236,7 +245,9 @@ def index_of(nodes: Sequence[Node]) -> dict[Hashable, list[Node]]:
     for node in nodes:
         if not node.known:
             continue
-        for tag in {*node.slot.tags, *node.categories}:
+        slot = node.slot
+        is_as_placed = node.categories is slot.categories
+        for tag in slot.all_tags if is_as_placed else {*slot.tags, *node.categories}:
             if tag in index:
                 index[tag].append(node)
             else:

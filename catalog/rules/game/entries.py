@@ -141,12 +141,15 @@ class Slot:
     """An entry or a group at its place in a menu. A group's members are placed on first use."""
 
     __slots__ = (
+        "_all_tags",
+        "_is_dead_end",
         "_members",
         "_wanted",
         "categories",
         "category_effects",
         "entry",
         "groups",
+        "is_door",
         "is_group",
         "key",
         "may_hide",
@@ -174,7 +177,19 @@ class Slot:
         self.category_effects: tuple[Effect, ...] = entry.effects.get(CATEGORY, ()) + (
             outer.category_effects if outer else ()
         )
-        self.may_hide: bool = entry.hidden or HIDDEN in entry.effects or bool(outer and outer.may_hide)
+        may_hide = entry.hidden or HIDDEN in entry.effects
+        self.may_hide: bool = may_hide or bool(outer and outer.may_hide)
+        # A group that may be hidden. Big games hang a whole campaign behind one, under every unit.
+        self.is_door = self.is_group and may_hide
+        self._is_dead_end = False
+        self._all_tags: tuple[Hashable, ...] = ()
+
+    @property
+    def all_tags(self) -> tuple[Hashable, ...]:
+        """Its tags and its categories, once each."""
+        if not self._all_tags:
+            self._all_tags = tuple({*self.tags, *self.categories})
+        return self._all_tags
 
     @property
     def members(self) -> "list[Slot]":
@@ -186,11 +201,6 @@ class Slot:
         return self._members
 
     @property
-    def is_door(self) -> bool:
-        """A group that may be hidden. Big games hang a whole campaign behind one, under every unit."""
-        return self.is_group and (self.entry.hidden or HIDDEN in self.entry.effects)
-
-    @property
     def wanted(self) -> "list[Slot]":
         if self._wanted is None:
             self._wanted = _wanted_of(self.members)
@@ -199,9 +209,13 @@ class Slot:
     @property
     def leads_nowhere(self) -> bool:
         """Whether it is known that nothing is wanted behind this door, without opening it to see."""
-        if self._members is None or self.entry.may_be_required:
-            return False
-        return not any(not each.is_door or not each.leads_nowhere for each in self.wanted)
+        if self._is_dead_end or self._members is None or self.entry.may_be_required:
+            return self._is_dead_end
+        for each in self.wanted:
+            if not (each.is_door and each.leads_nowhere):
+                return False
+        self._is_dead_end = True
+        return True
 
     def entries(self) -> "Iterator[Slot]":
         """The things to pick in this group, at any depth."""

@@ -59,9 +59,13 @@ class Pick:
     attachments: tuple[Attachment, ...] = ()
 
     def walk(self) -> "Iterator[Pick]":
-        yield self
+        return iter(self._gathered([]))
+
+    def _gathered(self, found: "list[Pick]") -> "list[Pick]":
+        found.append(self)
         for pick in self.picks:
-            yield from pick.walk()
+            pick._gathered(found)
+        return found
 
 
 @dataclass(frozen=True, slots=True)
