@@ -324,7 +324,7 @@ def _repeat(element: Element, query: Query) -> Repeat:
 
 
 def from_inside(effect: Effect) -> Effect:
-    """A profile or rule is inside its pick, so real rosters take that pick for its parent."""
+    """BattleScribe puts a profile or rule inside its pick, and so takes that pick for its parent."""
     repeats = tuple(repeat._replace(query=_query_from_inside(repeat.query)) for repeat in effect.repeats)
     return effect._replace(when=effect.when and _condition_from_inside(effect.when), repeats=repeats)
 

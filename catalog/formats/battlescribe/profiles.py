@@ -99,7 +99,8 @@ class InfoReader:
         logic.follows(element)
         effects, reaching = [], []
         for section in element.iterchildren("modifiers", "modifierGroups"):
-            for effect in map(from_inside, logic.effects(section)):
+            for effect in logic.effects(section):
+                effect = effect if self.context.is_new_recruit else from_inside(effect)
                 if effect.reach or effect.field in p.MESSAGES:
                     # A profile's message is about the pick that has it.
                     reaching.append(effect._replace(reach=effect.reach or Reach()))

@@ -9,7 +9,7 @@ from catalog.rules import Army, Force, choices, evaluate_army, flattened, offers
 from tests.battlescribe_xml import at_least, at_most, entry, for_every, link, modifier, named, when
 from tests.catalog.battlescribe import games
 from tests.catalog.battlescribe.games import codes, pick, played
-from tests.catalog.dialect.games import among, game, is_a, messages, nodes
+from tests.catalog.dialect.games import among, game, is_a, messages, nodes, profile, stats
 
 
 @pytest.mark.parametrize(
@@ -200,3 +200,14 @@ def test_our_reading_a_cost_limit_of_nothing_is_unset():
 def test_a_minimum_in_a_hidden_group_is_not_asked_for():
     group = named("campaign", hidden=True, selectionEntries=[entry("scar", constraints=[at_least(1)])])
     assert codes(played(game(entry("squad", selectionEntryGroups=[group])), "squad")) == []
+
+
+@pytest.mark.parametrize(("make", "hits"), [(game, ["2", "1"]), (games.game, ["1", "2"])])
+def test_a_profiles_parent_is_that_of_its_pick_where_battlescribe_takes_the_pick_itself(make, hits):
+    keener = modifier("increment", "hits", 1, when("atLeast", 1, "charm", "parent"))
+    blade = entry(
+        "blade", profiles=[profile("blade", "Weapon", keener, hits=1)], selectionEntries=[entry("charm")]
+    )
+    book = make(entry("hero", selectionEntries=[blade, entry("charm")]))
+    beside, inside = pick("hero", "blade", "charm"), pick("hero", pick("blade", "charm"))
+    assert stats(played(book, beside, inside), "hits") == hits
