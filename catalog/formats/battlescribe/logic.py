@@ -66,15 +66,18 @@ _IN_BATTLESCRIBE = (Op.INCREMENT, Op.DECREMENT, Op.APPEND)
 
 _PLACEHOLDERS = {
     "current": "count",
-    "value": "bound",
+    "value": "value",
     "total": "bound",
     "difference": "excess",
     "of": "what",
     "this": "this",
+    "self": "this",
     "field": "measure",
-    "scope": "holder",
+    "scope": "place",
     "%": "percent",
-} | {scope.value: f"in_{scope.name}" for scope in Named}
+} | {scope.value: f"in_{scope.name}" for scope in Named if scope != p.SELF}
+_IN_BRACES = re.compile(r"\{([^{}]+)\}")
+_NAMED_IN_A_LIST = {"this", *(scope.value for scope in Named)}
 
 # Real data repeats one condition on hundreds of entries, so each is read once, by its attributes.
 Conditions = dict[tuple[tuple[str, str], ...], Condition]
@@ -144,9 +147,19 @@ class Logic:
         def filled(found: re.Match[str]) -> str:
             if word := _PLACEHOLDERS.get(found[1]):
                 return f"${{{word}}}"
-            return p.literal(self.context.name_of(element, found[1])) or found[0]
+            return p.literal(self.context.name_of(element, found[1])) or found[1]
 
-        return re.sub(r"\{([^{}]+)\}", filled, p.literal(plain(element.get("message", ""))))
+        return _IN_BRACES.sub(filled, p.literal(plain(element.get("message", ""))))
+
+    def _message(self, element: Element) -> str:
+        """Leaves in braces only what a list must fill in. Authors put names there, as well as ids."""
+
+        def filled(found: re.Match[str]) -> str:
+            if found[1] in _NAMED_IN_A_LIST:
+                return found[0]
+            return self.context.name_of(element, found[1]) or found[1]
+
+        return _IN_BRACES.sub(filled, plain(element.get("value", "")).strip())
 
     def association(self, element: Element) -> Association | None:
         start = len(self.unsupported)
@@ -207,7 +220,7 @@ class Logic:
         if field == p.HIDDEN and value in TRUE:
             value = "true"
         elif field in p.MESSAGES:
-            value = plain(value).strip()
+            value = self._message(element)
         scope, affects, position = get("scope", ""), get("affects", ""), number(get("position"))
         is_new = self.is_new_recruit or op not in _IN_BATTLESCRIBE
         return Effect(

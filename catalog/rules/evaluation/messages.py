@@ -1,5 +1,6 @@
 """The errors, warnings and notes that a game's data raises in its own words."""
 
+import re
 from collections.abc import Iterator
 
 from catalog.rules.evaluation.effects import is_hidden, name_of
@@ -7,8 +8,13 @@ from catalog.rules.evaluation.limits import category_slots
 from catalog.rules.evaluation.nodes import Node, Roster
 from catalog.rules.evaluation.queries import active
 from catalog.rules.evaluation.reach import effects_on
+from catalog.rules.evaluation.scopes import scope_of
+from catalog.rules.evaluation.wording import place_named
 from catalog.rules.findings import Breach, Code, Finding, Level
 from catalog.rules.game import primitives as p
+from catalog.rules.game.scopes import Named
+
+_PLACEHOLDER = re.compile(rf"\{{(this|{'|'.join(Named)})\}}")
 
 
 def data_messages(roster: Roster) -> Iterator[Finding]:
@@ -37,10 +43,19 @@ def _speakers(roster: Roster) -> Iterator[tuple[Node, Node]]:
 def _messages(node: Node, place: Node) -> Iterator[Finding]:
     for field, code in p.MESSAGES.items():
         for effect, _ in active(node, effects_on(node, field)):
-            message = effect.value.replace("{this}", name_of(node))
+            message = _filled(effect.value or "The game's data flags {this}, and gives no reason.", node)
             key, source, picks = place.slot.key, str(node.entry.source), (place.uid,)
             if code is Code.DATA_ERROR:
                 breach = Breach(f"{field}:{effect.value}", node.entry.id, place.uid, owner=place.uid)
                 yield Finding(Level.PROBLEM, code, message, key, source, picks, breach=breach)
             else:
                 yield Finding(Level.NOTE, code, message, key, source, picks)
+
+
+def _filled(text: str, node: Node) -> str:
+    def name(found: re.Match[str]) -> str:
+        if found[1] in ("this", Named.SELF):
+            return name_of(node)
+        return place_named(scope_of(node, Named(found[1])), is_first=found.start() == 0)
+
+    return _PLACEHOLDER.sub(name, text)

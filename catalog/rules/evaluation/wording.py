@@ -8,6 +8,8 @@ from string import Template
 from catalog.rules.evaluation.effects import name_of
 from catalog.rules.evaluation.limits import LimitStatus
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.queries import changed_number
+from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.scopes import scope_of
 from catalog.rules.figures import plain
 from catalog.rules.game import primitives as p
@@ -24,6 +26,13 @@ def title_of(node: Node) -> str:
     if isinstance(node, ForceNode):
         return node.choice.name or force_type_name(node)
     return (node.pick.name if node.pick else "") or name_of(node)
+
+
+def place_named(place: Node | None, is_first: bool = False) -> str:
+    """A scope, for the data's own sentences. `is_first` is where it starts one."""
+    if isinstance(place, Roster):
+        return "This list" if is_first else "this list"
+    return title_of(place) if place else ""
 
 
 def told_apart(node: Node) -> str:
@@ -75,19 +84,21 @@ def sentence(found: LimitStatus) -> str:
     cost = next((cost.name for cost in node.roster.rulebook.costs if cost.id == found.query.field), None)
     if limit.message:
         force = "" if node is node.roster else force_type_name(node.force)
-        places = (
-            {f"in_{each.name}": scope_of(node, each) for each in Named}
-            if "$in_" in limit.message.replace("{", "")
-            else {}
-        )
+        places: dict[str, Node | None] = {"place": scope}
+        if "${in_" in limit.message:
+            places |= {f"in_{each.name}": scope_of(node, each) for each in Named}
         return Template(limit.message).safe_substitute(
-            {key: title_of(place) if place else "" for key, place in places.items()},
+            {
+                key: place_named(place, limit.message.startswith(f"${{{key}}}"))
+                for key, place in places.items()
+            },
             count=count,
             bound=bound,
+            value=_share(found) if found.query.percent else bound,
             excess=plain(round(abs(Decimal(found.excess)), 2)),
             what=name,
             this=name_of(node),
-            measure=cost or ("forces" if found.query.field == p.FORCES else "picks"),
+            measure=cost or found.query.field,
             percent="%" if found.query.percent else "",
             holder=holder,
             year=node.roster.army.year,
@@ -114,3 +125,9 @@ def sentence(found: LimitStatus) -> str:
     if found.bound == 0:
         return f"{holder} cannot take {name} with its other choices."
     return f"{holder} has {count} × {name}, and the most allowed is {bound}."
+
+
+def _share(found: LimitStatus) -> str:
+    """The percentage itself, where the bound is what it comes to."""
+    node, limit = found.node, found.limit
+    return plain(round(Decimal(changed_number(node, limit.value, effects_on(node, limit.id))), 2))

@@ -162,7 +162,7 @@ def test_a_constraint_counts_its_child_id_and_words_its_own_error():
         entry("flag", constraints=[most]), entry("jeep", category="red"), categoryEntries=[named("red")]
     )
     assert messages(played(book, "flag", pick("jeep", count=3))) == [
-        "Flag: 3 of 1 Red in Patrol, 2 over, by Jeep in Patrol. $5 {what}"
+        "Flag: 3 of 1 Red in Patrol, 2 over, by Jeep in Patrol. $5 what"
     ]
     assert messages(played(book, "flag", "flag", "jeep")) == []
 
