@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import chain
 from string import Template
 
 from catalog.rules.evaluation.effects import name_of
@@ -67,18 +68,32 @@ def with_article(name: str) -> str:
 
 
 def counted_name(found: LimitStatus) -> str:
-    """A limit counts its own entry, unless it names a category."""
-    node = found.node
-    if node is not node.roster and found.query.target != node.entry.id and not found.query.also:
-        category = node.force.faction.codex.categories.get(found.query.target)
-        if category:
-            return category.name
-    return name_of(node)
+    """A limit counts its own entry, unless it names a category, a kind or another entry."""
+    node, target = found.node, found.query.target
+    if node is node.roster or target in (node.entry.id, p.ANY) or found.query.also:
+        return name_of(node)
+    if category := node.force.faction.codex.categories.get(target):
+        return category.name
+    if target in tuple(Kind):
+        return target
+    picked = (each.slot for each in found.counted())
+    offered = (slot for holder in (found.scope, node.force) for slot in holder.menu.slots.values())
+    entries = (each.entry for slot in chain(picked, offered) for each in (slot, *slot.groups))
+    return next((each.name for each in entries if target in (each.id, each.link)), name_of(node))
+
+
+def _holder(found: LimitStatus) -> str:
+    scope = found.scope
+    if isinstance(scope, Roster):
+        return "This list"
+    return (
+        " + ".join(map(title_of, scope.joined())) if found.query.joined and scope.links else title_of(scope)
+    )
 
 
 def sentence(found: LimitStatus) -> str:
     limit, node, scope = found.limit, found.node, found.scope
-    holder = "This list" if isinstance(scope, Roster) else title_of(scope)
+    holder = _holder(found)
     count, bound = plain(round(Decimal(found.actual), 2)), plain(round(Decimal(found.bound), 2))
     name = counted_name(found)
     cost = next((cost.name for cost in node.roster.rulebook.costs if cost.id == found.query.field), None)
@@ -110,16 +125,22 @@ def sentence(found: LimitStatus) -> str:
         kind = f" ({name})" if name != name_of(node) else ""
         return f"{holder} has {count} attached to it{kind}, and the {end} allowed is {bound}."
     if cost is not None:
-        on = "" if node is scope else f" on {name}"
+        on = "" if node is scope and name == name_of(node) else f" on {name}"
+        if limit.is_max and found.bound == 0 and limit.id in node.entry.effects:
+            return f"{holder} spends {count} {cost}{on}, and its other choices allow none."
         end = "most" if limit.is_max else "least"
         return f"{holder} spends {count} {cost}{on}, and the {end} allowed is {bound}."
     if node.entry.kind is Kind.GROUP:
+        # Data often wraps a group in an entry of the same name.
+        figure = count if limit.is_max else bound
+        what = f"from “{name}”" if name != holder else "choice" if figure == "1" else "choices"
         if limit.is_max:
-            return f"{holder} has {count} from “{name}”, and the most allowed is {bound}."
-        return f"{holder} needs {bound} from “{name}”, and has {count if found.actual else 'none'}."
+            return f"{holder} has {count} {what}, and the most allowed is {bound}."
+        return f"{holder} needs {bound} {what}, and has {count if found.actual else 'none'}."
     if node is scope and found.query.field == p.PICKS and found.target == p.ANY:
         end = "most" if limit.is_max else "least"
-        return f"{holder} has {count} picks, and the {end} allowed is {bound}."
+        what = "unit" if {each.entry.kind for each in found.counted()} == {Kind.UNIT} else "pick"
+        return f"{holder} has {count} {what}{'s' * (found.actual != 1)}, and the {end} allowed is {bound}."
     if not limit.is_max:
         return f"{holder} needs {bound} × {name}, and has {count if found.actual else 'none'}."
     if found.bound == 0:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.battlescribe_xml import at_most, entry, modifier
+from tests.battlescribe_xml import at_least, at_most, entry, modifier, named, when
 from tests.catalog.battlescribe.games import pick, played
 from tests.catalog.dialect.games import game, messages
 
@@ -30,3 +30,34 @@ def test_a_percentage_has_its_value_and_the_total_that_it_comes_to():
     share = at_most(25, field="limit::pts", scope="roster", percentValue=True, message=text)
     book = game(entry("tank", 60, constraints=[share]))
     assert messages(played(book, "tank", limits={"pts": 200})) == ["60 pts in this list is over 25%, or 50."]
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"),
+    [
+        (at_most(1, childId="rider"), "Squad has 2 × Rider, and the most allowed is 1."),
+        (at_most(1, childId="model"), "Squad has 2 × model, and the most allowed is 1."),
+        (at_least(1, childId="horn"), "Squad needs 1 × Horn, and has none."),
+    ],
+)
+def test_a_limit_with_a_child_id_names_what_it_counts(limit, said):
+    kit = [entry("flag", constraints=[limit]), entry("rider", type="model"), entry("horn")]
+    book = game(entry("squad", selectionEntries=kit))
+    assert messages(played(book, pick("squad", "flag", pick("rider", count=2)))) == [said]
+
+
+def test_a_group_is_not_named_after_a_holder_of_the_same_name():
+    sizes = named("sizes", name="Size", constraints=[at_least(1)], selectionEntries=[entry("small")])
+    book = game(entry("size", selectionEntryGroups=[sizes]))
+    assert messages(played(book, "size")) == ["Size needs 1 choice, and has none."]
+
+
+def test_a_forces_limits_speak_of_units_and_of_the_choices_that_move_them():
+    limits = [at_most(1, scope="self"), at_most(0, id="size", field="pts", scope="self")]
+    sized = modifier("set", "size", 500, when("atLeast", 1, "small"))
+    system = {"forceEntries": [named("patrol", constraints=limits, modifiers=[sized])]}
+    book = game(entry("squad", 10, type="unit"), entry("small"), system=system)
+    assert messages(played(book, "squad", "squad")) == [
+        "Patrol has 2 units, and the most allowed is 1.",
+        "Patrol spends 20 pts, and its other choices allow none.",
+    ]
