@@ -130,7 +130,8 @@ class Logic:
                 # It stays as no limit, so that its entry is looked at unpicked too.
                 yield Limit("", kind == "max", -1, query)
                 continue
-            if counted := element.get("childId"):
+            # What is attached to a pick is never the pick itself.
+            if counted := element.get("childId") or (p.ANY if query.field == p.ATTACHED else ""):
                 query = query._replace(target=counted, shared=True)
             for is_max in (False, True) if kind == "exactly" else (kind == "max",):
                 yield Limit(
@@ -161,23 +162,29 @@ class Logic:
 
         return _IN_BRACES.sub(filled, plain(element.get("value", "")).strip())
 
-    def association(self, element: Element) -> Association | None:
+    def association(self, element: Element) -> Association:
+        key, name, joins = (
+            element.get("id", ""),
+            element.get("name", "").strip(),
+            element.get("action") == "group",
+        )
         start = len(self.unsupported)
         self.follows(element, "association")
         conditions, _ = self._terms(element)
         if len(self.unsupported) > start:
             self._narrow(start, _VerdictDoubt)
-            return None
+            # The player is told to check it, so no attachment may be called wrong.
+            return Association(key, name, Query(p.ROSTER, deep=True, child_forces=True), joins=joins)
         query = self._query(element, element.get("childId") or p.ANY)
         least, most = int(number(element.get("min")) or 0), number(element.get("max"))
         return Association(
-            element.get("id", ""),
-            element.get("name", "").strip(),
+            key,
+            name,
             query._replace(shared=True, where=p.all_of(*conditions) if conditions else None),
             least,
             None if most is None or most < 0 else int(most),
             element.get("label", "").strip(),
-            joins=element.get("action") == "group",
+            joins=joins,
             fills_itself=least > 0 and element.get("defaultSelectionEntryId") != "none",
         )
 

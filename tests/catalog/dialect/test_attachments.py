@@ -118,3 +118,16 @@ def test_removing_and_copying_leave_no_attachment_astray():
     assert changes.duplicate(army, guards.uid).forces[0].picks[2].ref != guards.ref
     new_captain, new_guards = changes.duplicate(army, army.forces[0].uid).forces[1].picks
     assert new_captain.attachments == (Attachment(new_guards.ref),) != captain.attachments
+
+
+def test_a_limit_on_attachments_with_no_child_id_counts_them_all():
+    leads = named("leading", scope="force", childId="guards", action="group")
+    only_one = at_most(1, field="associations", scope="self")
+    book = game(entry("captain", associations=[leads]), entry("guards", constraints=[only_one]))
+    apart = played(book, "captain", "captain", "guards")
+    assert [codes(attached(apart, *pairs)) for pairs in ([(0, 2)], [(0, 2), (1, 2)])] == [[], ["too-many"]]
+
+
+def test_an_attachment_that_cannot_be_followed_is_unchecked_and_no_problem():
+    evaluation = attached(played(army_book(range=6), "captain", "guards"), (0, 1))
+    assert (evaluation.verdict, codes(evaluation)) == ("provisional", ["unsupported"])
