@@ -100,7 +100,9 @@ _QUERIES = ("constraint", "condition", "repeat", "localConditionGroup", "associa
 # A scope, a field or what is counted can also be an id.
 _COUNTED_FIELDS = {*p.COUNTS}
 _COUNTED = {p.ANY, p.ROSTER, *KINDS}
+_LAYOUT = _words("childForcesLabel sortIndex flatten collapsible exportable")
 SHOWN_FIELDS = {
+    *_LAYOUT,
     p.NAME,
     p.PAGE,
     p.TEXT,
@@ -116,9 +118,9 @@ _CHANGED_FIELDS = SHOWN_FIELDS | {p.HIDDEN, p.CATEGORY, "error"}
 _REACH_WORDS = _words("self entries forces recursive group associations")
 
 # These only arrange or describe things, so no list can come out wrong for want of them.
-_COSMETIC = _words(
-    "id name description readme alias noindex subType childForcesLabel sortIndex flatten collapsible"
-    " exportable childName message kind"
+_COSMETIC = _LAYOUT | _words(
+    "id name description comment readme alias noindex subType childName message kind publicationId page"
+    " attributes defaultValue formatRules"
 )
 # Nor can it for anything on these, whose modifiers are judged by themselves.
 _ONLY_TOLD = ("rule", "profile", "infoGroup", "infoLink")
@@ -144,7 +146,7 @@ def reach_of(scope: str, affects: str) -> Reach | None:
         return None
     table = " ".join(table.casefold().split())
     return Reach(
-        scope_named(scope or p.SELF),
+        p.FORCE if scope == p.FACTION else scope_named(scope or p.SELF),
         itself="self" in words or not ("entries" in words or "forces" in words),
         picks="entries" in words,
         forces="forces" in words,
@@ -175,9 +177,15 @@ def extensions(element: Element, is_defined: IsDefined | None = None) -> Iterato
         yield from (("a default amount that is not a number", False) for _ in odd)
     children = _UNDERSTOOD[tag][1]
     for child in element if len(element) else ():
-        # The older formats leave empty sections everywhere.
-        if child.tag not in children and (len(child) or child.text or child.attrib):
+        if child.tag not in children and not _says_nothing(child):
             yield f"“{child.tag!s}” in {_an(tag)}", not (child.tag in _COSMETIC or tag in _ONLY_TOLD)
+
+
+def _says_nothing(section: Element) -> bool:
+    """The older formats leave empty sections everywhere, and editors give a cost of 0 to all that may have one."""
+    if section.tag == "costs":
+        return all(number(cost.get("value")) == 0 for cost in section)
+    return not (len(section) or section.text or section.attrib)
 
 
 @lru_cache(maxsize=4096)
@@ -205,6 +213,8 @@ def _in_the_words(element: Element, is_defined: IsDefined) -> Iterator[str]:
     if counted in _SCOPES and counted not in _COUNTED and not is_id(counted or ""):
         yield f"childId “{counted}”"
     if tag == "modifier":
+        if scope in (p.ANCESTOR, p.PRIMARY_CATEGORY):  # Neither is one pick or force to start from.
+            yield f"scope “{scope}” on a modifier"
         reach = reach_of(scope or "", get("affects", ""))
         if reach is None or (reach.only and reach.only not in _COUNTED and not is_id(reach.only)):
             yield f"affects “{get('affects')}”"

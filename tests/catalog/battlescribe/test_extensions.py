@@ -13,6 +13,9 @@ ON_THE_PRICE = {
     "“spread” on a modifier": {"modifiers": [modifier("set", "pts", 1, spread="entries")]},
     "affects “entries.cousins”": {"modifiers": [modifier("set", "pts", 1, affects="entries.cousins")]},
     "scope “group-self”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "any", "group-self"))]},
+    "scope “primary-category” on a modifier": {
+        "modifiers": [modifier("set", "pts", 1, scope="primary-category")]
+    },
     "field “wounds”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "any", field="wounds"))]},
     "childId “parent”": {"modifiers": [modifier("set", "pts", 1, when("atLeast", 0, "parent"))]},
     "condition type “after”": {"modifiers": [modifier("set", "pts", 1, when("after", 0, "any"))]},
@@ -119,3 +122,16 @@ def test_an_unknown_attribute_of_a_rule_or_a_profile_leaves_a_list_legal():
 def test_links_to_nothing_and_missing_catalogues_are_counted():
     found = surveyed(entryLinks=[link("a", "gone")], catalogueLinks=[named("allies", targetId="gone")])
     assert (found.broken_links, found.missing_catalogues) == ({"faction-1.cat": 1}, ["Allies, for Faction 1"])
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        {"costTypes": [named("pts", publicationId="core", page=3)]},
+        {"forceEntries": [named("patrol", modifiers=[modifier("set", "childForcesLabel", "Allies")])]},
+        {"forceEntries": [named("patrol", attributes=[named("colour")])]},
+        {"categoryEntries": [named("elite", costs=[{"typeId": "pts", "value": 0}])]},
+    ],
+)
+def test_what_can_change_no_figure_leaves_a_list_legal(system):
+    assert codes(played(game(entry("squad", 10, "elite"), system=system), "squad")) == []

@@ -6,7 +6,7 @@ import pytest
 
 from catalog.rules import Force, details_of, evaluate_army, flattened, offers_for
 from tests.battlescribe_xml import at_most, entry, for_every, modifier, named, when
-from tests.catalog.battlescribe.games import codes, pick, played
+from tests.catalog.battlescribe.games import codes, force, pick, played
 from tests.catalog.dialect.games import game, is_a, names, nodes, profile, stats
 
 
@@ -128,3 +128,9 @@ def test_our_reading_an_effect_reaches_what_is_on_offer_and_an_unpicked_carrier_
     assert [on_offer(), on_offer("seer", "chief"), on_offer("chief")] == [False, False, True]
     assert codes(played(regiments(), "cousins", "chief")) == []
     assert codes(played(regiments(), "cousins", "seer")) == ["not-eligible"]
+
+
+def test_the_primary_catalogue_is_the_nearest_force():
+    dearer = modifier("increment", "pts", 1, scope="primary-catalogue", affects="entries")
+    book = game(entry("banner", modifiers=[dearer]), entry("squad", 10))
+    assert played(book, force("banner", "squad"), force("squad")).total == 22
