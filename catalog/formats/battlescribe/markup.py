@@ -134,7 +134,8 @@ def place_of(element: Element) -> str:
 
 def check_format(root: Element, file: str) -> None:
     version = root.get("battleScribeVersion", "2.03").strip()
-    if not version.startswith(_FORMATS):
+    # JSON saves 2.00 as a number.
+    if not (version.startswith(_FORMATS) or number(version) == 2):
         cause = f"BattleScribe format {version[:20]} is not supported; formats 2.00 to 2.03 are"
         cure = ". BattleScribe can open it and save it in one of those" if version.startswith("1.") else ""
         raise BadInputError(cause + cure, file)

@@ -223,3 +223,7 @@ def test_equal_units_stay_apart_and_in_their_order():
 def test_a_mistake_in_a_json_roster_names_the_selection_and_not_a_line():
     with pytest.raises(BadInputError, match=r"^at the id s7: “many” is not a sensible number of Captain"):
         _roster([named("captain", id="s7", number="many")]).army(NEW)
+
+
+def test_format_2_00_may_be_saved_as_the_number_2():
+    assert rulebook({**BARE, "battleScribeVersion": 2}).name == "Test Game"
