@@ -101,6 +101,10 @@ class Context:
     name_of: Callable[[Element, str], str] = lambda near, key: ""
     force_ids: frozenset[str] = frozenset()  # Those of the game system.
 
+    def bare(self, name: str) -> str:
+        """A name has no styles, so New Recruit's marks go. In BattleScribe's data, stars are only stars."""
+        return plain(name) if self.is_new_recruit and ("**" in name or "^^" in name) else name
+
 
 class Logic:
     """Reads one entry's logic. What it cannot follow is left out whole, and named in `unsupported`."""
@@ -228,6 +232,8 @@ class Logic:
             value = "true"
         elif field in p.MESSAGES:
             value = self._message(element)
+        elif field in (p.NAME, p.ANNOTATION):
+            value = self.context.bare(value)
         scope, affects, position = get("scope", ""), get("affects", ""), number(get("position"))
         is_new = self.is_new_recruit or op not in _IN_BATTLESCRIBE
         return Effect(

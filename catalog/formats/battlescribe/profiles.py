@@ -125,7 +125,7 @@ class InfoReader:
             source = self.source(file, element)
             item = Rule(
                 element.get("id", ""),
-                name_of(element),
+                self.context.bare(name_of(element)),
                 text,
                 source,
                 hidden=hidden,
@@ -163,7 +163,7 @@ class InfoReader:
         kind = name_of(found[1]) if found else either(element, "typeName", "profileTypeName")
         return Profile(
             id=element.get("id", ""),
-            name=name_of(element),
+            name=self.context.bare(name_of(element)),
             table=table_of(type_id, kind, stats),
             stats=stats,
             source=self.source(file, element),

@@ -2,9 +2,10 @@
 
 import pytest
 
+from catalog.rules import details_of
 from tests.battlescribe_xml import at_least, at_most, entry, modifier, named, when
 from tests.catalog.battlescribe.games import pick, played
-from tests.catalog.dialect.games import game, messages
+from tests.catalog.dialect.games import game, messages, nodes, profile
 
 
 @pytest.mark.parametrize(
@@ -61,3 +62,10 @@ def test_a_forces_limits_speak_of_units_and_of_the_choices_that_move_them():
         "Patrol has 2 units, and the most allowed is 1.",
         "Patrol spends 20 pts, and its other choices allow none.",
     ]
+
+
+def test_no_mark_is_left_in_the_name_of_a_profile_or_a_rule():
+    veiled = named("veil", name="**Veil**", modifiers=[modifier("append", "name", "^^Psyker^^")])
+    hero = entry("hero", profiles=[profile("shield") | {"name": "**Shield"}], rules=[veiled])
+    shown = details_of(nodes(played(game(hero), "hero"), "hero")[0])
+    assert [each.name for each in (*shown.profiles, *shown.rules)] == ["Shield", "Veil Psyker"]
