@@ -66,6 +66,12 @@ def compile_codex(reader: EntryReader, file: DataFile) -> Codex:
             replace(each, entry=replace(each.entry, unsupported=(*each.entry.unsupported, *general)))
             for each in force_types
         )
+    # The rules of a catalogue or of the game are held by each force, so their effects start there.
+    if reaching := reader.infos.info(*((each, each.root) for each in visible)).reaching:
+        force_types = tuple(
+            replace(each, entry=replace(each.entry, reaching=(*each.entry.reaching, *reaching)))
+            for each in force_types
+        )
     slots = (slot for outer in force_types for inner in outer.walk() for slot in inner.categories)
     categories = {slot.id: _category(slot.id, slot.name) for slot in slots}
     limited: dict[str, Slot] = {}

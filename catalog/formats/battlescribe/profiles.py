@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog.formats.battlescribe.context import context_of
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
-from catalog.formats.battlescribe.logic import Conditions, Context, Logic, from_inside
+from catalog.formats.battlescribe.logic import Conditions, Context, DisplayDoubt, Logic, from_inside
 from catalog.formats.battlescribe.markup import Element, either, is_true
 from catalog.rules import (
     HIDDEN,
@@ -101,7 +101,9 @@ class InfoReader:
         for section in element.iterchildren("modifiers", "modifierGroups"):
             for effect in logic.effects(section):
                 effect = effect if self.context.is_new_recruit else from_inside(effect)
-                if effect.reach or effect.field in p.MESSAGES:
+                if effect.field == p.INFO:
+                    logic.unsupported.append(DisplayDoubt("add-info on a profile or a rule"))
+                elif effect.reach or effect.field in p.MESSAGES:
                     # A profile's message is about the pick that has it.
                     reaching.append(effect._replace(reach=effect.reach or Reach()))
                 else:

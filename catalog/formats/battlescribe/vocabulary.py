@@ -182,7 +182,7 @@ def extensions(element: Element, is_defined: IsDefined | None = None) -> Iterato
 
 
 def _says_nothing(section: Element) -> bool:
-    """The older formats leave empty sections everywhere, and editors give a cost of 0 to all that may have one."""
+    """The older formats leave empty sections everywhere, and editors fill in costs of 0."""
     if section.tag == "costs":
         return all(number(cost.get("value")) == 0 for cost in section)
     return not (len(section) or section.text or section.attrib)

@@ -7,7 +7,7 @@ import pytest
 from catalog.rules import Force, details_of, evaluate_army, flattened, offers_for
 from tests.battlescribe_xml import at_most, entry, for_every, modifier, named, when
 from tests.catalog.battlescribe.games import codes, force, pick, played
-from tests.catalog.dialect.games import game, is_a, names, nodes, profile, stats
+from tests.catalog.dialect.games import game, is_a, messages, names, nodes, profile, stats
 
 
 def armed(*modifiers):
@@ -134,3 +134,16 @@ def test_the_primary_catalogue_is_the_nearest_force():
     dearer = modifier("increment", "pts", 1, scope="primary-catalogue", affects="entries")
     book = game(entry("banner", modifiers=[dearer]), entry("squad", 10))
     assert played(book, force("banner", "squad"), force("squad")).total == 22
+
+
+def test_our_reading_a_catalogues_rule_is_carried_by_the_force():
+    said = modifier("add", "warning", "{this} pays the tithe.")
+    tithe = named("tithe", modifiers=[modifier("increment", "pts", 1, affects="entries"), said])
+    evaluation = played(game(entry("squad", 10), rules=[tithe]), "squad", "squad")
+    assert (evaluation.total, messages(evaluation)) == (22, ["Patrol pays the tithe."])
+
+
+def test_add_info_on_a_rule_is_noted_as_not_followed():
+    oath = named("oath", modifiers=[modifier("add", "add-info", "fearless")])
+    evaluation = played(game(entry("squad", rules=[oath]), sharedRules=[named("fearless")]), "squad")
+    assert (evaluation.verdict, codes(evaluation)) == ("legal", ["unsupported"])
