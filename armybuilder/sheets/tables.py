@@ -1,19 +1,14 @@
 """Stat tables, with what a narrow page needs to know in order to lay them out."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from catalog.display.rich_text import as_words
-from catalog.display.tables import Row, StatTable, stat_tables
+from catalog.display.tables import PHONE_LINE, Row, StatTable, stat_tables
 from catalog.rules import Profile, Stat
 
-_LONGEST_FIGURE = 22  # A longer cell is prose.
-_PHONE_LINE = 36  # In characters, as are the next two.
-_LONGEST_NAME = 20  # A longer one wraps at any width.
+_LONGEST_NAME = 20  # In characters, as is the next. A longer one wraps at any width.
 _ROOM_FOR_FIGURES = 48  # In a line of a page.
-_WORD = re.compile(r"[^\W\d]{4}")
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Column:
 class SheetTable(StatTable):
     @cached_property
     def heads(self) -> list[Column]:
-        return [Column(name, self._is_prose(index)) for index, name in enumerate(self.columns)]
+        return [Column(name, self.holds_prose(index)) for index, name in enumerate(self.columns)]
 
     @property
     def body(self) -> list[tuple[Row, list[tuple[Column, Stat]]]]:
@@ -41,23 +36,14 @@ class SheetTable(StatTable):
     def is_wide(self) -> bool:
         """Whether a row needs more than one line of a phone."""
         names = min(max((len(row.name) for row in self.rows), default=0), _LONGEST_NAME)
-        cells = sum(map(self._width, range(len(self.columns))))
-        return self.has_traits or cells + max(names, 10) > _PHONE_LINE
+        cells = sum(map(self.column_width, range(len(self.columns))))
+        return self.has_traits or cells + max(names, 10) > PHONE_LINE
 
     @property
     def is_roomy(self) -> bool:
         """Whether a page has room for each figure on one line."""
         figures = (index for index, column in enumerate(self.heads) if not column.is_prose)
-        return sum(map(self._width, figures)) <= _ROOM_FOR_FIGURES
-
-    def _is_prose(self, index: int) -> bool:
-        return _holds_traits(self, index) or self._longest(index) > _LONGEST_FIGURE
-
-    def _width(self, index: int) -> int:
-        return max(len(self.columns[index]), self._longest(index)) + 1
-
-    def _longest(self, index: int) -> int:
-        return max(len(as_words(row.stats[index])) for row in self.rows)
+        return sum(map(self.column_width, figures)) <= _ROOM_FOR_FIGURES
 
 
 def sheet_tables(held: Iterable[tuple[str, Profile]]) -> list[SheetTable]:
@@ -74,18 +60,10 @@ def _place(table: SheetTable) -> tuple[bool, bool, str, bool]:
     return table.is_glossary, table.for_weapons, table.name * table.for_weapons, table.width <= 2
 
 
-def _holds_traits(table: StatTable, index: int) -> bool:
-    """Community data has no traits. A weapon's are the words in its last column, be they few or none."""
-    if not (table.for_weapons and not table.has_traits and 0 < index == len(table.columns) - 1):
-        return False
-    values = {row.stats[index].value for row in table.rows}
-    return values <= {"", "-"} or any(_WORD.search(value or "") for value in values)
-
-
 def _without_blank_columns(table: StatTable) -> SheetTable:
     kept = [i for i in range(len(table.columns)) if any(row.stats[i].value != "" for row in table.rows)]
     # This one stays, so that a unit's tables of weapons line up.
-    if kept and (last := len(table.columns) - 1) not in kept and _holds_traits(table, last):
+    if kept and (last := len(table.columns) - 1) not in kept and table.holds_traits(last):
         kept.append(last)
     for row in table.rows:
         row.stats = tuple(row.stats[index] for index in kept)

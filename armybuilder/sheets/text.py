@@ -8,7 +8,7 @@ from armybuilder.sheets.counters import Counter
 from armybuilder.sheets.sheet import Sheet
 from armybuilder.sheets.tables import SheetTable
 from catalog.display.rich_text import as_words
-from catalog.display.tables import cell_text
+from catalog.display.tables import cell_text, short_cause
 from catalog.rules import NOT_IN_SOURCE, Finding, Rule, Stat
 
 
@@ -167,6 +167,8 @@ def _tables(out: PlainText, tables: list[SheetTable], rules: list[Rule], with_ru
     for table in tables:
         if not table.is_glossary:
             yield out.table(_rows(table))
+            changes = [f"{row.name}: {what} {cause}" for row in table.rows for what, cause in row.changes]
+            yield from [out.items(changes)] if changes else ()
         elif with_rules:
             yield out.paragraph(f"{table.name}:")
             yield out.items([f"{row.name}: {_cell(row.stats[0])}" for row in table.rows])
@@ -193,8 +195,12 @@ def _rows(table: SheetTable) -> list[list[str]]:
         marks = [row.note, "reading" if row.readings else ""]
         name = f"{row.name} ({'; '.join(filter(None, marks))})" if any(marks) else row.name
         traits = NOT_IN_SOURCE if row.is_unknown else ", ".join(trait.text for trait in row.traits)
-        rows.append([name, *map(_cell, row.stats), *[traits] * table.has_traits])
+        rows.append([name, *map(_figure, row.stats), *[traits] * table.has_traits])
     return rows
+
+
+def _figure(stat: Stat) -> str:
+    return cell_text(stat) if stat.was is not None and not short_cause(stat) else _cell(stat)
 
 
 def _cell(stat: Stat) -> str:

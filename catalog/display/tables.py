@@ -1,10 +1,18 @@
 """Lays profiles out as tables. The catalog, the builder and every sheet show these."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from catalog.display.rich_text import as_words
 from catalog.rules import NOT_IN_SOURCE, Profile, Reading, Rule, Stat, Table, Trait
+
+PHONE_LINE = 36  # In characters, as are the next three.
+_LONGEST_FIGURE = 22  # A longer cell is prose.
+_LONGEST_CAUSE = 12  # A longer one would push the figures aside, so it goes under its row.
+_SHORTEST_NAME = 10
+_WORD = re.compile(r"[^\W\d]{4}")
 
 
 @dataclass
@@ -23,6 +31,15 @@ class Row:
     @property
     def is_unknown(self) -> bool:
         return not self.traits and all(stat.value is None for stat in self.stats)
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """The causes that do not stand beside their figures, such as ("A, S changed by", "Relic blade")."""
+        changed: dict[str, list[str]] = {}
+        for stat in self.stats:
+            if stat.was is not None and not short_cause(stat):
+                changed.setdefault(stat.cause, []).append(stat.name)
+        return [(f"{', '.join(names)} changed by", cause) for cause, names in changed.items() if cause]
 
 
 @dataclass
@@ -46,6 +63,47 @@ class StatTable:
     def is_prose(self) -> bool:
         """Whether its cells are sentences, which read badly when centred."""
         return any(len(as_words(stat)) > 30 for row in self.rows for stat in row.stats)
+
+    def longest(self, index: int) -> int:
+        return max(len(as_words(row.stats[index])) for row in self.rows)
+
+    def column_width(self, index: int) -> int:
+        return max(len(self.columns[index]), self.longest(index)) + 1
+
+    def holds_prose(self, index: int) -> bool:
+        return self.holds_traits(index) or self.longest(index) > _LONGEST_FIGURE
+
+    def holds_traits(self, index: int) -> bool:
+        """Community data has no traits. A weapon's are the words in its last column, be they few or none."""
+        if not (self.for_weapons and not self.has_traits and 0 < index == len(self.columns) - 1):
+            return False
+        values = {row.stats[index].value for row in self.rows}
+        return values <= {"", "-"} or any(_WORD.search(value or "") for value in values)
+
+    @cached_property
+    def _figures(self) -> list[int]:
+        """The columns that a narrow panel has room for beside a name."""
+        filled = [i for i in range(len(self.columns)) if any(row.stats[i].value != "" for row in self.rows)]
+        kept = [index for index in filled if not self.holds_prose(index)]
+        if sum(map(self.column_width, kept)) + _SHORTEST_NAME > PHONE_LINE:
+            return [index for index in kept if self.longest(index) <= _SHORTEST_NAME]
+        return kept
+
+    @property
+    def figure_columns(self) -> list[str]:
+        return [self.columns[index] for index in self._figures]
+
+    def folded(self) -> Iterator[tuple[Row, list[Stat], list[Stat]]]:
+        """Each row with its figures, and the words that go under them."""
+        for row in self.rows:
+            others = (stat for index, stat in enumerate(row.stats) if index not in self._figures)
+            words = [] if row.is_unknown else [stat for stat in others if stat.value not in ("", "-")]
+            yield row, [row.stats[index] for index in self._figures], words
+
+
+def short_cause(stat: Stat) -> str:
+    """What changed a stat, if there is room for it beside the figure. `Row.changes` has the others."""
+    return stat.cause if stat.was is not None and len(stat.cause) <= _LONGEST_CAUSE else ""
 
 
 def cell_text(stat: Stat) -> str:

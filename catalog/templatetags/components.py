@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from catalog import rules
 from catalog.display.rich_text import as_html
+from catalog.display.tables import short_cause
 from catalog.rules import NOT_IN_SOURCE, Reading, Rule, Stat
 
 register = template.Library()
@@ -54,12 +55,18 @@ def rule_link(rule: Rule | None, text: str) -> SafeString:
     )
 
 
+register.filter(short_cause)
+
+
 @register.simple_tag
-def stat_cell(stat: Stat) -> SafeString:
+def stat_cell(stat: Stat, in_row: bool = False) -> SafeString:
+    """`in_row` leaves a long cause for the row to give."""
     if stat.value is None:
         return format_html('<span class="unknown">{}</span>', NOT_IN_SOURCE)
     if stat.was is not None:
-        return format_html('<span class="changed">{}</span> <small>({})</small>', as_html(stat), stat.cause)
+        figure = format_html('<span class="changed">{}</span>', as_html(stat))
+        cause = short_cause(stat) if in_row else stat.cause
+        return format_html("{} <small>({})</small>", figure, cause) if cause else figure
     return format_html("{} {}", as_html(stat), reading_mark(stat.reading)) if stat.reading else as_html(stat)
 
 

@@ -7,8 +7,8 @@ from armybuilder.sheets.choices import Choices
 from armybuilder.sheets.sheet import make_sheet
 from catalog.display.amounts import cost_text, total_text
 from catalog.rules import Pick, changes, evaluate_army
-from tests.battlescribe_xml import entry, modifier, rulebook
-from tests.leaders import MARCHERS, SYSTEM, game, host, led
+from tests.battlescribe_xml import at_least, entry, modifier, named, rulebook
+from tests.leaders import MARCHERS, PIKES, SYSTEM, WARDEN, game, host, led, pikes
 from tests.sheets.reading import FORMATS, said, squeezed
 
 
@@ -61,3 +61,31 @@ def test_a_total_that_an_unfollowed_rule_could_change_says_so(kind):
 def test_costs_show_two_decimals_at_most():
     assert cost_text(game(), {"pts": Decimal(100) / 3, "fame": Decimal(1)}) == "33.33"
     assert cost_text(game(), {"pts": Decimal("0.001")}, change=True) == ""
+
+
+def _armed(unit, reach, *more):
+    """The unit with a spear, which every unit has by one name."""
+    values = {"Reach": reach, "Blows": "1", "Traits": "Long shafted"}
+    stats = [{"name": name, "typeId": name, "value": value} for name, value in values.items()]
+    spear = named(f"spear-{reach}", name="Spear", typeId="arms", typeName="Weapons", characteristics=stats)
+    kit = entry(f"kit-{reach}", name="Spear", constraints=[at_least(1)], profiles=[spear])
+    return unit | {"selectionEntries": [*unit["selectionEntries"], kit, *more]}
+
+
+def _spears(*options, **choices):
+    sharper = [
+        modifier("increment", stat, 1, scope="root-entry", affects="self.entries.recursive.profiles.Weapons")
+        for stat in ("Reach", "Blows")
+    ]
+    units = [_armed(WARDEN, "2", entry("blessing-of-the-hills", modifiers=sharper)), _armed(PIKES, "3")]
+    arms = named("arms", name="Weapons", characteristicTypes=list(map(named, ("Reach", "Blows", "Traits"))))
+    book = rulebook(SYSTEM | {"profileTypes": [*SYSTEM["profileTypes"], arms]}, {"selectionEntries": units})
+    warden, foot = Pick("warden", picks=(Pick("kit-2"), *options)), pikes(Pick("kit-3"))
+    return sheet_of(changes.attach(host(warden, foot), warden.uid, foot.uid, "Leading"), book, **choices)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_long_cause_is_said_once_under_its_row(kind):
+    text = said(_spears(Pick("blessing-of-the-hills")), kind).replace(":", "")
+    assert text.count("Reach,BlowschangedbyBlessingofthehills") == 1
+    assert "(Blessing" not in text

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from armybuilder.sheets.pdf.fitting import Data, Need, runs, share_out
 from armybuilder.sheets.pdf.words import Words, bare, words_of
 from armybuilder.sheets.tables import SheetTable
-from catalog.display.tables import Row, cell_text
+from catalog.display.tables import Row, cell_text, short_cause
 from catalog.rules import Stat
-
-_LONGEST_CAUSE = 12  # A longer one would push the figures aside, so it goes under its row.
 
 
 def tables_data(tables: list[SheetTable], room: float, with_rules: bool) -> list[Data]:
@@ -61,7 +59,7 @@ def _grids(table: SheetTable, room: float) -> Iterator[Data]:
                     "cells": [own[index] for index in shown],
                     "below": [
                         *([heads[i], own[i]] for i in folded if _says_something(own[i], row)),
-                        *(_long_causes(row) if shown is parts[-1] else []),
+                        *(map(list, row.changes) if shown is parts[-1] else []),
                     ],
                 }
                 for row, own in zip(table.rows, cells, strict=True)
@@ -77,17 +75,10 @@ def _traits(row: Row) -> str:
     return ", ".join(trait.text for trait in row.traits)
 
 
-def _has_long_cause(stat: Stat) -> bool:
-    return stat.was is not None and len(stat.cause) > _LONGEST_CAUSE
-
-
-def _long_causes(row: Row) -> list[list[str]]:
-    return [[f"{stat.name} changed by", stat.cause] for stat in row.stats if _has_long_cause(stat)]
-
-
 def _figure(stat: Stat) -> Words | Data:
     cell = _cell(stat)
-    return cell | {"mark": ""} if isinstance(cell, dict) and _has_long_cause(stat) else cell
+    is_said_below = stat.was is not None and not short_cause(stat)
+    return cell | {"mark": ""} if isinstance(cell, dict) and is_said_below else cell
 
 
 def _cell(stat: Stat) -> Words | Data:
