@@ -135,7 +135,7 @@ def _attached_block(group: list[Node], said: Said) -> Block:
     # The unit that is led comes first here, so that its counters are the same ones as before it was.
     every_part = [part for each in reversed(parts) for part in each]
     finals = {node: details_of(node) for each in parts for part in each for node in part.nodes}
-    tables = sheet_tables((name_of(node), row) for node, final in finals.items() for row in final.profiles)
+    tables = _tables([part for each in parts for part in each], finals)
     abilities = [
         replace(table, name=f"{table.name} ({block.title})")
         for block in blocks
@@ -171,9 +171,7 @@ def _as_member(block: Block, shared_rules: set[str]) -> list[Models]:
 def _block(parts: list[Part], said: Said) -> Block:
     unit = parts[0].node
     finals = {node: details_of(node) for part in parts for node in part.nodes}
-    tables = sheet_tables(
-        (name_of(node), profile) for node, final in finals.items() for profile in final.profiles
-    )
+    tables = _tables(parts, finals)
     rules = [rule for final in finals.values() for rule in final.rules]
     used = each_once(rules_in(tables, rules))
     tracking = tracking_of(parts, finals)
@@ -204,6 +202,16 @@ def _block(parts: list[Part], said: Said) -> Block:
         makeup=_makeup(parts),
         tracking=tracking,
         is_setting=(is_formation or _is_setting(unit)) and not (tables or used or any(costs.values())),
+    )
+
+
+def _tables(parts: list[Part], finals: dict[Node, Details]) -> list[SheetTable]:
+    """A weapon is held by its model, even where the data makes it a pick of its own."""
+    return sheet_tables(
+        (name_of(part.node if profile.table.for_weapons else node), profile)
+        for part in parts
+        for node in part.nodes
+        for profile in finals[node].profiles
     )
 
 

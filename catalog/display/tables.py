@@ -86,8 +86,12 @@ class StatTable:
         filled = [i for i in range(len(self.columns)) if any(row.stats[i].value != "" for row in self.rows)]
         kept = [index for index in filled if not self.holds_prose(index)]
         if sum(map(self.column_width, kept)) + _SHORTEST_NAME > PHONE_LINE:
-            return [index for index in kept if self.longest(index) <= _SHORTEST_NAME]
+            return [index for index in kept if not self._holds_words(index)]
         return kept
+
+    def _holds_words(self, index: int) -> bool:
+        cells = (as_words(row.stats[index]) for row in self.rows)
+        return any(len(cell) > _SHORTEST_NAME and _WORD.search(cell) for cell in cells)
 
     @property
     def figure_columns(self) -> list[str]:
@@ -127,6 +131,7 @@ def stat_tables(held: Iterable[tuple[str, Profile]], with_notes: bool = False) -
 def _rows(profiles: Sequence[tuple[str, Profile]], with_notes: bool) -> list[Row]:
     rows: dict[object, Row] = {}
     holders: dict[object, list[str]] = {}
+    bearers: dict[object, dict[str, None]] = {}
     for holder, profile in profiles:
         # Models with one profile share a row. A weapon or a facing keeps its own.
         name = holder if profile.names_its_holder else profile.name
@@ -143,12 +148,25 @@ def _rows(profiles: Sequence[tuple[str, Profile]], with_notes: bool) -> list[Row
             row.names.append(name)
         if profile.row:
             holders.setdefault(key, []).append(holder)
+        elif profile.table.for_weapons:
+            bearers.setdefault(key, {})[holder] = None
     # Where models differ in a facing, each row says whose it is.
     facings = [rows[key].name for key in holders]
     if len(set(facings)) < len(facings):
         for facing, names in holders.items():
             rows[facing].note = ", ".join(dict.fromkeys(names))
+    _tell_apart([(rows[key], ", ".join(names)) for key, names in bearers.items()])
     return list(rows.values())
+
+
+def _tell_apart(weapons: list[tuple[Row, str]]) -> None:
+    """A leader's weapon often has the name of the unit's, and better figures. Each then says whose it is."""
+    bearers: dict[tuple[str, str], set[str]] = {}
+    for row, bearer in weapons:
+        bearers.setdefault((row.name, row.note), set()).add(bearer)
+    for row, bearer in weapons:
+        if len(bearers[row.name, row.note]) > 1 and bearer != row.name:
+            row.note = "; ".join(filter(None, (row.note, bearer)))
 
 
 def rules_in(tables: Iterable[StatTable], rules: Iterable[Rule] = ()) -> list[Rule]:

@@ -5,8 +5,9 @@ import pytest
 from armybuilder.commands.check import report
 from armybuilder.sheets.choices import Choices
 from armybuilder.sheets.sheet import make_sheet
+from armybuilder.sheets.tables import sheet_tables
 from catalog.display.amounts import cost_text, total_text
-from catalog.rules import Pick, changes, evaluate_army
+from catalog.rules import Pick, Profile, Stat, Table, changes, evaluate_army
 from tests.battlescribe_xml import at_least, entry, modifier, named, rulebook
 from tests.leaders import MARCHERS, PIKES, SYSTEM, WARDEN, game, host, led, pikes
 from tests.sheets.reading import FORMATS, said, squeezed
@@ -89,3 +90,24 @@ def test_a_long_cause_is_said_once_under_its_row(kind):
     text = said(_spears(Pick("blessing-of-the-hills")), kind).replace(":", "")
     assert text.count("Reach,BlowschangedbyBlessingofthehills") == 1
     assert "(Blessing" not in text
+
+
+def test_weapons_of_one_name_say_whose_they_are():
+    (weapons,) = [table for table in _spears().blocks[0].tables if table.for_weapons]
+    assert [(row.name, row.note, row.stats[0].value) for row in weapons.rows] == [
+        ("Spear", "Warden", "2"),
+        ("Spear", "Pikes", "3"),
+    ]
+
+
+def test_an_ability_with_several_columns_comes_after_the_weapons():
+    def profile(kind, for_weapons=False, **values):
+        stats = tuple(Stat(id=name, name=name, value=value) for name, value in values.items())
+        return "", Profile(id=kind, name=kind, table=Table(kind, kind, for_weapons=for_weapons), stats=stats)
+
+    held = [
+        profile("Spells", Timing="Your turn", Roll="5", Effect="One enemy unit in sight cannot move."),
+        profile("Weapons", True, Reach="2", Blows="1"),
+        profile("Body", Move="6", Wits="3", Luck="1"),
+    ]
+    assert [table.name for table in sheet_tables(held)] == ["Body", "Weapons", "Spells"]
