@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from catalog.rules import Evaluation, Rulebook, plain, signed
 
+BETWEEN_COSTS = " · "
 UNSURE = "(uncertain)"  # Follows a total that something unchecked could change.
 
 
@@ -35,9 +36,10 @@ def cost_text(
     """Such as "110", or "+15 · +1 CP". The main cost goes without its name."""
     main = rulebook.main_cost
     figure = signed if change else plain
-    return " · ".join(
-        figure(amount) if main and name == main.name else f"{figure(amount)} {name}"
-        for amount, name in shown_costs(rulebook, costs, with_zero)
+    # A zero before another cost would read as its first digit: "0 · 3 CP".
+    shown = shown_costs(rulebook, costs) or shown_costs(rulebook, costs, with_zero)
+    return BETWEEN_COSTS.join(
+        figure(amount) if main and name == main.name else f"{figure(amount)} {name}" for amount, name in shown
     )
 
 

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from django import template
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from catalog import rules
+from catalog.display.amounts import BETWEEN_COSTS
 from catalog.display.rich_text import as_html
 from catalog.display.tables import short_cause
 from catalog.rules import NOT_IN_SOURCE, Reading, Rule, Stat
@@ -26,6 +27,14 @@ def plain(number: int | Decimal | None) -> str:
 @register.filter
 def signed(number: int | Decimal) -> str:
     return rules.signed(number)
+
+
+@register.filter
+def stacked(cost: str) -> SafeString:
+    """A `cost_text` for a heading: the main figure, and any named costs in small type under it."""
+    first, *others = cost.split(BETWEEN_COSTS)
+    main, named = ("", [first, *others]) if " " in first else (first, others)
+    return format_html("{}{}", main, format_html_join("", ' <small class="block">{}</small>', zip(named)))
 
 
 @register.filter

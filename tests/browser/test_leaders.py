@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.battlescribe_xml import entry, named
 from tests.browser.actions import (
     add,
     assert_accessible,
@@ -10,7 +11,7 @@ from tests.browser.actions import (
     settle,
     start_list,
 )
-from tests.leaders import MARCHERS, REGIMENTS, SELLSWORDS, imported
+from tests.leaders import MARCHERS, REGIMENTS, SELLSWORDS, SYSTEM, imported
 
 
 def test_a_leader_joins_a_unit_is_one_with_it_at_the_table_and_leaves_it(sized_page):
@@ -48,3 +49,17 @@ def test_a_regiment_takes_one_tap_and_a_hired_one_two(sized_page):
     press(page.locator("#detail"), "Add Free company +200")
     expect(page.locator(".force.is-inner > header .figure")).to_have_text(["60", "80", "200"])
     expect(page.locator("#verdict")).to_have_text("Legal")
+
+
+def test_costs_with_long_names_leave_a_heading_its_room(sized_page):
+    page = sized_page
+    kinds = [named("auxiliary-detachments"), named("supreme-command-detachments")]
+    costs = [{"typeId": key, "value": 2} for key in ("pts", *(kind["id"] for kind in kinds))]
+    units = [entry("riders", category="horse", type="unit") | {"costs": costs}]
+    imported(SYSTEM | {"costTypes": [*SYSTEM["costTypes"], *kinds]}, {"selectionEntries": units})
+    start_list(page, "Marches")
+    add(page, "Riders")
+
+    expect(page.locator(".unit-title .figure small")).to_have_count(2)
+    assert page.locator("#roster").evaluate("list => list.scrollWidth <= list.clientWidth")
+    assert page.locator(".unit-title strong").bounding_box()["height"] < 30

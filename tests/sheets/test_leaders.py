@@ -111,3 +111,9 @@ def test_an_ability_with_several_columns_comes_after_the_weapons():
         profile("Body", Move="6", Wits="3", Luck="1"),
     ]
     assert [table.name for table in sheet_tables(held)] == ["Body", "Weapons", "Spells"]
+
+
+def test_a_zero_does_not_stand_before_another_cost():
+    book = rulebook(SYSTEM | {"costTypes": [{"id": "pts", "name": "pts"}, named("fame")]}, MARCHERS)
+    assert cost_text(book, {"fame": Decimal(3)}, with_zero=True) == "3 Fame"
+    assert cost_text(book, {}, with_zero=True) == "0"
