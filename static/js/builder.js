@@ -86,6 +86,24 @@ main.addEventListener("htmx:afterRequest", ({ target: loader, detail }) => {
   loader.pause = setTimeout(() => loader.getClientRects().length && htmx.trigger(loader, "retry"), ADVICE_RETRY_PAUSE);
 });
 
+// Rows that are priced again gain or lose a line. Safari would let that move the rows in view, and any browser would
+// let it move the one under the pointer.
+let holdPlace = () => {};
+main.addEventListener("htmx:beforeSwap", ({ target }) => {
+  if (target !== main) return;
+  const panel = main.querySelector("#add .panel-body");
+  const topOf = (row) => row.getBoundingClientRect().top - panel.getBoundingClientRect().top;
+  const isInView = (row) => topOf(row) >= 0 && topOf(row) < panel.clientHeight;
+  const rows = [...panel.querySelectorAll("summary, details[open] .offer")].filter(isInView);
+  const row = rows.find((each) => each.matches(":hover")) ?? rows[0];
+  const top = row && panel.scrollTop ? topOf(row) : null;
+  holdPlace = () => {
+    const moved = top !== null && row.isConnected ? Math.round(topOf(row) - top) : 0;
+    if (moved) panel.scrollTop += moved;
+  };
+});
+main.addEventListener("htmx:afterSwap", ({ target }) => target === main && holdPlace());
+
 // The builder has its own words for these.
 for (const failure of ["htmx:sendError", "htmx:responseError"]) main.addEventListener(failure, (event) => event.stopPropagation());
 
