@@ -113,6 +113,26 @@ def test_new_list_heeds_other_answers_after_back(page):
             page.go_back()
 
 
+def test_renaming_acts_once_and_never_overwrites_a_newer_name_unasked(page):
+    def type_name(tab, name):
+        tab.get_by_text("Rename").click()
+        tab.get_by_label("New name").fill(name)
+
+    open_a_file(page)
+    page.goto("/lists/")
+    with page.context.new_page() as other:
+        other.goto("/lists/")
+        type_name(other, "Newer")
+        double_tap(other, "Save")
+        expect(other.get_by_text("was not saved")).to_have_count(0)
+
+    type_name(page, "Mine")
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.get_by_text("changed somewhere else to “Newer”, so your “Mine” was not saved")).to_be_visible()
+    assert ArmyList.objects.get().name == "Newer"
+
+
 with_script = pytest.mark.parametrize("browser_context_args", [True], indirect=True, ids=["script"])
 
 
