@@ -86,8 +86,8 @@ main.addEventListener("htmx:afterRequest", ({ target: loader, detail }) => {
   loader.pause = setTimeout(() => loader.getClientRects().length && htmx.trigger(loader, "retry"), ADVICE_RETRY_PAUSE);
 });
 
-// Rows that are priced again gain or lose a line. Safari would let that move the rows in view, and any browser would
-// let it move the one under the pointer.
+// Rows that are priced again gain or lose a line, which must not move the one under the pointer, or else the first in
+// view. Not every browser has scroll anchoring, and that knows nothing of the pointer.
 let holdPlace = () => {};
 main.addEventListener("htmx:beforeSwap", ({ target }) => {
   if (target !== main) return;

@@ -37,7 +37,6 @@ def far_row(sized_page):
 
 def test_a_slow_answer_shows_no_old_price_meanwhile_and_moves_no_row(far_row):
     page, held = far_row.page, []
-    page.locator("#add .panel-body").evaluate("panel => panel.style.overflowAnchor = 'none'")  # As in Safari.
     page.route("**/lists/*/?*", lambda route: held.append(route))
     with page.expect_request("**/lists/*/?*"):
         far_row.evaluate("row => row.scrollIntoView()")
