@@ -9,7 +9,6 @@ from catalog.rules import Profile, Stat
 
 _LONGEST_NAME = 20  # In characters, as is the next. A longer one wraps at any width.
 _ROOM_FOR_FIGURES = 48  # In a line of a page.
-_FEW_FIGURES = 3  # Beside an ability's text, such as its timing and its roll.
 
 
 @dataclass(frozen=True)
@@ -57,11 +56,9 @@ def sheet_tables(held: Iterable[tuple[str, Profile]]) -> list[SheetTable]:
 
 
 def _place(table: SheetTable) -> tuple[bool, bool, bool, str, bool]:
-    figures = sum(not column.is_prose for column in table.heads)
-    is_words = not table.for_weapons and figures <= _FEW_FIGURES and (table.is_prose or not table.width)
     # A table of one or two figures, such as a crew's morale, follows the main one.
     is_minor = table.width <= 2
-    return table.is_glossary, is_words, table.for_weapons, table.name * table.for_weapons, is_minor
+    return table.is_glossary, table.is_words, table.for_weapons, table.name * table.for_weapons, is_minor
 
 
 def _without_blank_columns(table: StatTable) -> SheetTable:

@@ -12,6 +12,7 @@ PHONE_LINE = 36  # In characters, as are the next three.
 _LONGEST_FIGURE = 22  # A longer cell is prose.
 _LONGEST_CAUSE = 12  # A longer one would push the figures aside, so it goes under its row.
 _SHORTEST_NAME = 10
+_FEW_FIGURES = 3  # Beside an ability's text, such as its timing and its roll.
 _WORD = re.compile(r"[^\W\d]{4}")
 
 
@@ -63,6 +64,13 @@ class StatTable:
     def is_prose(self) -> bool:
         """Whether its cells are sentences, which read badly when centred."""
         return any(len(as_words(stat)) > 30 for row in self.rows for stat in row.stats)
+
+    @property
+    def is_words(self) -> bool:
+        """Whether it lists abilities or the like, which come after a unit's stats and weapons."""
+        if self.for_weapons:
+            return False
+        return not self._figures or (self.is_prose and len(self._figures) <= _FEW_FIGURES)
 
     def longest(self, index: int) -> int:
         return max(len(as_words(row.stats[index])) for row in self.rows)
@@ -125,7 +133,7 @@ def stat_tables(held: Iterable[tuple[str, Profile]], with_notes: bool = False) -
         StatTable(table.name, list(columns), table.for_weapons, table.note, _rows(profiles, with_notes))
         for (table, columns), profiles in grouped.items()
     ]
-    return sorted(tables, key=lambda table: (table.is_prose and not table.for_weapons, table.for_weapons))
+    return sorted(tables, key=lambda table: (table.is_words, table.for_weapons))
 
 
 def _rows(profiles: Sequence[tuple[str, Profile]], with_notes: bool) -> list[Row]:

@@ -7,6 +7,7 @@ from armybuilder.sheets.choices import Choices
 from armybuilder.sheets.sheet import make_sheet
 from armybuilder.sheets.tables import sheet_tables
 from catalog.display.amounts import cost_text, total_text
+from catalog.display.tables import stat_tables
 from catalog.rules import Pick, Profile, Stat, Table, changes, evaluate_army
 from tests.battlescribe_xml import at_least, entry, modifier, named, rulebook
 from tests.leaders import MARCHERS, PIKES, SYSTEM, WARDEN, game, host, led, pikes
@@ -106,11 +107,13 @@ def test_an_ability_with_several_columns_comes_after_the_weapons():
         return "", Profile(id=kind, name=kind, table=Table(kind, kind, for_weapons=for_weapons), stats=stats)
 
     held = [
+        profile("Marks", Text=""),
         profile("Spells", Timing="Your turn", Roll="5", Effect="One enemy unit in sight cannot move."),
         profile("Weapons", True, Reach="2", Blows="1"),
         profile("Body", Move="6", Wits="3", Luck="1"),
     ]
-    assert [table.name for table in sheet_tables(held)] == ["Body", "Weapons", "Spells"]
+    for tables in (sheet_tables(held), stat_tables(held)):
+        assert [table.name for table in tables][:2] == ["Body", "Weapons"]
 
 
 def test_a_zero_does_not_stand_before_another_cost():
