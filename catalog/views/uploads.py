@@ -1,5 +1,6 @@
 """The page that takes BattleScribe data. It takes files only, and never fetches an address."""
 
+import gc
 import logging
 import queue
 import threading
@@ -78,6 +79,7 @@ def _import(
         logger.exception("Importing %s failed", source)
         outcome = {"error": f"{source}: the import failed on the server."}
     connections.close_all()
+    gc.collect()  # The parsed files are garbage now, and the collector cannot see how big they are.
     steps.put(outcome)
 
 

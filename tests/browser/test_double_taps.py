@@ -129,7 +129,9 @@ def test_renaming_acts_once_and_never_overwrites_a_newer_name_unasked(page):
     type_name(page, "Mine")
     page.get_by_role("button", name="Save").click()
 
-    expect(page.get_by_text("changed somewhere else to “Newer”, so your “Mine” was not saved")).to_be_visible()
+    expect(
+        page.get_by_text("changed somewhere else to “Newer”, so your “Mine” was not saved")
+    ).to_be_visible()
     assert ArmyList.objects.get().name == "Newer"
 
 

@@ -186,9 +186,9 @@ class EntryReader:
     def _add_category_limits(self, file: DataFile, layer: _Layer, link: Element, logic: Logic) -> None:
         """Limits on an entry's link to a category count all of that category."""
         linked = self._layer(file, link, link.get("targetId", ""))
-        ids = {limit.id for limit in linked.limits}
+        fields = {*p.MESSAGES, *(limit.id for limit in linked.limits)}
         layer.limits += [limit._replace(query=limit.query._replace(shared=True)) for limit in linked.limits]
-        layer.effects += [effect for effect in linked.effects if effect.field in ids]
+        layer.effects += [effect for effect in linked.effects if effect.field in fields]
         logic.unsupported += linked.unsupported
 
     def category(self, file: DataFile, element: Element) -> Entry:

@@ -146,6 +146,7 @@ class Logic:
                     message=self._template(element) if element.get("message") else "",
                     signed=is_true(element, "negative"),
                     automatic=is_true(element, "automatic"),
+                    of_others=counted not in ("", target),
                 )
 
     def _template(self, element: Element) -> str:

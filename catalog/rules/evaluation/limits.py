@@ -15,6 +15,7 @@ from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.primitives import Limit, Number, Query
 
 _CATEGORY = Kind.CATEGORY  # Looking a member up on its enum is slow.
+_PICKED = frozenset(Kind) - {Kind.GROUP, Kind.CATEGORY, Kind.FORCE}
 
 
 class LimitStatus(NamedTuple):
@@ -66,8 +67,13 @@ def count_limits(node: Node, is_max: bool) -> Iterator[LimitStatus]:
     """Where each of the node's maximums, or minimums, on a plain number of picks stands."""
     for limit in limits_on(node):
         is_count = limit.is_max == is_max and limit.query.field == p.PICKS and not limit.query.percent
-        if is_count and (found := limit_status(node, limit)):
+        if is_count and not _counts_contents(node, limit) and (found := limit_status(node, limit)):
             yield found
+
+
+def _counts_contents(node: Node, limit: Limit) -> bool:
+    """Whether it is about what a pick has in it or attached to it, and not about how many of it there are."""
+    return limit.of_others and limit.query.scope == p.SELF and node.entry.kind in _PICKED
 
 
 def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
@@ -76,9 +82,10 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
         return None
     effects = effects_on(node, limit.id)
     bound = changed_number(node, limit.value, effects) if effects else limit.value
-    if not limit.signed and (bound < 0 or (bound == 0 and not limit.is_max)):
-        return None
     query = limit.query
+    # No count is below 0, but a cost may be.
+    if not limit.signed and (bound < 0 or (bound == 0 and not limit.is_max and query.field in p.COUNTS)):
+        return None
     scope = scope_of(node, query.scope)
     # A limit that is scoped to a force type or an entry holds only inside one.
     if scope is None or (scope is node.roster and query.scope not in p.NAMED_SCOPES):
@@ -90,7 +97,7 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
     of_size = query.field.startswith((p.LIMIT_OF, p.SIZE_OF))
     if of_size:
         query = query._replace(field=query.field.partition("::")[2], deep=True)
-    if scope is node and not isinstance(node, ForceNode | Roster):
+    if scope is node and not (limit.of_others or isinstance(node, ForceNode | Roster)):
         query = query._replace(inclusive=True)
     count = amount(node, scope, query, target)
     if query.joined:
@@ -114,7 +121,9 @@ def _broken_limits(roster: Roster) -> Iterator[LimitStatus]:
     seen = set()
     for node, is_picked in _limited(roster):
         for limit in limits_on(node):
-            if (limit.is_max and not is_picked) or _is_plainly_met(node, limit):
+            if not is_picked and (limit.is_max or _counts_contents(node, limit)):
+                continue
+            if _is_plainly_met(node, limit):
                 continue
             found = limit_status(node, limit)
             if found is None or not found.is_broken:
@@ -181,6 +190,9 @@ def _limited_in(holder: Node) -> Iterator[tuple[Node, bool]]:
     for slot in wanted_in(holder) if menu.required else ():
         if slot not in present and slot.entry.may_be_required and menu.has(slot):
             yield imagine(slot, holder), False
+    if holder.roster.reached and menu.dormant:
+        for key in sorted(menu.dormant.keys() & holder.roster.reached):
+            yield from ((imagine(slot, holder), False) for slot in menu.dormant[key] if slot not in present)
 
 
 def _missing_forces(roster: Roster) -> Iterator[tuple[Node, bool]]:

@@ -216,7 +216,7 @@ class Roster(Node):
         self.list_limits: tuple[Limit, ...] | None = None
         self.broken: list[Any] | None = None  # What `broken_limits` found. Every offer asks again.
         self.reached: set[str] = set()  # The fields that some effect changes from afar.
-        self.earlier_copies = 0  # Of the counted pick that is being priced copy by copy.
+        self.earlier_copies: dict[Node, int] = {}  # Of each pick that is being priced copy by copy.
         self.pricing: list[tuple[Node, str]] = []  # The costs being worked out now, outermost first.
         self.loops: set[tuple[Node, str]] = set()
         scenario = rulebook.scenario(army.scenario)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from catalog.rules.evaluation.nodes import Carried, ForceNode, Node, Roster
+from catalog.rules.evaluation.order import asks_for_order, comes_before, copies_before
 from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.scopes import forces_in, is_instance, picks_in, scope_of
 from catalog.rules.game import primitives as p
@@ -39,8 +40,7 @@ def holds(node: Node, condition: Condition, asker: Node | None = None) -> bool:
         if test is _IS or test is _IS_NOT:
             return is_instance(node, query) == (test is _IS)
         if test is _BEFORE:
-            is_earlier_copy = node is asker and node.roster.earlier_copies > 0
-            return asker is not None and (node.order < asker.order or is_earlier_copy)
+            return asker is not None and comes_before(node, asker)
         found = measure(node, query)
         return found is not None and _COMPARE[test](found, value)
     if isinstance(condition, Joined):
@@ -102,16 +102,18 @@ def amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
 
 def _amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
     if query.field == p.FORCES:
-        return sum(force.answers_to(target) for force in forces_in(node, scope, query))
+        forces = (force for force in forces_in(node, scope, query) if force.answers_to(target))
+        return sum(query.where is None or holds(force, query.where, node) for force in forces)
     picks = matches(node, scope, query, target)
     if query.field == p.ATTACHED:
-        return len(picks)
+        # Copies of a leader are shared out among the copies of its unit.
+        leaders = {link.source for link in scope.links if link.association.joins}
+        return sum(math.ceil(pick.count / scope.count) if pick in leaders else 1 for pick in picks)
     if query.field != p.PICKS:
         return _spent(node, scope, picks, query, target) / scope.number
-    count = sum([pick.number for pick in picks])
-    if (earlier := node.roster.earlier_copies) and node in picks and _asks_for_order(query):
-        count += earlier - node.number
-    return count // scope.number
+    if query.where is not None and node.number > 1 and asks_for_order(query):
+        return sum(copies_before(pick, node, scope) for pick in picks) // scope.number
+    return sum([pick.number for pick in picks]) // scope.number
 
 
 def _viewpoint(node: Node, query: Query) -> str:
@@ -194,7 +196,7 @@ def own_cost(node: Node, cost_id: str) -> Decimal:
         roster.loops.update(roster.pricing[roster.pricing.index(step) if step in roster.pricing else 0 :])
         return base * node.number
     roster.pricing.append(step)
-    if node.number > 1 and any(map(_asks_for_order, node.entry.dependencies.get(cost_id, ()))):
+    if node.number > 1 and any(map(asks_for_order, node.entry.dependencies.get(cost_id, ()))):
         cost = _copy_by_copy(node, base, effects)
     else:
         cost = Decimal(changed_number(node, base, effects)) * node.number
@@ -203,14 +205,11 @@ def own_cost(node: Node, cost_id: str) -> Decimal:
     return cost
 
 
-def _asks_for_order(query: Query) -> bool:
-    return any(each.test is _BEFORE for each in p.comparisons(query.where))
-
-
 def _copy_by_copy(node: Node, base: Decimal, effects: Sequence[Effect | Carried]) -> Decimal:
     """For a price that rises with the copies before it, so that a count costs what so many picks would."""
-    roster, before, cost = node.roster, node.roster.earlier_copies, _ZERO
-    for roster.earlier_copies in range(node.count):
+    earlier, cost = node.roster.earlier_copies, _ZERO
+    for copy in range(node.number):
+        earlier[node] = copy
         cost += changed_number(node, base, effects)
-    roster.earlier_copies = before
-    return cost * (node.number // node.count)
+    del earlier[node]
+    return cost

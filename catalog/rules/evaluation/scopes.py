@@ -144,6 +144,9 @@ def forces_in(node: Node, scope: Node, query: Query) -> list[ForceNode]:
 
 def is_instance(node: Node, query: Query) -> bool:
     scope, target, roster = query.scope, query.target, node.roster
+    unit = scope_of(node, scope) if query.joined else None
+    if unit and any(each is not unit and each.answers_to(target) for each in unit.joined()):
+        return True
     if scope == p.SELF:
         return node.answers_to(target)
     if scope == p.ANCESTOR:

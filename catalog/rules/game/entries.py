@@ -287,6 +287,16 @@ class Menu:
         return [slot for slot in _walk(self.top) if slot.entry.may_be_required and self.has(slot)]
 
     @cached_property
+    def dormant(self) -> dict[str, list[Slot]]:
+        """By a minimum's id, those that only another pick's effect on it can make required."""
+        found: dict[str, list[Slot]] = {}
+        for slot in _walk(self.top):
+            for limit in slot.entry.limits:
+                if not (limit.is_max or slot.entry.may_be_required) and self.has(slot):
+                    found.setdefault(limit.id, []).append(slot)
+        return found
+
+    @cached_property
     def doubtful(self) -> list[Slot]:
         """They may be required, by something that we cannot follow."""
         doubted = (slot for slot in _walk(self.top) if slot.entry.unsupported)

@@ -184,6 +184,7 @@ class Limit(NamedTuple):
     house_key: str = ""
     signed: bool = False
     automatic: bool = False  # When its bound moves, the builder moves the count to meet it.
+    of_others: bool = False  # It counts what its query names, in place of its carrier.
 
 
 class Association(NamedTuple):
