@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from armybuilder.startup import prepare
 from tests.benchmarks.timing import megabytes, ms, p95
 from tests.shared import CORPUS, CURRENT
 
@@ -25,11 +26,12 @@ PAUSE = 2  # The longest, in seconds, between one player's clicks. Nobody builds
 def run():
     for path, _, _ in GAMES:
         subprocess.run([sys.executable, "-m", "armybuilder", "import", path], check=True, capture_output=True)
-    program = f"import django; django.setup(); import {__spec__.name} as bench; bench.measure()"
+    program = f"import {__spec__.name} as bench; bench.measure()"
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def measure():
+    prepare()  # As the server does, which also sets the collector's pace.
     from tests.benchmarks.edits import timed_edits
 
     def play(player, pause):
