@@ -77,6 +77,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _spare_the_collector(is_server: bool) -> None:
+    from django.db import connections
+
+    gc.freeze()  # Django and our code stay for good, so no collection need walk them.
+    # Nothing frozen is finalised, and SQLite moves its log into the database file only on closing.
+    atexit.register(connections.close_all)
+    if not is_server:  # Only the collector closes the connections of a server's threads.
+        atexit.register(gc.freeze)  # A big game need not be taken apart, just to exit.
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     is_program = argv is None
     argv = list(sys.argv[1:] if argv is None else argv)
@@ -95,8 +105,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         prepare()
         if is_program:
-            gc.freeze()  # Django and our code stay for good, so no collection need walk them.
-            atexit.register(gc.freeze)  # Nor need a big game be taken apart, just to exit.
+            _spare_the_collector(is_server=options.command == "serve")
         status: int = import_module(
             f"armybuilder.commands.{COMMANDS.get(options.command, options.command)}"
         ).run(options)

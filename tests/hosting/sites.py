@@ -48,7 +48,9 @@ class Site:
     def run(self, *arguments, status=0, **variables):
         """What the command printed: its result or, for a refusal, the one line that says why."""
         process = self.start(*arguments, **variables)
+        self.servers.append(process)  # One that never ends must not outlive the test.
         printed, complaints = process.communicate(timeout=300)
+        self.servers.pop()
         assert process.returncode == status, complaints
         if status:
             [line] = complaints.splitlines()

@@ -60,6 +60,21 @@ def test_a_sqlite_database_is_copied_before_a_migration(new_site):
         assert database.execute("SELECT 1 FROM sqlite_master WHERE name = 'django_session'").fetchall() == []
 
 
+@sqlite_only
+@pytest.mark.slow
+def test_a_command_that_ends_leaves_all_data_in_the_database_file(new_site):
+    site = new_site(is_set_up=False)
+    for arguments, status in [(["tidy"], 0), (["check", "missing.yaml"], 2), (["manage", "version"], 0)]:
+        site.run(*arguments, status=status)
+        assert [file.name for file in site.home.glob("*.sqlite3*")] == ["armybuilder.sqlite3"], arguments
+
+    server = site.serve()
+    RemoteGuest().open_list(server.port, (LISTS / "mixed-troop.yaml").read_text())
+    server.terminate()
+    assert server.wait(timeout=60) == 0
+    assert [file.name for file in site.home.glob("*.sqlite3*")] == ["armybuilder.sqlite3"]
+
+
 @pytest.mark.slow
 def test_a_database_from_a_newer_release_is_left_alone(new_site):
     site = new_site()
