@@ -13,7 +13,10 @@ from tests.catalog.packs.orchard import judged, pick
 from tests.catalog.spreadsheets.conftest import imported
 from tests.games import packs
 
-GUIDE = (Path(__file__).parents[3] / "docs" / "authoring.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+GUIDE = "".join(
+    (DOCS / f"{page}.md").read_text(encoding="utf-8") for page in ("authoring", "packs", "spreadsheets")
+)
 
 
 def block(language):
