@@ -46,6 +46,7 @@ class RevisionAdmin(admin.ModelAdmin[models.Revision]):
 
 
 @admin.register(
+    models.Alliance,
     models.Availability,
     models.CostKind,
     models.DetachmentType,
@@ -75,11 +76,20 @@ class ScenarioAdmin(PartAdmin):
     inlines = [inline(models.ScenarioRole, "scenario")]
 
 
+@admin.register(models.OptionSet)
+class OptionSetAdmin(PartAdmin):
+    inlines = [inline(models.Option, "option_set")]
+
+
 @admin.register(models.Unit)
 class UnitAdmin(PartAdmin):
     list_display = ["name", "game", "troop_type", "cost"]
     search_fields = ["name"]
-    inlines = [inline(models.UnitModel, "unit"), inline(models.Option, "unit")]
+    inlines = [
+        inline(models.UnitModel, "unit"),
+        inline(models.Option, "unit"),
+        inline(models.SharedOptions, "unit"),
+    ]
 
 
 @admin.register(models.UnitModel)
@@ -91,9 +101,17 @@ class UnitModelAdmin(admin.ModelAdmin[models.UnitModel]):
 @admin.register(models.Option)
 class OptionAdmin(admin.ModelAdmin[models.Option]):
     list_display = ["name", "unit", "cost"]
-    inlines = [inline(models.OptionWeapon, "option")]
+    inlines = [inline(models.OptionWeapon, "option"), inline(models.WeaponChange, "option")]
 
 
 admin.site.register(
-    [models.Profile, models.ModelWeapon, models.OptionWeapon, models.ScenarioRole, models.Stat]
+    [
+        models.Profile,
+        models.ModelWeapon,
+        models.OptionWeapon,
+        models.ScenarioRole,
+        models.SharedOptions,
+        models.Stat,
+        models.WeaponChange,
+    ]
 )

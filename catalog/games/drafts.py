@@ -33,7 +33,7 @@ def store_draft(game: Game, pack: Pack) -> None:
         for position, item in enumerate(getattr(pack, name)):
             _store(getattr(game, name), item, position, rows, links)
             # A unit's options refer to each other by ids that the next unit may use again.
-            if name == "units":
+            if name in ("option_sets", "units"):
                 _link(links, rows)
         _link(links, rows)
 

@@ -1,6 +1,16 @@
-from catalog.models.forces import Gap, HeroType, Limit, Scenario, ScenarioRole, SpecialOrder
+from catalog.models.forces import Alliance, Gap, HeroType, Limit, Scenario, ScenarioRole, SpecialOrder
 from catalog.models.games import Game, IndexRow, Revision, RevisionContent
-from catalog.models.units import ModelWeapon, Option, OptionWeapon, Profile, Unit, UnitModel
+from catalog.models.units import (
+    ModelWeapon,
+    Option,
+    OptionSet,
+    OptionWeapon,
+    Profile,
+    SharedOptions,
+    Unit,
+    UnitModel,
+    WeaponChange,
+)
 from catalog.models.vocabulary import (
     Availability,
     CostKind,
@@ -16,6 +26,7 @@ from catalog.models.vocabulary import (
 )
 
 __all__ = [
+    "Alliance",
     "Availability",
     "CostKind",
     "DetachmentType",
@@ -27,6 +38,7 @@ __all__ = [
     "Limit",
     "ModelWeapon",
     "Option",
+    "OptionSet",
     "OptionWeapon",
     "Profile",
     "Reading",
@@ -35,6 +47,7 @@ __all__ = [
     "Rule",
     "Scenario",
     "ScenarioRole",
+    "SharedOptions",
     "SpecialOrder",
     "Stat",
     "StatTable",
@@ -43,4 +56,5 @@ __all__ = [
     "Unit",
     "UnitModel",
     "Weapon",
+    "WeaponChange",
 ]

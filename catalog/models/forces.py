@@ -65,11 +65,13 @@ class Limit(Ordered):
     units = models.ManyToManyField(Unit, blank=True)
     scope = models.CharField(max_length=10, choices=Scope, default=Scope.DETACHMENT)
     detachment_types = models.ManyToManyField(DetachmentType, blank=True, related_name="limits")
+    factions = models.ManyToManyField(Faction, blank=True, related_name="limits")
     measure = models.CharField(max_length=7, choices=Measure, default=Measure.COUNT)
     least = amount()
     most = amount()
     per = amount()
     per_category = models.CharField(max_length=100, blank=True)
+    per_categories = models.JSONField(default=list, blank=True)
     source = models.CharField(max_length=200, blank=True)
 
     class Meta(Ordered.Meta):
@@ -79,6 +81,18 @@ class Limit(Ordered):
 
     def __str__(self) -> str:
         return f"Limit on {', '.join(self.categories) or 'units'}"
+
+
+class Alliance(Ordered):
+    game = of_game("alliances")
+    faction = models.ForeignKey(Faction, models.RESTRICT, related_name="alliances")
+    allies = models.ManyToManyField(Faction, blank=True, related_name="allied_in")
+    most_detachments = models.PositiveIntegerField(null=True, blank=True)
+    most_percent = amount()
+    source = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return f"Allies of {self.faction}"
 
 
 class Gap(Ordered):

@@ -66,6 +66,7 @@ Amount = Annotated[
     AfterValidator(lambda amount: Decimal(plain(amount))),
 ]
 Count = Annotated[int, Field(ge=0, le=HIGHEST_COUNT)]
+Positive = Annotated[int, Field(ge=1, le=HIGHEST_COUNT)]
 Year = Annotated[int, Field(ge=1, le=LATEST_YEAR)]
 
 
@@ -196,6 +197,14 @@ class UnitModel(Dated):
     rules: Ids = []
 
 
+class WeaponChange(Schema):
+    """What an option does to the stats of a weapon, in its own unit only."""
+
+    weapon: Id
+    stat_shifts: dict[Name, Amount] = {}
+    stat_values: dict[Name, Short] = {}
+
+
 class Option(Dated):
     cost: Amount | None = Field(default=Decimal(0), description="With null, it is unknown.")
     text: Prose = ""
@@ -206,7 +215,20 @@ class Option(Dated):
         default=False, description="Whether a unit's option equips, and is paid for, every model."
     )
     most: Count = 1
+    for_every: Positive | None = Field(
+        default=None, description="With this, `most` is for every so many models in the unit."
+    )
+    most_per_unit: Count | None = Field(
+        default=None, description="Across the unit, where `most` is for each model that the player picks."
+    )
+    most_per_list: Count | None = Field(
+        default=None, description="Across the list, counting every unit's option of this id."
+    )
+    team: Positive = Field(default=1, description="How many models take it together, as one team.")
     group: Short = Field(default="", description="Options that name one group exclude each other.")
+    group_most: Positive | None = Field(
+        default=None, description="How many may be taken from its group, each within its own `most`."
+    )
     is_default: bool = Field(
         default=False, description="Makes its group a required choice, with this one first."
     )
@@ -214,6 +236,8 @@ class Option(Dated):
     adds_model: Id | None = None
     training: Id | None = None
     weapons: list[OptionWeapon] = []
+    gives_up: Ids = Field(default=[], description="Weapons that go, besides those that `weapons` replace.")
+    weapon_changes: list[WeaponChange] = []
     rules: Ids = []
     stat_shifts: dict[Name, Amount] = {}
     stat_values: dict[Name, Short] = {}
@@ -224,6 +248,23 @@ class Option(Dated):
     def replaced(self) -> list[str]:
         """The weapons that it takes away, each once."""
         return list(dict.fromkeys(each.replaces for each in self.weapons if each.replaces))
+
+
+class OptionSet(Named):
+    """Options that several units share. They name no model, since each unit says who takes them."""
+
+    options: list[Option] = []
+
+
+class SharedOptions(Schema):
+    option_set: Id
+    model: Id | None = Field(
+        default=None, description="The kind of model that takes them. Left out, the unit does."
+    )
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        return {"option_set": data} if isinstance(data, str) else data
 
 
 class Unit(Dated):
@@ -238,6 +279,7 @@ class Unit(Dated):
     rules: Ids = []
     models: list[UnitModel] = []
     options: list[Option] = []
+    option_sets: list[SharedOptions] = []
 
     @property
     def lacks_cost(self) -> bool:
@@ -308,6 +350,7 @@ class Limit(Schema):
     units: Ids = []
     scope: Literal["detachment", "list"] = "detachment"
     detachment_types: Ids = Field(default=[], description="Left out, it holds for all.")
+    factions: Ids = Field(default=[], description="Left out, it holds for all.")
     measure: Literal["count", "cost", "percent"] = "count"
     least: Amount | None = None
     most: Amount | None = None
@@ -315,11 +358,22 @@ class Limit(Schema):
         default=None, description="For each so many of `per_category`, or else of points."
     )
     per_category: Id | None = None
+    per_categories: list[Id] = Field(default=[], description="As `per_category`, for several in any mix.")
     source: Short = ""
 
     @property
     def goes_by_cost(self) -> bool:
         return self.measure != "count" or bool(self.per and not self.per_category)
+
+
+class Alliance(Schema):
+    """Whose detachments may join a list that a faction leads. Once a game has one, no others may."""
+
+    faction: Id
+    allies: Ids = []
+    most_detachments: Count | None = None
+    most_percent: Amount | None = Field(default=None, description="The allies' share of the points.")
+    source: Short = ""
 
 
 class Gap(Schema):
@@ -356,11 +410,13 @@ class Pack(Schema):
     tables: list[StatTable] = []
     rules: list[Rule] = []
     weapons: list[Weapon] = []
+    option_sets: list[OptionSet] = []
     units: list[Unit] = []
     hero_types: list[HeroType] = []
     special_orders: list[SpecialOrder] = []
     scenarios: list[Scenario] = []
     limits: list[Limit] = []
+    alliances: list[Alliance] = []
     gaps: list[Gap] = []
 
     def frozen(self) -> bytes:
