@@ -12,8 +12,9 @@ from catalog.formats.documents import Path
 from catalog.formats.packs.mistakes import Mistake, find_mistakes
 from catalog.formats.packs.references import at
 from catalog.formats.packs.schema import Pack
+from catalog.games import history
 from catalog.games.drafts import draft_as_pack
-from catalog.models import Game
+from catalog.models import DraftStep, Game
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,22 @@ class Draft:
     @cached_property
     def is_published(self) -> bool:
         return self.game.current is not None and self.game.current.content_hash == self.pack.content_hash()
+
+    @property
+    def name(self) -> str:
+        return self.game.draft_title()["name"]
+
+    @cached_property
+    def mark(self) -> str:
+        return history.mark_of(self.game)
+
+    @cached_property
+    def last_step(self) -> DraftStep | None:
+        return history.last_step(self.game)
+
+    @cached_property
+    def next_step(self) -> DraftStep | None:
+        return history.next_step(self.game)
 
     @property
     def sections(self) -> dict[str, list[tuple[Part, str]]]:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from catalog.editor.views import eligibility, games, items, packs, publishing, spreadsheets
+from catalog.editor.views import eligibility, games, history, items, packs, publishing, spreadsheets
 
 app_name = "editor"
 
@@ -13,6 +13,10 @@ _one_game = [
     path("gaps/", publishing.gaps, name="gaps"),
     path("try/", publishing.try_draft, name="try"),
     path("publish/", publishing.publish, name="publish"),
+    path("history/", history.steps, name="history"),
+    path("undo/", history.turn, {"undo": True}, name="undo"),
+    path("redo/", history.turn, {"undo": False}, name="redo"),
+    path("discard/", history.discard, name="discard"),
     path("eligibility/", eligibility.grid, name="eligibility"),
     path("pack.yaml", packs.export_published, name="export"),
     path("draft.yaml", packs.export_draft, name="export-draft"),

@@ -1,139 +1,178 @@
 """Moves a game between a pack and its draft, the catalog's models. Both have the same fields."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
-from django.db import models, transaction
+from django.db import transaction
+from django.db.models import RestrictedError
 from pydantic import BaseModel, ValidationError
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.documents import Document, cause_of
 from catalog.formats.packs import schema as s
+from catalog.formats.packs.patches import (
+    ABOUT,
+    ABOUT_FIELDS,
+    PARTS,
+    WITH_IDS,
+    Only,
+    Pieces,
+    patch_between,
+    pieces_of,
+    reach_of,
+    size_of,
+)
 from catalog.formats.packs.schema import Pack
+from catalog.games.draft_rows import BATCH, write_rows
 from catalog.models import Game
-
-# Later parts refer to earlier ones, so they are deleted in reverse.
-_PARTS = [name for name in Pack.model_fields if name in {each.name for each in Game._meta.related_objects}]
-
-Rows = dict[tuple[type[models.Model], str], models.Model]
 
 
 @transaction.atomic
 def store_draft(game: Game, pack: Pack) -> None:
-    """Replaces the game's draft with the pack, whose references must hold. The game keeps its id."""
-    for name, value in pack:
-        if name not in ("format", "id", *_PARTS):
-            setattr(game, name, value)
-    game.save()
-    clear_draft(game)
-    rows: Rows = {}
-    links: list[tuple[models.Model, Any, list[str]]] = []
-    for name in _PARTS:
-        for position, item in enumerate(getattr(pack, name)):
-            _store(getattr(game, name), item, position, rows, links)
-            # A unit's options refer to each other by ids that the next unit may use again.
-            if name in ("option_sets", "units"):
-                _link(links, rows)
-        _link(links, rows)
+    """Makes the game's draft the pack, whose references must hold. Only what differs is written."""
+    if game.pk is None:
+        game.name = pack.name
+        game.save()
+    try:
+        current = draft_pieces(game)
+    except BadInputError:  # The admin can save what no pack may say.
+        _clear_parts(game)
+        current = {part: [] for part in PARTS}
+    pieces = pieces_of(pack)
+    _write(game, current, patch_between(current, pieces) | {ABOUT: pieces[ABOUT]})
+    note_size(game, size_of(pieces))
 
 
 @transaction.atomic
+def patch_draft(game: Game, patch: Pieces) -> Pieces:
+    """Writes the patch, at a cost that goes by its size. Returns the patch that would take it back."""
+    current = replaced_by(game, patch)
+    try:
+        _write(game, current, patch)
+    except RestrictedError:
+        raise BadInputError("something else in the draft needs what this would remove") from None
+    if game.draft_size is not None:
+        note_size(game, game.draft_size + size_of(patch) - size_of(current))
+    return current
+
+
+def replaced_by(game: Game, patch: Pieces) -> Pieces:
+    current = draft_pieces(game, reach_of(patch))
+    return {key: current.get(key) for key in patch}
+
+
 def store_unit(game: Game, unit: s.Unit, position: int) -> None:
-    """Adds one unit to the draft. What it refers to must be there."""
-    rows: Rows = {
-        (type(row), row.slug): row
-        for name in _PARTS[: _PARTS.index("units")]
-        for row in getattr(game, name).all()
-        if hasattr(row, "slug")
-    }
-    links: list[Any] = []
-    _store(game.units, unit, position, rows, links)
-    _link(links, rows)
+    """Adds one unit to the draft, after those with a lower position. What it refers to must be there."""
+    order = ids_in(game, "units")
+    order.insert(game.units.filter(position__lt=position).count(), unit.id)
+    data = unit.model_dump(mode="json", exclude_defaults=True)
+    patch_draft(game, {"units": order, f"units/{unit.id}": data})
 
 
 def clear_draft(game: Game) -> None:
-    for name in reversed(_PARTS):
+    """Its history goes too, since that holds what the draft once said."""
+    _clear_parts(game)
+    game.steps.all().delete()
+    Game.objects.filter(pk=game.pk).update(draft_name=None, draft_summary=None, draft_size=None)
+
+
+def note_size(game: Game, size: int) -> None:
+    game.draft_size = max(size, 0)
+    game.save(update_fields=["draft_size"])
+
+
+def _clear_parts(game: Game) -> None:
+    for name in reversed(PARTS):
         getattr(game, name).all().delete()
 
 
-def _store(manager: Any, item: BaseModel, position: int, rows: Rows, links: list[Any]) -> None:
-    model = manager.model
-    values: dict[str, Any] = {"position": position}
-    children, references = [], []
-    for name, value in item.model_dump(mode="json").items():
-        field = model._meta.get_field("slug" if name == "id" else name)
-        if field.one_to_many:
-            children.append(name)
-        elif field.many_to_many:
-            references.append((field, value))
-        elif field.many_to_one:
-            values[name] = value and rows[field.related_model, value]
-        else:
-            values[field.name] = "" if value is None and not field.null else value
-    row = manager.create(**values)
-    if "slug" in values:
-        rows[model, values["slug"]] = row
-    links += [(row, field, slugs) for field, slugs in references if slugs]
-    for name in children:
-        for place, child in enumerate(getattr(item, name)):
-            _store(getattr(row, name), child, place, rows, links)
+def _write(game: Game, current: Pieces, patch: Pieces) -> None:
+    if ABOUT in patch:
+        about = _checked(game, {"id": game.slug, **patch[ABOUT]})
+        game.save_about({name: getattr(about, name) for name in ABOUT_FIELDS})
+    try:
+        write_rows(game, current, patch)
+    except ValidationError as error:
+        raise _refusal(game, error) from None
 
 
-def _link(links: list[Any], rows: Rows) -> None:
-    while links:
-        row, field, slugs = links.pop()
-        getattr(row, field.name).add(*(rows[field.related_model, slug] for slug in slugs))
-
-
-def draft_as_pack(game: Game) -> Pack:
-    """The draft as it stands, mistakes and all, in a number of queries that does not grow with it."""
-    data = next(iter(_read(Game, Pack, "pk", game.pk, "pk")[game.pk]), None)
+def _checked(game: Game, data: dict[str, Any]) -> Pack:
     try:
         return Pack.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise BadInputError(cause_of(first), game.name, Document(data, {}).place(first["loc"])) from None
+        raise _refusal(game, error) from None
 
 
-def _fields(model: type[models.Model], schema: type[BaseModel]) -> Iterator[tuple[str, Any]]:
-    for name in schema.model_fields:
-        if name != "format":
-            yield name, model._meta.get_field("slug" if name == "id" else name)
+def _refusal(game: Game, error: ValidationError) -> BadInputError:
+    first = error.errors()[0]
+    return BadInputError(cause_of(first), game.name, Document(None, {}).place(first["loc"]))
 
 
-def _read(model: Any, schema: type[BaseModel], to_game: str, game: int, parent: str) -> dict[int, list[Any]]:
-    """The game's rows of one table as a pack's data, by their parent. `to_game` looks up a row's game.
+def ids_in(game: Game, part: str) -> list[str]:
+    return list(getattr(game, part).values_list("slug", flat=True))
+
+
+def draft_pieces(game: Game, only: Only | None = None) -> Pieces:
+    """Each part's order of ids is whole, whichever of its items are read."""
+    only = only or {}
+    pieces = pieces_of(draft_as_pack(game, only))
+    return pieces | {part: ids_in(game, part) for part in only if part in WITH_IDS}
+
+
+def draft_as_pack(game: Game, only: Only | None = None) -> Pack:
+    """The draft as it stands, mistakes and all, in a number of queries that does not grow with it."""
+    saved = Game.objects.get(pk=game.pk)
+    data = {name: getattr(saved, name) for name in ABOUT_FIELDS} | saved.draft_title() | {"id": saved.slug}
+    for part in PARTS:
+        data[part] = read_part(game, part, only.get(part) if only else None)
+    return _checked(game, data)
+
+
+def read_part(game: Game, part: str, ids: Any = None) -> list[Any]:
+    """The data of the items with these ids, or of all."""
+    model, schema = getattr(game, part).model, PARTS[part]
+    if ids is not None and not ids:
+        return []
+    if ids is not None and len(ids) <= BATCH:
+        return _read(model, schema, {"game": game.pk, "slug__in": ids}, "game")[game.pk]
+    items = _read(model, schema, {"game": game.pk}, "game")[game.pk]
+    return items if ids is None else [item for item in items if item["id"] in ids]
+
+
+def _read(model: Any, schema: type[BaseModel], where: dict[str, Any], parent: str) -> dict[int, list[Any]]:
+    """Some rows of one table as a pack's data, by their parent.
 
     It reads plain values, since prefetching makes a queryset for every row and is ten times slower.
     """
-    fields = dict(_fields(model, schema))
+    fields = {name: model._meta.get_field("slug" if name == "id" else name) for name in schema.model_fields}
     columns = {
         name: f"{name}__slug" if field.many_to_one else field.name
         for name, field in fields.items()
         if not (field.one_to_many or field.many_to_many)
     }
-    rows = list(model.objects.filter(**{to_game: game}).values_list("pk", parent, *columns.values()))
-    lists = {
-        name: _related(field, to_game, game) for name, field in fields.items() if rows and name not in columns
-    }
-    optional = {name for name in columns if schema.model_fields[name].default is None}
+    rows = list(model.objects.filter(**where).values_list("pk", parent, *columns.values()))
+    lists = {name: _related(field, where) for name, field in fields.items() if rows and name not in columns}
+    # Checking a value takes longer than reading it, so what goes without saying is left out.
+    usual = {name: schema.model_fields[name].default for name in columns}
     found = defaultdict(list)
     for key, parent_key, *values in rows:
-        pairs = zip(columns, values, strict=True)
-        data = {name: value for name, value in pairs if not (name in optional and value in (None, ""))}
-        found[parent_key].append(data | {name: each[key] for name, each in lists.items()})
+        data = {
+            name: value
+            for name, value in zip(columns, values, strict=True)
+            if value != usual[name] and not (value == "" and usual[name] is None)
+        }
+        found[parent_key].append(data | {name: each[key] for name, each in lists.items() if key in each})
     return found
 
 
-def _related(field: Any, to_game: str, game: int) -> dict[int, list[Any]]:
+def _related(field: Any, where: dict[str, Any]) -> dict[int, list[Any]]:
     """For each row, the data of its parts or the ids that it refers to."""
+    source = field.field.name if field.one_to_many else field.m2m_field_name()
+    where = {f"{source}__{lookup}": value for lookup, value in where.items()}
     if field.one_to_many:
-        model, parent = field.related_model, field.field.name
-        return _read(model, getattr(s, model.__name__), f"{parent}__{to_game}", game, parent)
-    source, target = field.m2m_field_name(), field.m2m_reverse_field_name()
-    links = field.remote_field.through.objects.filter(**{f"{source}__{to_game}": game})
+        return _read(field.related_model, getattr(s, field.related_model.__name__), where, source)
+    links = field.remote_field.through.objects.filter(**where)
     found = defaultdict(list)
-    for key, slug in links.values_list(source, f"{target}__slug"):
+    for key, slug in links.values_list(source, f"{field.m2m_reverse_field_name()}__slug"):
         found[key].append(slug)
     return found

@@ -1,7 +1,10 @@
 """Games that players make for themselves, and the site's own that are neither bundled nor BattleScribe's."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from django.db import transaction
 from django.db.models import ProtectedError
@@ -12,11 +15,13 @@ from catalog.formats.documents import Document, cause_of
 from catalog.formats.packs.files import check_pack_size
 from catalog.formats.packs.ids import new_id
 from catalog.formats.packs.mistakes import find_mistakes
+from catalog.formats.packs.patches import Only, Pieces, patch_between, pieces_of, reach_of
 from catalog.formats.packs.schema import Pack
 from catalog.formats.packs.write_ins import add_write_in
-from catalog.games.drafts import draft_as_pack, store_draft
+from catalog.games.drafts import draft_as_pack, patch_draft, replaced_by, store_draft
+from catalog.games.history import Edit, mark_of, recording, without_batch
 from catalog.games.owners import lock_owner
-from catalog.games.publishing import freeze_draft, publish_draft, publish_pack
+from catalog.games.publishing import freeze_draft, publish_draft
 from catalog.games.rulebooks import pack_of
 from catalog.models import Game, Revision
 from catalog.rules import WriteIn
@@ -96,7 +101,9 @@ def import_pack(pack: Pack, owner_id: int | None, game_id: str = "") -> Game:
         publish_draft(game)
     elif is_writable(game, owner_id):
         check_pack_size(pack)
-        publish_pack(game, pack)
+        with editing(game, "Imported a pack"):
+            store_draft(game, pack)
+        publish_draft(game)
     elif not (game.current and game.current.content_hash == pack.content_hash()):
         raise read_only(game, "use --game with a new id to import this as a game of its own")
     return game
@@ -112,19 +119,63 @@ def read_only(game: Game, advice: str) -> BadInputError:
 
 
 @contextmanager
-def editing(game: Game) -> Iterator[None]:
-    """One edit of a draft. It waits for any other, and is undone if it leaves more than a pack can hold."""
+def locked(game: Game) -> Iterator[None]:
+    """A transaction in which nobody else changes the game."""
     if game.origin != Game.Origin.PLAYER:
         raise BadInputError(f"{game} is read-only. Make your own copy of it first.")
     with transaction.atomic():
         game.refresh_from_db(from_queryset=Game.objects.select_for_update())
         yield
-        check_pack_size(draft_as_pack(game))
+
+
+@contextmanager
+def editing(game: Game, description: str = "", batch: str = "", only: Only | None = None) -> Iterator[Edit]:
+    """One edit of a draft, as a step that can be undone. It fails if it leaves more than a pack can hold.
+
+    Consecutive steps of one `batch` merge, under the last one's description, and `take_back` removes all of
+    them. To see what changed, it reads the draft twice. `only` saves most of that, by promising to change no
+    other item of the parts that it names. New items need no naming, where they have ids.
+    """
+    with locked(game), recording(game, description, batch, only) as edit:
+        yield edit
+
+
+def propose(game_mark: str, old: Pack, new: Pack) -> dict[str, Any]:
+    """The change from the draft, as it was at that `history.mark_of`, to a new pack. It is fit for JSON."""
+    before, after = pieces_of(old), pieces_of(new)
+    patch = patch_between(before, after)
+    return {"mark": game_mark, "patch": patch, "over": _digest({key: before.get(key) for key in patch})}
+
+
+def accept(game: Game, proposal: dict[str, Any], description: str = "", batch: str = "") -> bool:
+    """Makes a proposed change, at a cost that goes by its size, unless the draft has changed since."""
+    patch = proposal["patch"]
+    with editing(game, description, batch, reach_of(patch)):
+        # The admin's edits leave the mark as it was.
+        if mark_of(game) != proposal["mark"] or _digest(replaced_by(game, patch)) != proposal["over"]:
+            return False
+        patch_draft(game, patch)
+    return True
+
+
+def _digest(pieces: Pieces) -> str:
+    return hashlib.sha256(json.dumps(pieces, sort_keys=True).encode()).hexdigest()
+
+
+def take_back(game: Game, batch: str, description: str = "") -> None:
+    """Removes all that a batch did and keeps every other edit, as one step that can itself be undone."""
+    with editing(game, description), _as_bad_input("the draft"):
+        store_draft(game, without_batch(game, batch))
+
+
+def discard_draft(game: Game) -> None:
+    with editing(game, "Discarded the draft"):
+        store_draft(game, published_pack(game))
 
 
 def keep_write_in(game: Game, unit: WriteIn, faction_key: str) -> str:
     """Adds a written-in unit to the game's draft, and returns its id there."""
-    with editing(game), _as_bad_input(unit.name[:40]):
+    with editing(game, f"Added {unit.name} from a list"), _as_bad_input(unit.name[:40]):
         pack = draft_as_pack(game)
         added = add_write_in(pack, unit, faction_key)
         store_draft(game, pack)

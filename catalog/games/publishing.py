@@ -58,7 +58,12 @@ def freeze_draft(game: Game) -> Revision:
 
 @transaction.atomic
 def publish_draft(game: Game) -> Revision:
-    return make_current(game, freeze_draft(game))
+    revision = make_current(game, freeze_draft(game))
+    title = Game.objects.get(pk=game.pk).draft_title()
+    game.name, game.summary = title["name"], title["summary"]
+    game.draft_name = game.draft_summary = None
+    game.save(update_fields=["name", "summary", "draft_name", "draft_summary"])
+    return revision
 
 
 @transaction.atomic
@@ -75,7 +80,9 @@ def load_bundled_games() -> list[Game]:
         if not known.filter(content_hash=pack.content_hash()).exists():
             with transaction.atomic():
                 game, _ = Game.objects.get_or_create(
-                    origin=Game.Origin.BUNDLED, slug=pack.id, defaults={"visibility": Game.Visibility.LISTED}
+                    origin=Game.Origin.BUNDLED,
+                    slug=pack.id,
+                    defaults={"name": pack.name, "visibility": Game.Visibility.LISTED},
                 )
                 publish_pack(game, pack)
             changed.append(game)

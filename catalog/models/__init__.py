@@ -1,5 +1,5 @@
 from catalog.models.forces import Alliance, Gap, HeroType, Limit, Scenario, ScenarioRole, SpecialOrder
-from catalog.models.games import Game, IndexRow, Revision, RevisionContent
+from catalog.models.games import DraftStep, Game, IndexRow, Revision, RevisionContent
 from catalog.models.units import (
     ModelWeapon,
     Option,
@@ -30,6 +30,7 @@ __all__ = [
     "Availability",
     "CostKind",
     "DetachmentType",
+    "DraftStep",
     "Faction",
     "Game",
     "Gap",

@@ -53,6 +53,11 @@ class Game(models.Model):
     force_word = models.CharField(max_length=120, default="detachment")
     type_word = models.CharField(max_length=120, default="troop type")
     has_years = models.BooleanField("has In Service years", default=False)
+    # Others see `name` and `summary`, so new ones wait here until they are published. Null is no change.
+    draft_name = models.CharField(max_length=120, null=True, editable=False)  # noqa: DJ001
+    draft_summary = models.TextField(null=True, editable=False)  # noqa: DJ001
+    # In bytes, kept up by each edit so that none has to read the whole draft. Null is not yet measured.
+    draft_size = models.PositiveIntegerField(null=True, editable=False)
 
     objects = GameQuerySet.as_manager()
 
@@ -76,11 +81,48 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("catalog:game", args=[self.handle])
 
+    def draft_title(self) -> dict[str, str]:
+        """The draft's name and summary."""
+        summary = self.summary if self.draft_summary is None else self.draft_summary
+        return {"name": self.draft_name or self.name, "summary": summary}
+
+    def save_about(self, values: dict[str, Any]) -> None:
+        """Writes the draft's own fields, by a pack's names for them, and nothing that says what is public."""
+        public = Game.objects.filter(pk=self.pk).exclude(current=None).values("name", "summary").first()
+        columns = {"draft_name": None, "draft_summary": None, **values}
+        for name, value in public.items() if public else ():
+            if (new := columns.pop(name)) != value:
+                columns[f"draft_{name}"] = new
+        for name, value in columns.items():
+            setattr(self, name, value)
+        self.save(update_fields=list(columns))
+
     def is_open_to(self, player_id: int | None) -> bool:
         return self.visibility != self.Visibility.PRIVATE or self.is_owned_by(player_id)
 
     def is_owned_by(self, player_id: int | None) -> bool:
         return player_id is not None and self.owner_id == player_id
+
+
+class DraftStep(models.Model):
+    """One edit or import of a draft."""
+
+    LONGEST_TEXT = 200
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="steps")
+    description = models.CharField(max_length=LONGEST_TEXT)
+    batch = models.CharField(max_length=LONGEST_TEXT, blank=True)
+    continues = models.BooleanField(default=False)  # Whether its batch began in an earlier step.
+    # What takes the step back or, once it is undone, what does it again. Compressed JSON.
+    patch = models.BinaryField()
+    is_undone = models.BooleanField(default=False)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.description
 
 
 class Revision(models.Model):

@@ -89,6 +89,12 @@ def forms_of(owner, tab):
     def second_unit():
         return Form(tab, Form(tab, unit, "Duplicate").send(tab).url, "Move up")
 
+    def after_an_edit(button):
+        Form(tab, unit, "Save", name="Renamed").send(tab)
+        if button == "Redo":
+            Form(tab, game, "Undo").send(tab)
+        return Form(tab, game, button)
+
     def eligibility():
         form = Form(tab, f"{game}eligibility/", "Save")
         form.fields = {key: value for key, value in form.fields.items() if not key.startswith("order-")}
@@ -114,6 +120,9 @@ def forms_of(owner, tab):
         "editor:about": lambda: Form(tab, f"{game}about/", "Save", name="Renamed"),
         "editor:try": lambda: with_a_changed_draft(game, "Try"),
         "editor:publish": lambda: with_a_changed_draft(f"{game}publish/", "Publish"),
+        "editor:undo": lambda: after_an_edit("Undo"),
+        "editor:redo": lambda: after_an_edit("Redo"),
+        "editor:discard": lambda: with_a_changed_draft(f"{game}discard/", "Discard"),
         "editor:eligibility": eligibility,
         "editor:spreadsheet": spreadsheet,
         "editor:add": lambda: Form(tab, f"{game}add/factions/", "Save", name="Goats"),

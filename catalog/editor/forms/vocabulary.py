@@ -27,9 +27,12 @@ class AboutForm(PartForm):
         }
         help_texts = {"source": "The rulebook and its edition. Players see it beside each rule."}
 
+    def layout(self) -> list[Block]:
+        self.initial |= self.instance.draft_title()
+        return super().layout()
+
     def save(self, commit: bool = True) -> Any:
-        # The game's row also says what is published and to whom, which another tab may have changed.
-        self.instance.save(update_fields=list(self.fields))
+        self.instance.save_about({name: self.cleaned_data[name] for name in self.fields})
         return self.instance
 
 

@@ -21,7 +21,7 @@ def _state(draft: Draft) -> str:
 def grid(request: HtmxRequest, handle: str) -> HttpResponse:
     draft, is_stale = draft_or_404(request, handle), False
     if request.method == "POST":
-        with editing(draft.game):
+        with editing(draft.game, "Changed the eligibility grid"):
             is_stale = request.POST.get("seen") != _state(draft)
             if not is_stale:
                 types = list(draft.game.detachment_types.all())

@@ -42,7 +42,7 @@ def publish(request: HtmxRequest, handle: str) -> HttpResponse:
     draft = draft_or_404(request, handle)
     game, is_stale = draft.game, False
     if request.method == "POST":
-        with own_games.editing(game):
+        with own_games.locked(game):
             is_stale = request.POST.get("seen") != draft.pack.content_hash()
             if not is_stale and not draft.mistakes:
                 revision = publish_draft(game)

@@ -1,0 +1,152 @@
+"""The steps that led to a draft, to be undone and redone. `own_games.editing` records them."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db.models import Max, Q, QuerySet
+from django.db.models.functions import Length
+from django.utils.text import Truncator
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs import files
+from catalog.formats.packs.patches import ABOUT, WITH_IDS, Only, Pieces, patch_between, size_of
+from catalog.formats.packs.reverting import without
+from catalog.formats.packs.schema import Pack
+from catalog.games.drafts import draft_as_pack, draft_pieces, ids_in, note_size, patch_draft
+from catalog.models import DraftStep, Game
+
+MOST_STEPS = 1000
+LARGEST_HISTORY = 4 * 2**20  # For one game, compressed.
+_NAMES_OF_PARTS = 1000  # More bytes than `size_of` leaves out.
+
+
+@dataclass
+class Edit:
+    """An edit under way. It may learn what to call itself only as it goes."""
+
+    description: str
+
+
+@contextmanager
+def recording(game: Game, description: str, batch: str, only: Only | None) -> Iterator[Edit]:
+    """Whatever the block changes becomes one step. The game must be locked."""
+    only, size, edit = only or {}, game.draft_size, Edit(description)
+    before = draft_pieces(game, only)
+    yield edit
+    with_new = {
+        part: {*ids, *set(ids_in(game, part)).difference(before[part])} if part in WITH_IDS else ids
+        for part, ids in only.items()
+    }
+    after = draft_pieces(game, with_new)
+    if back := patch_between(after, before):
+        if not only:
+            size = size_of(after)
+        elif size is None:
+            size = size_of(draft_pieces(game))
+        else:
+            size += size_of(after) - size_of(before)
+        if size + _NAMES_OF_PARTS > files.LARGEST_GAME:
+            files.check_pack_size(draft_as_pack(game))
+        note_size(game, size)
+        _add_step(game, back, edit.description or _describe(back, after), batch)
+
+
+def _describe(back: Pieces, after: Pieces) -> str:
+    # A unit may bring new weapons with it, and is the news.
+    keys = sorted((key for key in back if "/" in key), key=lambda key: not key.startswith("units/"))
+    if not keys:
+        return "Changed what the game says of itself" if ABOUT in back else "Edited the draft"
+    was, now = back[keys[0]], after.get(keys[0])
+    verb, item = "Changed" if was and now else "Added" if now else "Deleted", now or was
+    return f"{verb} {item.get('name', item['id'])}" + (f", and {len(keys) - 1:,} more" if keys[1:] else "")
+
+
+def _add_step(game: Game, back: Pieces, description: str, batch: str) -> None:
+    game.steps.filter(is_undone=True).delete()
+    batch = batch[: DraftStep.LONGEST_TEXT]
+    continues = bool(batch) and game.steps.filter(batch=batch).exists()
+    if batch and (last := last_step(game)) and last.batch == batch:
+        # It gets a new number, so that a page which showed the smaller step cannot take back this one.
+        back, continues = back | _patch_in(last), last.continues
+        last.delete()
+    description = Truncator(description).chars(DraftStep.LONGEST_TEXT)
+    game.steps.create(description=description, batch=batch, continues=continues, patch=_packed(back))
+    total = 0
+    for count, (pk, size) in enumerate(game.steps.order_by("-pk").values_list("pk", Length("patch"))):
+        total += size
+        if count and (count == MOST_STEPS or total > LARGEST_HISTORY):
+            game.steps.filter(pk__lte=pk).delete()
+            break
+
+
+def _packed(patch: Pieces) -> bytes:
+    return zlib.compress(json.dumps(patch).encode())
+
+
+def _patch_in(step: DraftStep) -> Pieces:
+    patch: Pieces = json.loads(zlib.decompress(step.patch))
+    return patch
+
+
+def last_step(game: Game) -> DraftStep | None:
+    """The one that Undo would take back."""
+    return game.steps.filter(is_undone=False).defer("patch").last()
+
+
+def next_step(game: Game) -> DraftStep | None:
+    """The one that Redo would bring back."""
+    return game.steps.filter(is_undone=True).defer("patch").first()
+
+
+def has_batch(game: Game, batch: str) -> bool:
+    """Whether the draft has changes of this batch."""
+    return _steps_of(game, batch).exists()
+
+
+def _steps_of(game: Game, batch: str) -> QuerySet[DraftStep]:
+    return game.steps.filter(is_undone=False, batch=batch[: DraftStep.LONGEST_TEXT]).exclude(batch="")
+
+
+def without_batch(game: Game, batch: str) -> Pack:
+    """The draft with every other step, and none of this batch's."""
+    first = _steps_of(game, batch).defer("patch").first()
+    if first is None:
+        raise BadInputError("There is nothing of that to undo.")
+    if first.continues:
+        raise BadInputError("That cannot be undone as a whole: its first steps are no longer in the history.")
+    steps = game.steps.filter(is_undone=False, pk__gte=first.pk).reverse()
+    return without(draft_as_pack(game), [(_patch_in(step), step.batch == first.batch) for step in steps])
+
+
+def mark_of(game: Game) -> str:
+    """It changes with every edit, undo and redo, so a form can say which draft it showed."""
+    steps = game.steps.aggregate(
+        done=Max("pk", filter=Q(is_undone=False), default=0), all=Max("pk", default=0)
+    )
+    return "{done}-{all}".format(**steps)
+
+
+def turn(game: Game, number: int, undo: bool, seen: str = "") -> list[DraftStep]:
+    """Undoes or redoes the step with this number. The game must be locked.
+
+    Any steps that stand in its way go with it, but only if the draft's mark is still `seen`.
+    """
+    steps = game.steps.filter(is_undone=not undo)
+    steps = steps.filter(pk__gte=number).reverse() if undo else steps.filter(pk__lte=number)
+    due = list(steps.defer("patch"))
+    if not due or due[-1].pk != number or (len(due) > 1 and seen != mark_of(game)):
+        if step := game.steps.filter(pk=number, is_undone=undo).defer("patch").first():
+            raise BadInputError(f"“{step}” has already been {'undone' if undo else 'redone'}.")
+        raise BadInputError(
+            f"Nothing was {'undone' if undo else 'redone'}: the draft has changed since that page was shown."
+        )
+    for step in due:
+        try:
+            step.patch, step.is_undone = _packed(patch_draft(game, _patch_in(step))), undo
+        except BadInputError as error:
+            raise BadInputError(f"“{step}” cannot be {'undone' if undo else 'redone'}: {error}.") from None
+        step.save(update_fields=["patch", "is_undone"])
+    return due
