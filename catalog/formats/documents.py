@@ -28,8 +28,14 @@ Text = Annotated[str, AfterValidator(lambda text: printable(text).strip())]
 # Of field names and values. Parsing takes time and memory for each, however short it is.
 MOST_VALUES = 150_000
 _DEEPEST = 60
-# As a file is pasted from a chat. Its lines keep their numbers.
-_FENCED = re.compile(r"\A(\s*+)```\w*+(.*)```\s*+\Z", re.DOTALL)
+# Markdown's block of code. A fence that is indented, after other text, may be part of a note.
+_FENCED = re.compile(
+    r"""(?:\A(?:[ \t]*+\n)*+(?P<indent>[ \t]*+)|^)(?P<fence>```++|~~~++)
+    (?:[^\n:`{]*+$|\w++(?=[ \t]*+\{))?  # The language.
+    (?P<code>.*?)
+    (?:^(?(indent)(?P=indent))(?P=fence)[`~]*+|(?<![`~])(?P=fence)[`~]*+\s*+\Z|\Z)""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
 
 
 def field_name(key: object) -> str:
@@ -113,7 +119,7 @@ def cause_of(error: Any) -> str:
 
 
 def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Document:
-    text = _FENCED.sub(r"\1\2", decode(data))
+    text = _unfenced(decode(data))
     try:
         document = _read_json(text) or _read_yaml(text, most_values)
     except RecursionError:
@@ -123,6 +129,19 @@ def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Doc
     if not isinstance(document.data, dict):
         raise BadInputError(f"this is not {what}: it should start with “format: 1”")
     return document
+
+
+def _unfenced(text: str) -> str:
+    """A file as it is pasted from a chat, without the words around it. Its lines keep their numbers."""
+    blocks = [block for block in _FENCED.finditer(text) if block["code"].strip()]
+    ours = [block for block in blocks if re.search(r"(?i)\bformat['\"]?\s*:", block["code"])]
+    if not blocks:
+        return _FENCED.sub("", text)
+    if len(ours) > 1:
+        line = text.count("\n", 0, ours[1].start()) + 1
+        raise BadInputError("a second file starts here; give one at a time", place=f"line {line}")
+    block = (ours or blocks)[0]
+    return "\n" * text.count("\n", 0, block.start("code")) + block["code"]
 
 
 def _read_json(text: str) -> Document | None:

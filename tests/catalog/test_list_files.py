@@ -157,3 +157,33 @@ def test_a_damaged_file_gives_a_result_or_a_refusal(random):
         outcome = str(error)
 
     assert len(outcome.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Here is my list:\n\n```yaml\nLIST```\n\nWhat do you think? Cost: 500",
+        "~~~ yml\nLIST~~~",
+        '````yaml title="mine"\nLIST````\n',
+        "```\nLIST",
+        "```LIST```",
+        "  ```yaml\nLIST  ```\n",
+        "Run\n```sh\narmybuilder check\n```\non\n```YAML \nLIST```",
+    ],
+)
+def test_a_list_is_read_from_inside_a_markdown_fence(pasted):
+    for text in (TROOP[TROOP.index("format") :], write_list_json(read(TROOP)) + "\n"):
+        assert read(pasted.replace("LIST", text)) == read(TROOP)
+
+
+def test_a_fence_in_a_note_is_part_of_the_note():
+    text = TROOP + "note: |\n  ```\n  format: wedge\n  ```\n  Go.\n"
+    for pasted in (text, f"Mine:\n```yaml\n{text}```\nThanks"):
+        assert read(pasted).note == "```\nformat: wedge\n```\nGo."
+
+
+def test_a_fenced_list_keeps_its_line_numbers_and_two_are_refused():
+    with pytest.raises(BadInputError, match="line 7, year"):
+        read(f"Mine:\n```yaml\n{TROOP.replace('1942', 'soon')}```")
+    with pytest.raises(BadInputError, match="line 18: a second file starts here"):
+        read(f"```\n{TROOP}```\n" * 2)
