@@ -87,6 +87,11 @@ def _read(source: str) -> list[File]:
 def _report(imported: Imported) -> Iterator[str]:
     report = imported.revision.report
     yield _headline(imported.game, imported.is_new)
+    if imported.dropped:
+        yield (
+            f"Warning: an import is the whole game, so it no longer has: {', '.join(imported.dropped)}. "
+            "Saved lists stay as they are. To bring a faction back, import all the files together."
+        )
     factions, units = len(report["factions"]), report["units"]
     yield f"{factions} faction{pluralize(factions)}, {units} unit{pluralize(units)}"
     yield from (f"  {name}: {units}" for name, units in report["factions"])

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.battlescribe.archives import File
+from catalog.formats.battlescribe.archives import MOST_UNPACKED, File
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.game import compile_dataset, credit
 from catalog.formats.battlescribe.loading import load_datasets
 from catalog.formats.battlescribe.survey import Survey, survey_file
+from catalog.formats.text_files import size_text
 from catalog.games.indexing import Index
 from catalog.games.publishing import freeze, make_current
-from catalog.models import Game, IndexRow, Revision
+from catalog.models import Game, IndexRow, Revision, RevisionContent
 
 MOST_IMPORTED_GAMES = 30  # For one player.
 MOST_REVISIONS = 100  # Of one player's game.
@@ -27,6 +28,8 @@ class Imported:
     game: Game
     revision: Revision
     is_new: bool
+    kept: tuple[str, ...] = ()  # Files of the earlier revision that the source lacked, and that stay.
+    dropped: tuple[str, ...] = ()  # Factions of the earlier revision that this one lacks.
 
 
 @dataclass(frozen=True)
@@ -50,17 +53,41 @@ def import_battlescribe(
     owner: Callable[[], int] | None = None,
     game_id: str = "",
     progress: Progress = lambda step: None,
+    updates: Iterable[Game] = (),
 ) -> list[Imported]:
-    """Imports each game in the files, or none. `owner` is asked last; with none, the games are the site's."""
+    """Imports each game in the files, or none. `owner` is asked last; with none, the games are the site's.
+
+    A game among `updates` keeps those of its files that the source lacks. Any other is replaced whole.
+    """
     progress(f"Unpacking {source}")
-    datasets, left_out = load_datasets(files, source)
+    kept: list[DataFile] = []
+
+    def others(given: list[DataFile]) -> list[DataFile]:
+        kept.extend(_files_to_keep(updates, given))
+        if sum(file.size for file in (*given, *kept)) > MOST_UNPACKED:
+            cause = f"with the files that the game keeps, the data would be over {size_text(MOST_UNPACKED)}"
+            raise BadInputError(cause, source)
+        return kept
+
+    datasets, left_out = load_datasets(files, source, others)
     if game_id and len(datasets) > 1:
         raise BadInputError(f"it holds {len(datasets)} games, so one id cannot name them", source)
     prepared = [_prepare(dataset, left_out, progress) for dataset in datasets]
     progress("Saving")
     with transaction.atomic():
         owner_id = owner() if owner else None
-        return [_save(each, owner_id, game_id, source) for each in prepared]
+        return [_save(each, owner_id, game_id, source, kept) for each in prepared]
+
+
+def _files_to_keep(games: Iterable[Game], given: list[DataFile]) -> Iterator[DataFile]:
+    systems = {file.system_id[:200] for file in given}
+    brought = {(file.system_id, file.id) for file in given}
+    for game in games:
+        if game.origin == Game.Origin.BATTLESCRIBE and game.system_id in systems:
+            stored = RevisionContent.objects.get(revision=game.current_id)
+            for file in Dataset.thawed(bytes(stored.data)).files:
+                if (file.system_id, file.id) not in brought:
+                    yield DataFile(file.file_name, file.data)
 
 
 def _prepare(dataset: Dataset, left_out: list[BadInputError], progress: Progress) -> _Prepared:
@@ -100,7 +127,9 @@ def _index_faction(dataset: Dataset, file: DataFile, index: Index, progress: Pro
             )
 
 
-def _save(prepared: _Prepared, owner_id: int | None, game_id: str, source: str) -> Imported:
+def _save(
+    prepared: _Prepared, owner_id: int | None, game_id: str, source: str, kept: list[DataFile]
+) -> Imported:
     dataset = prepared.dataset
     game = _game_for(dataset, owner_id, game_id, source)
     game.name, game.summary = dataset.system.name[:120], credit(dataset)
@@ -116,7 +145,15 @@ def _save(prepared: _Prepared, owner_id: int | None, game_id: str, source: str) 
         prepared.report,
     )
     is_new = game.current_id != revision.pk
-    return Imported(game, make_current(game, revision), is_new)
+    had = game.current.report["factions"] if game.current else []
+    has = {name for name, _ in prepared.report["factions"]}
+    return Imported(
+        game,
+        make_current(game, revision),
+        is_new,
+        kept=tuple(file.name for file in kept if file.system_id == dataset.system.id),
+        dropped=tuple(name for name, _ in had if name not in has and name != game.name),
+    )
 
 
 def _game_for(dataset: Dataset, owner_id: int | None, game_id: str, source: str) -> Game:

@@ -19,6 +19,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.archives import LARGEST_ARCHIVE, MOST_UNPACKED, File
 from catalog.formats.text_files import one_line, size_text
 from catalog.games.importing import Progress, import_battlescribe
+from catalog.models import Game
 from catalog.views.visitors import HtmxRequest
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,12 @@ _one_import = threading.Lock()
 
 
 def _form(request: HtmxRequest, error: str = "") -> HttpResponse:
-    context = {"error": error, "largest": size_text(LARGEST_ARCHIVE), "unpacked": size_text(MOST_UNPACKED)}
+    context = {
+        "error": error,
+        "whole": "whole" in request.GET,
+        "largest": size_text(LARGEST_ARCHIVE),
+        "unpacked": size_text(MOST_UNPACKED),
+    }
     return render(request, "catalog/import.html", context, status=400 if error else 200)
 
 
@@ -70,7 +76,9 @@ def _import(
             steps.put("Waiting for another import to finish")
         with _one_import:
             progress = _within_time(steps.put, source)
-            imported = import_battlescribe(files, source, request.visitor.claim, progress=progress)
+            imported = import_battlescribe(
+                files, source, request.visitor.claim, progress=progress, updates=_to_update(request)
+            )
         outcome: dict[str, object] = {"imported": imported}
     except BadInputError as error:
         outcome = {"error": str(error)}
@@ -81,6 +89,11 @@ def _import(
     connections.close_all()
     gc.collect()  # The parsed files are garbage now, and the collector cannot see how big they are.
     steps.put(outcome)
+
+
+def _to_update(request: HtmxRequest) -> list[Game]:
+    owner_id = request.visitor.player_id
+    return list(Game.objects.filter(owner_id=owner_id)) if owner_id and "whole" not in request.POST else []
 
 
 def _within_time(show: Progress, source: str) -> Progress:

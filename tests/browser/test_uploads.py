@@ -45,11 +45,11 @@ def test_a_player_uploads_a_game_opens_a_roster_edits_it_and_exports_it(sized_pa
 def test_the_newest_step_shows_while_the_import_is_still_running(page, monkeypatch):
     seen = threading.Event()
 
-    def held_up(*arguments, progress):
+    def held_up(*arguments, progress, **options):
         progress("First step")
         progress("Second step")
         seen.wait(60)
-        return import_battlescribe(*arguments, progress=progress)
+        return import_battlescribe(*arguments, progress=progress, **options)
 
     monkeypatch.setattr(uploads, "import_battlescribe", held_up)
     page.goto("/import/")

@@ -70,3 +70,9 @@ def test_check_and_sheet_take_a_rosters_data_for_one_run(program, tmp_path):
     sheet = program("sheet", "--data", data, roster).stdout
     assert all(words in sheet for words in ("Hill patrol", "Scout squad (led)", "Carbine", "Rerolls morale."))
     assert program("check", roster).returncode == 2
+
+
+def test_an_import_of_some_of_a_games_files_warns_of_the_factions_that_go(program, tmp_path):
+    paths = written(tmp_path, sample_files())
+    assert "Warning" not in program("import", *paths).stdout
+    assert "it no longer has: Lowlanders." in program("import", *paths[:2]).stdout

@@ -41,6 +41,26 @@ class File(NamedTuple):
     name: str
     data: bytes
 
+    @property
+    def path(self) -> str:
+        return self.name
+
+
+class _Found(File):
+    """In a folder or an archive, where another file may have its name."""
+
+    _path: str
+
+    @classmethod
+    def at(cls, path: str, data: bytes) -> File:
+        file = cls(re.split(r"[/\\]", path)[-1], data)
+        file._path = path.replace("\\", "/")
+        return file
+
+    @property
+    def path(self) -> str:
+        return self._path
+
 
 def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK")
@@ -101,7 +121,7 @@ class Unpacker:
                 self._spend(member.file_size, file.name, member.filename)
             for member in wanted:
                 with archive.open(member) as stream:
-                    yield File(re.split(r"[/\\]", member.filename)[-1], stream.read(member.file_size))
+                    yield _Found.at(f"{file.path}/{member.filename}", stream.read(member.file_size))
         except _DAMAGE as error:
             raise BadInputError(f"the archive is damaged or locked ({error})", file.name) from None
 
@@ -139,6 +159,6 @@ def read_folder(folder: Path) -> Iterator[File]:
                     head = stream.read(HEAD)
                     is_ours = _starts_as_ours(path.name, head) and kind_of(head) is not Kind.ROSTER
                     if is_ours or path.suffix.lower() not in _BY_CONTENT:
-                        yield File(path.name, head + stream.read(LARGEST_ARCHIVE + 1 - len(head)))
+                        yield _Found.at(str(path), head + stream.read(LARGEST_ARCHIVE + 1 - len(head)))
             except OSError as error:
                 raise BadInputError(f"cannot be read: {error.strerror}", str(path)) from None

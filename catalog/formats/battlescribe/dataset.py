@@ -11,6 +11,7 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from catalog.formats.bad_input import BadInputError
@@ -66,8 +67,9 @@ _NAMED = (
 
 
 class DataFile:
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, path: str = "") -> None:
         """`data` has been through `markup.tidy`."""
+        self.path = path or name
         self.file_name, self._data, self.size = name, data, len(data)
         self.head = head = markup.root_of(data, name)
         self.id = head.get("id", "")
@@ -308,10 +310,11 @@ class Dataset:
 
 
 def data_files(files: Iterable[File]) -> Iterator[DataFile]:
-    for name, data in files:
+    for given in files:
+        name, data = given
         if not (is_xml(data) or kind_of(data)):
             raise BadInputError(NOT_DATA, name)
-        file = DataFile(name, markup.tidy(data, name))
+        file = DataFile(name, markup.tidy(data, name), given.path)
         if file.head.tag not in ("gameSystem", "catalogue"):
             raise BadInputError(
                 described(data) or "this is other XML, and not a game system or catalogue", name
@@ -327,21 +330,45 @@ def _newest_first(file: DataFile) -> tuple[int | Decimal, bool]:
     return -(markup.number(file.revision) or 0), bool(file.head.get(WAS_JSON))
 
 
+def _labels(files: list[DataFile]) -> dict[DataFile, str]:
+    """Each file's name, with as much of its path as tells it from others of that name."""
+    namesakes = defaultdict(list)
+    for file in files:
+        namesakes[file.file_name].append(file)
+    labels = {}
+    for name, same in namesakes.items():
+        steps = zip(*(file.path.split("/")[:-1] for file in same), strict=False)
+        shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, steps)))
+        for file in same:
+            labels[file] = "/".join(file.path.split("/")[shared:])[-200:] if len(same) > 1 else name
+    return labels
+
+
+def _superseded(file: DataFile, kept: DataFile, labels: dict[DataFile, str]) -> BadInputError:
+    old, new = (each.revision[:20] or "0" for each in (file, kept))
+    other = "another file of that name" if labels[file] == labels[kept] else labels[kept]
+    if old == new:
+        cause = f"it has the same id as {other}, which is used; both are revision {old}"
+    else:
+        cause = f"it has the same id as {other}, which is used: that is revision {new}, and this is {old}"
+    return BadInputError(cause, labels[file])
+
+
 def sort_into_games(files: Iterable[DataFile]) -> tuple[list[Dataset], list[BadInputError]]:
     """Each game system with its catalogues, and why each remaining file cannot be used."""
     newest: dict[tuple[str, str], DataFile] = {}
     refused = []
-    for file in sorted(files, key=_newest_first):
+    ordered = sorted(files, key=_newest_first)
+    labels = _labels(ordered)
+    for file in ordered:
         try:
-            markup.check_format(file.head, file.file_name)
+            markup.check_format(file.head, labels[file])
         except BadInputError as error:
             refused.append(error)
             continue
         kept = newest.setdefault((file.system_id, "" if file.is_system else file.id), file)
         if kept.data != file.data:
-            refused.append(
-                BadInputError(f"it has the same id as {kept.file_name}, which is used", file.file_name)
-            )
+            refused.append(_superseded(file, kept, labels))
     games = [
         Dataset(
             system, (file for file in newest.values() if file.system_id == system.id and not file.is_system)
@@ -355,5 +382,5 @@ def sort_into_games(files: Iterable[DataFile]) -> tuple[list[Dataset], list[BadI
             cause = f"its game system ({file.system_id[:40]}) is missing; add the {needed}"
             if not games:
                 cause += ", or bring the whole repository's zip, since a catalogue is only one faction"
-            refused.append(BadInputError(cause, file.file_name))
+            refused.append(BadInputError(cause, labels[file]))
     return sorted(games, key=lambda game: -game.size), refused

@@ -1,17 +1,23 @@
 """From files as a player brings them, to games."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.archives import File, Unpacker
-from catalog.formats.battlescribe.dataset import NOT_DATA, Dataset, data_files, sort_into_games
+from catalog.formats.battlescribe.dataset import NOT_DATA, DataFile, Dataset, data_files, sort_into_games
 from catalog.formats.battlescribe.kinds import DATA, described, kind_of
 
 
-def load_datasets(files: Iterable[File], source: str) -> tuple[list[Dataset], list[BadInputError]]:
-    """At least one game, biggest first, with why each other file was left out."""
+def load_datasets(
+    files: Iterable[File], source: str, others: Callable[[list[DataFile]], list[DataFile]] = lambda given: []
+) -> tuple[list[Dataset], list[BadInputError]]:
+    """At least one game, biggest first, with why each other file was left out.
+
+    `others` gives the files that go with those that were brought, where these are only part of a game.
+    """
     strays: list[BadInputError] = []
-    games, left_out = sort_into_games(data_files(_without_strays(Unpacker().unpack(files), strays)))
+    given = list(data_files(_without_strays(Unpacker().unpack(files), strays)))
+    games, left_out = sort_into_games([*given, *others(given)])
     if not games:
         nothing = BadInputError("there is no .gst or .cat file in it, nor game data saved as JSON", source)
         raise [*left_out, *strays, nothing][0]

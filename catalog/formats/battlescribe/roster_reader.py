@@ -9,6 +9,7 @@ from itertools import dropwhile, pairwise
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe import markup
 from catalog.formats.battlescribe.archives import File, Unpacker
+from catalog.formats.battlescribe.json_form import WAS_JSON
 from catalog.formats.battlescribe.kinds import Kind, described, kind_of
 from catalog.formats.battlescribe.markup import Element, either, number, place_of
 from catalog.formats.battlescribe.notes import split_notes
@@ -57,13 +58,21 @@ class RosterFile:
     def system_name(self) -> str:
         return one_line(self.root.get("gameSystemName") or self.system_id)[:120]
 
+    @property
+    def is_new_recruit(self) -> bool:
+        """Whether New Recruit saved it. It builds lists on BattleScribe's games too."""
+        maker = self.root.get("generatedBy", "").lower().replace(" ", "")
+        return "newrecruit" in maker or bool(self.root.get(WAS_JSON))
+
     def army(self, rulebook: Rulebook) -> Army:
         root, names = self.root, {cost.id: cost.name for cost in rulebook.costs}
-        # New Recruit saves a limit of 0 where none was set.
+        # New Recruit saves a limit of 0 where none was set. One that the game itself sets is real.
+        zero_is_unset = self.is_new_recruit or rulebook.is_new_recruit
+        forbidden = {cost.id for cost in rulebook.costs if cost.default_limit == 0}
         limits = {
             names.get(key) or name: amount
             for key, name, amount in _amounts(root, "costLimits")
-            if 0 <= amount <= bounds.HIGHEST_COST and (amount or not rulebook.is_new_recruit)
+            if 0 <= amount <= bounds.HIGHEST_COST and (amount or not zero_is_unset or key in forbidden)
         }
         tags = [(tag.get("id", ""), tag.get("name", "")) for tag in root.iterfind("tags/tag")]
         house_limits = {

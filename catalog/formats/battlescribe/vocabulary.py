@@ -122,11 +122,17 @@ _COSMETIC = _LAYOUT | _words(
     "id name description comment readme alias noindex subType childName message kind publicationId page"
     " attributes defaultValue formatRules"
 )
+# New Recruit keeps gaining such words, and names them for what they are.
+_DECORATION = re.compile(r"(?i)(label|colou?r|icon|image|tooltip)(s|url)?$")
 # Nor can it for anything on these, whose modifiers are judged by themselves.
 _ONLY_TOLD = ("rule", "profile", "infoGroup", "infoLink")
 _DIGIT = re.compile(r"\d")
 
 IsDefined = Callable[[str], bool]
+
+
+def _is_cosmetic(name: str) -> bool:
+    return name in _COSMETIC or bool(_DECORATION.search(name))
 
 
 def scope_named(text: str) -> Scope:
@@ -178,7 +184,7 @@ def extensions(element: Element, is_defined: IsDefined | None = None) -> Iterato
     children = _UNDERSTOOD[tag][1]
     for child in element if len(element) else ():
         if child.tag not in children and not _says_nothing(child):
-            yield f"“{child.tag!s}” in {_an(tag)}", not (child.tag in _COSMETIC or tag in _ONLY_TOLD)
+            yield f"“{child.tag!s}” in {_an(tag)}", not (_is_cosmetic(str(child.tag)) or tag in _ONLY_TOLD)
 
 
 def _says_nothing(section: Element) -> bool:
@@ -193,7 +199,7 @@ def _in_the_form(tag: str, kind: str | None, attributes: tuple[str, ...]) -> tup
     known = _UNDERSTOOD[tag][0]
     found = [(f"{tag} type “{kind or ''}”", True)] if tag in _TYPES and kind not in _TYPES[tag] else []
     for name in sorted(set(attributes) - known) if known is not None else ():
-        found.append((f"“{name}” on {_an(tag)}", not (name in _COSMETIC or tag in _ONLY_TOLD)))
+        found.append((f"“{name}” on {_an(tag)}", not (_is_cosmetic(name) or tag in _ONLY_TOLD)))
     return tuple(found)
 
 
@@ -207,7 +213,8 @@ def _in_the_words(element: Element, is_defined: IsDefined) -> Iterator[str]:
     if scope and scope not in _SCOPES and not is_id(scope):
         yield f"scope “{scope}”"
     fields = _CHANGED_FIELDS if tag == "modifier" else _COUNTED_FIELDS
-    if field and field not in fields and not is_id(field.removeprefix(p.LIMIT_OF)):
+    decorates = tag == "modifier" and (field in ("alias", "noindex") or _DECORATION.search(field or ""))
+    if field and field not in fields and not (decorates or is_id(field.removeprefix(p.LIMIT_OF))):
         yield f"field “{field}”"
     # An entry of an unknown type is reported by itself, so any other word counts nothing.
     if counted in _SCOPES and counted not in _COUNTED and not is_id(counted or ""):

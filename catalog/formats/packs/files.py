@@ -5,6 +5,7 @@ from importlib import resources
 from typing import Any
 
 from catalog.formats.bad_input import BadInputError
+from catalog.formats.battlescribe.kinds import DATA, described, kind_of
 from catalog.formats.documents import read_document, write_yaml
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.references import walk
@@ -14,6 +15,10 @@ from catalog.formats.text_files import check_size, size_text
 LARGEST_PACK = 2 * 2**20
 # Of a game's frozen data. Its YAML is longer by the indents, and must still fit a pack.
 LARGEST_GAME = 2**20
+_COMMUNITY_DATA = (
+    "this is BattleScribe data, saved as JSON or XML, and not a pack; "
+    "add it with “Upload game data” on the home page"
+)
 
 
 def is_pack(data: bytes) -> bool:
@@ -23,6 +28,8 @@ def is_pack(data: bytes) -> bool:
 
 def read_pack(data: bytes, file: str = "") -> Pack:
     try:
+        if kind := kind_of(data):
+            raise BadInputError(_COMMUNITY_DATA if kind in DATA else described(data))
         check_size(data, LARGEST_PACK, "a pack")
         document = read_document(data, "a pack")
         if document.get("forces") is not None:

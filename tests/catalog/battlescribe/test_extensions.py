@@ -129,6 +129,10 @@ def test_links_to_nothing_and_missing_catalogues_are_counted():
     [
         {"costTypes": [named("pts", publicationId="core", page=3)]},
         {"forceEntries": [named("patrol", modifiers=[modifier("set", "childForcesLabel", "Allies")])]},
+        {"forceEntries": [named("patrol", childForcesLabel="Boats", headerColor="#123", iconUrl="a.png")]},
+        {"forceEntries": [named("patrol", modifiers=[modifier("set", "color", "red")])]},
+        {"categoryEntries": [named("elite", colour="red", label="Elite", images=[named("badge")])]},
+        {"costTypes": [named("pts", shortLabel="p", color="red")]},
         {"forceEntries": [named("patrol", attributes=[named("colour")])]},
         {"categoryEntries": [named("elite", costs=[{"typeId": "pts", "value": 0}])]},
     ],

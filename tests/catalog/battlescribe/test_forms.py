@@ -110,7 +110,7 @@ def test_files_that_cannot_be_used_beside_a_game_are_named_and_left_out():
     (game,), left_out = load_datasets([*strays, *sample_files()], "test")
     assert game.content_hash == only_game(sample_files()).content_hash
     assert [str(error) for error in left_out] == [
-        "old.cat: it has the same id as faction-1.cat, which is used",
+        "old.cat: it has the same id as faction-1.cat, which is used: that is revision 1, and this is 0",
         "orphan.cat: its game system (lost) is missing; add the game's .gst file",
     ]
 
@@ -127,3 +127,20 @@ def test_more_than_200_mb_unpacked_is_allowed():
     dataset = only_game([repository([system, *(File(name, data + padding) for name, data in catalogues)])])
     assert dataset.size > 200 * 2**20
     assert survey(dataset).unsupported == {}
+
+
+@pytest.mark.parametrize(
+    ("revision", "told"),
+    [(b"0", ": that is revision 1, and this is 0"), (b"1", "; both are revision 1")],
+)
+def test_two_files_of_one_name_are_told_apart_by_folder_and_revision(revision, told, tmp_path):
+    system, used, _ = sample_files()
+    old = used.data.replace(b'revision="1"', b'revision="%b" authorName="x"' % revision)
+    members = [system, used, (f"old/{used.name}", old)]
+    for name, data in members:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    for given in ([repository(members)], read_folder(tmp_path)):
+        assert [str(error) for error in load_datasets(given, "test")[1]] == [
+            f"old/faction-1.cat: it has the same id as faction-1.cat, which is used{told}"
+        ]

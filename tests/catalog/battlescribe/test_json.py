@@ -15,6 +15,7 @@ from catalog.formats.battlescribe.dataset import Dataset
 from catalog.formats.battlescribe.game import compile_dataset
 from catalog.formats.battlescribe.loading import load_datasets
 from catalog.formats.battlescribe.roster_reader import read_roster
+from catalog.formats.packs.files import read_pack
 from tests.battlescribe_xml import entry, files, link, named, repository, rulebook, zipped
 from tests.catalog.battlescribe.games import (
     BARE,
@@ -227,3 +228,9 @@ def test_a_mistake_in_a_json_roster_names_the_selection_and_not_a_line():
 
 def test_format_2_00_may_be_saved_as_the_number_2():
     assert rulebook({**BARE, "battleScribeVersion": 2}).name == "Test Game"
+
+
+def test_data_that_is_brought_as_a_pack_is_refused_as_what_it_is():
+    for file in (*json_files(), *sample_files()):
+        with pytest.raises(BadInputError, match="this is BattleScribe data, saved as JSON or XML"):
+            read_pack(file.data)

@@ -25,9 +25,9 @@ from tests.catalog.battlescribe.servers import serving
 threaded = pytest.mark.django_db(transaction=True)
 
 
-def upload(client, given):
+def upload(client, given, **fields):
     sent = [SimpleUploadedFile(name, data) for name, data in given]
-    return client.post(reverse("catalog:import"), {"files": sent}).getvalue().decode()
+    return client.post(reverse("catalog:import"), {"files": sent, **fields}).getvalue().decode()
 
 
 def community_games():
@@ -156,3 +156,32 @@ def test_a_secret_note_is_in_its_owners_export_and_never_in_a_shared_one(revisio
     for frozen in (False, True):
         shared = reverse("lists:shared-rosz", args=[writer.share(army_list, frozen).token])
         assert words(stranger, shared) == words(guest, shared) == (True, False)
+
+
+def factions():
+    return [name for name, _ in community_games().get().current.report["factions"]]
+
+
+@threaded
+@pytest.mark.parametrize("places", [(0, 1), (1,)], ids=["with the game system", "one catalogue"])
+def test_uploading_some_of_a_games_files_keeps_the_rest_and_says_so(guest, places):
+    upload(guest, sample_files())
+    dearer = sample_files(scout_cost=11)
+    page = upload(guest, [dearer[place] for place in places])
+    assert re.search("these stay as they were: .*Lowlanders", page)
+    assert factions() == ["Highlanders", "Lowlanders"]
+    assert "nothing was added" in upload(guest, dearer)
+
+
+@threaded
+def test_an_upload_as_the_whole_game_names_the_factions_that_go(guest):
+    upload(guest, sample_files())
+    assert 'name="whole"' in guest.get(reverse("catalog:import") + "?whole").text
+    assert "no longer has: Lowlanders." in upload(guest, sample_files()[:2], whole="yes")
+    assert factions() == ["Highlanders"]
+
+
+@threaded
+def test_an_upload_is_never_filled_in_from_another_players_game(guest, stranger):
+    upload(guest, sample_files())
+    assert "its game system (system) is missing" in upload(stranger, sample_files()[1:])
