@@ -223,4 +223,20 @@ class Migration(migrations.Migration):
             model_name="optionset",
             constraint=models.UniqueConstraint(fields=("game", "slug"), name="optionset_slug_unique_in_game"),
         ),
+        migrations.AddField(
+            model_name="option",
+            name="for_every_of",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="counted_by",
+                to="catalog.unitmodel",
+            ),
+        ),
+        migrations.AddField(
+            model_name="gap",
+            name="units",
+            field=models.ManyToManyField(blank=True, related_name="gaps", to="catalog.unit"),
+        ),
     ]

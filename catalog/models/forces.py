@@ -106,6 +106,7 @@ class Gap(Ordered):
     text = models.TextField()
     kind = models.CharField(max_length=5, choices=Kind, default=Kind.OTHER)
     category = models.CharField(max_length=100, blank=True)
+    units = models.ManyToManyField(Unit, blank=True, related_name="gaps")
     source = models.CharField(max_length=200, blank=True)
 
     class Meta(Ordered.Meta):

@@ -86,6 +86,9 @@ class Option(Dated):
     per_model = models.BooleanField(default=False)
     most = models.PositiveIntegerField(default=1)
     for_every = models.PositiveIntegerField(null=True, blank=True)
+    for_every_of = models.ForeignKey(
+        UnitModel, models.RESTRICT, null=True, blank=True, related_name="counted_by"
+    )
     most_per_unit = models.PositiveIntegerField(null=True, blank=True)
     most_per_list = models.PositiveIntegerField(null=True, blank=True)
     team = models.PositiveIntegerField(default=1)

@@ -120,7 +120,7 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
         span=offer.span,
         price="cost unknown" if entry.cost_unknown else price,
         reason=offer.reason,
-        hint=hint,
+        hint=" · ".join(filter(None, (entry.terms, hint))),
         radio_name=radio_name,
         order=_place(offer),
         problems=problems,

@@ -31,5 +31,6 @@ def taken_ids(pack: s.Pack, part: str) -> set[str]:
         return {each.id for each in (*pack.units, *pack.special_orders)}
     if part == "hero_types":
         inside = {each.id for unit in pack.units for each in (*unit.models, *unit.options)}
+        inside |= {option.id for each in pack.option_sets for option in each.options}
         return inside | {hero.id for hero in pack.hero_types}
     return {each.id for each in getattr(pack, part)}

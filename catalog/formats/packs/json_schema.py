@@ -7,7 +7,13 @@ from pydantic.json_schema import GenerateJsonSchema
 from catalog.formats.packs.schema import Pack
 
 # Each of these may be written as the value of its one required field.
-_SHORTHANDS = {"CostKind": "name", "Stat": "name", "ModelWeapon": "weapon", "OptionWeapon": "weapon"}
+_SHORTHANDS = {
+    "CostKind": "name",
+    "Stat": "name",
+    "ModelWeapon": "weapon",
+    "OptionWeapon": "weapon",
+    "SharedOptions": "option_set",
+}
 
 
 class _AsRead(GenerateJsonSchema):

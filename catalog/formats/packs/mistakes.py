@@ -10,6 +10,8 @@ from pydantic import BaseModel
 
 from catalog.formats.documents import Path
 from catalog.formats.packs import schema as s
+from catalog.formats.packs.option_mistakes import mistakes_in_unit, option_mistakes
+from catalog.formats.packs.option_sets import options_from, with_shared_options
 from catalog.formats.packs.references import REFERENCES
 
 _RANGES = (("least", "most"), ("least_models", "most_models"), ("in_service", "until"))
@@ -56,7 +58,18 @@ def _parts(pack: s.Pack, item: BaseModel, path: Path, known: Known, owner: str) 
     owner = getattr(item, "name", owner)
     if isinstance(item, s.Unit):
         known = {**known, "models": {m.id for m in item.models}, "options": {o.id for o in item.options}}
+        yield from _shared_options(pack, item, path)
         yield from _unit(pack, item, path)
+    elif isinstance(item, s.OptionSet):
+        known = {**known, "options": {option.id for option in item.options}}
+    elif isinstance(item, s.Option):
+        yield from (Mistake(path, message) for message in option_mistakes(item))
+        if "models" not in known and (item.model or item.adds_model or item.for_every_of):
+            advice = "Each unit says who takes the set. Put an option that needs a model in its unit."
+            yield Mistake(path, f"{owner} is in an option set, so it cannot name a model. {advice}")
+    elif isinstance(item, s.Alliance):
+        owner = "An alliance"
+        yield from _alliance(pack, item, path)
     elif isinstance(item, s.Limit):
         owner = "A limit"
         yield from _limit(pack, item, path)
@@ -73,7 +86,7 @@ def _parts(pack: s.Pack, item: BaseModel, path: Path, known: Known, owner: str) 
             yield from _shared_ids(filter(None, labels), (*path, field), field.replace("_", " "))
             for index, part in enumerate(value):
                 yield from _parts(pack, part, (*path, field, index), known, owner)
-        elif field in REFERENCES and path:
+        elif REFERENCES.get(field) in known and path:
             for reference in value if isinstance(value, list) else filter(None, [value]):
                 if reference not in known[REFERENCES[field]]:
                     among = REFERENCES[field].replace("_", " ")
@@ -104,6 +117,10 @@ def _values(pack: s.Pack, item: Any, path: Path, known: Known, owner: str) -> It
             columns = [stat.name for stat in table.stats] if table else []
             yield from _names([*item.stats, *item.stat_readings], columns, (*path, "stats"), owner, "stat")
         yield from _names(item.stat_readings.values(), list(known["readings"]), path, owner, "reading")
+    if isinstance(item, s.WeaponChange):
+        for weapon in (each for each in pack.weapons if each.id == item.weapon):
+            columns = [stat.name for stat in table.stats] if (table := pack.table_of(weapon)) else []
+            yield from _names([*item.stat_shifts, *item.stat_values], columns, path, owner, "weapon stat")
     if isinstance(item, s.Option | s.HeroType):
         columns = [stat.name for table in pack.tables if not table.for_weapons for stat in table.stats]
         yield from _names(
@@ -118,7 +135,8 @@ def _names(used: Iterable[str], names: Sequence[str], path: Path, owner: str, wh
             yield Mistake(path, f"{owner} has the {what} “{name}”, which the game does not.")
 
 
-def _unit(pack: s.Pack, unit: s.Unit, path: Path) -> Iterator[Mistake]:
+def _unit(pack: s.Pack, written: s.Unit, path: Path) -> Iterator[Mistake]:
+    unit = with_shared_options(pack, written)
     given = sum(model.count for model in unit.models)
     can_grow = not all(model.count for model in unit.models) or any(each.adds_model for each in unit.options)
     if unit.most_models is not None and given > unit.most_models:
@@ -135,27 +153,37 @@ def _unit(pack: s.Pack, unit: s.Unit, path: Path) -> Iterator[Mistake]:
             return  # Reported as it is for every other list.
     ids = [*picked, *(option.id for option in unit.options), *(hero.id for hero in pack.hero_types)]
     yield from _shared_ids(ids, path, f"of the models, options and hero types of {unit.name}")
-    for index, option in enumerate(unit.options):
-        here = (*path, "options", index)
-        if option.id in (*option.requires, *option.excludes):
-            yield Mistake(here, f"{option.name} requires or excludes itself.")
-        if set(option.requires) & set(option.excludes):
-            yield Mistake(here, f"{option.name} requires an option that it also excludes.")
-        if option.model and (option.per_model or option.adds_model):
-            yield Mistake(
-                here, f"{option.name} is for one model, so it cannot also cover or add to the unit."
-            )
-        if option.is_default and not option.group:
-            yield Mistake(here, f"{option.name} is a default, so it needs a group.")
-        if option.group and len({each.model for each in unit.options if each.group == option.group}) > 1:
-            yield Mistake(here, f"The options of the group “{option.group}” are not all for the same model.")
-        for swap in option.weapons:
-            if swap.replaces and swap.replaces == swap.weapon:
-                yield Mistake(here, f"{option.name} swaps “{swap.replaces}” for itself.")
-            elif swap.replaces and not (
-                unit.carriers(option, swap.replaces) or unit.givers(option, swap.replaces)
-            ):
-                yield Mistake(here, f"{option.name} replaces “{swap.replaces}”, which no such model carries.")
+    places = [(*path, "options", index) for index in range(len(written.options))]
+    for index in range(len(written.option_sets)):
+        places += [(*path, "option_sets", index) for _ in options_from(pack, written, index)]
+    for place, option in zip(places, unit.options, strict=True):
+        yield from (Mistake(place, message) for message in mistakes_in_unit(pack, unit, option))
+
+
+def _shared_options(pack: s.Pack, unit: s.Unit, path: Path) -> Iterator[Mistake]:
+    names = {each.id: each.name for each in pack.option_sets}
+    taken = {option.id: "one of its own" for option in unit.options}
+    for index, use in enumerate(unit.option_sets):
+        here, name = (*path, "option_sets", index), names.get(use.option_set, use.option_set)
+        if use in unit.option_sets[:index]:
+            yield Mistake(here, f"{unit.name} has the option set {name} twice for the same models.")
+            continue
+        for key in dict.fromkeys(option.id for option in options_from(pack, unit, index)):
+            if key in taken:
+                message = f"{unit.name} gets the option “{key}” from {name}, and {taken[key]} has that id."
+                yield Mistake(here, f"{message} Delete one, or give it another id.")
+            taken[key] = f"one from {name}"
+
+
+def _alliance(pack: s.Pack, alliance: s.Alliance, path: Path) -> Iterator[Mistake]:
+    if alliance.faction in alliance.allies:
+        yield Mistake(path, "An alliance has its own faction among the allies. Name only the others.")
+    if not alliance.allies and (alliance.most_detachments, alliance.most_percent) != (None, None):
+        yield Mistake(path, "An alliance limits its allies, and names none.")
+    if not 0 <= (alliance.most_percent or 0) <= 100:
+        yield Mistake((*path, "most_percent"), "The allies' share is from 0 to 100%.")
+    if alliance.most_percent is not None and not pack.costs:
+        yield Mistake(path, "An alliance goes by cost, and the game has no costs.")
 
 
 def _limit(pack: s.Pack, limit: s.Limit, path: Path) -> Iterator[Mistake]:
@@ -165,7 +193,7 @@ def _limit(pack: s.Pack, limit: s.Limit, path: Path) -> Iterator[Mistake]:
         yield Mistake(path, "A limit has neither a minimum nor a maximum.")
     if any(figure is not None and figure < 0 for figure in (limit.least, limit.most)):
         yield Mistake(path, "A limit is below zero.")
-    if (limit.per is not None or limit.per_category) and (limit.per or Decimal(0)) <= 0:
+    if (limit.per is not None or limit.counted_by) and (limit.per or Decimal(0)) <= 0:
         yield Mistake(path, "A limit that goes by a number of something needs that number, above zero.")
     if limit.measure == "percent" and (limit.per or max(limit.least or 0, limit.most or 0) > 100):
         yield Mistake(path, "A share is at most 100%, and cannot also go by a number of something.")

@@ -36,6 +36,7 @@ REFERENCES = {
     "per_categories": "categories",
     "model": "models",
     "adds_model": "models",
+    "for_every_of": "models",
     "requires": "options",
     "excludes": "options",
 }
@@ -71,7 +72,7 @@ def at(pack: s.Pack, path: Path) -> Any:
 def uses_of(pack: s.Pack, path: Path) -> list[Use]:
     """What would lose something if the item at `path` were deleted."""
     target = at(pack, path)
-    # Models and options are named only from inside their own unit.
+    # Models and options are named only from inside their own unit or set.
     within = path[:2] if isinstance(target, s.UnitModel | s.Option) else ()
     uses = []
     for place, item in walk(at(pack, within), within):
@@ -85,7 +86,7 @@ def _uses(pack: s.Pack, item: Any, target: Any, path: Path) -> Iterator[bool]:
         yield from _cost_uses(item, target, is_first=path[-1] == 0)
     elif isinstance(target, s.Stat):
         yield from _stat_uses(pack, item, target, at(pack, path[:2]))
-    elif not isinstance(target, s.Limit | s.Gap | s.ScenarioRole):
+    elif not isinstance(target, s.Limit | s.Gap | s.ScenarioRole | s.Alliance | s.SharedOptions):
         yield from _references(item, str(path[-2]), target.id)
         if isinstance(target, s.TroopType | s.Availability):
             yield from _references(item, "categories", target.id)
@@ -114,11 +115,17 @@ def _cost_uses(item: Any, cost: s.CostKind, is_first: bool) -> Iterator[bool]:
         yield False
     if isinstance(item, s.Limit) and is_first and item.goes_by_cost:
         yield True
+    if isinstance(item, s.Alliance) and is_first and item.most_percent is not None:
+        yield True
 
 
 def _stat_uses(pack: s.Pack, item: Any, stat: s.Stat, table: s.StatTable) -> Iterator[bool]:
     if isinstance(item, s.Weapon | s.Profile):
         if pack.table_of(item) is table and _has(item.stats, stat.name):
+            yield False
+    elif isinstance(item, s.WeaponChange):
+        changed = (each for each in pack.weapons if each.id == item.weapon and pack.table_of(each) is table)
+        if any(changed) and _has({**item.stat_shifts, **item.stat_values}, stat.name):
             yield False
     elif isinstance(item, s.Option | s.HeroType) and not table.for_weapons:
         others = [each for each in pack.tables if each is not table and not each.for_weapons]

@@ -218,6 +218,9 @@ class Option(Dated):
     for_every: Positive | None = Field(
         default=None, description="With this, `most` is for every so many models in the unit."
     )
+    for_every_of: Id | None = Field(
+        default=None, description="The kind of model that `for_every` counts. Left out, it counts all."
+    )
     most_per_unit: Count | None = Field(
         default=None, description="Across the unit, where `most` is for each model that the player picks."
     )
@@ -247,7 +250,13 @@ class Option(Dated):
     @property
     def replaced(self) -> list[str]:
         """The weapons that it takes away, each once."""
-        return list(dict.fromkeys(each.replaces for each in self.weapons if each.replaces))
+        swapped = (each.replaces for each in self.weapons if each.replaces)
+        return list(dict.fromkeys((*swapped, *self.gives_up)))
+
+    @property
+    def changes_kit(self) -> bool:
+        changes = (self.weapon_changes, self.stat_shifts, self.stat_values)
+        return any((self.weapons, self.gives_up, self.rules, *changes))
 
 
 class OptionSet(Named):
@@ -362,14 +371,19 @@ class Limit(Schema):
     source: Short = ""
 
     @property
+    def counted_by(self) -> list[str]:
+        """The categories that `per` counts."""
+        return list(dict.fromkeys(filter(None, (self.per_category, *self.per_categories))))
+
+    @property
     def goes_by_cost(self) -> bool:
-        return self.measure != "count" or bool(self.per and not self.per_category)
+        return self.measure != "count" or bool(self.per and not self.counted_by)
 
 
 class Alliance(Schema):
     """Whose detachments may join a list that a faction leads. Once a game has one, no others may."""
 
-    faction: Id
+    faction: Id = Field(description="That of the list's first detachment.")
     allies: Ids = []
     most_detachments: Count | None = None
     most_percent: Amount | None = Field(default=None, description="The allies' share of the points.")
@@ -386,6 +400,7 @@ class Gap(Schema):
         description="A maximum on its category closes a count; any minimum per detachment closes slots.",
     )
     category: Id | None = Field(default=None, description="The gap shows only while a list has some of it.")
+    units: Ids = Field(default=[], description="The gap shows only while a list has one of these.")
     source: Short = ""
 
 
@@ -434,7 +449,7 @@ class Pack(Schema):
     @property
     def goes_by_troop_type(self) -> bool:
         """Whether a limit could count a unit, were its troop type known."""
-        counted = {each for limit in self.limits for each in (*limit.categories, limit.per_category)}
+        counted = {each for limit in self.limits for each in (*limit.categories, *limit.counted_by)}
         return any(each.id in counted for each in self.troop_types)
 
     def category_names(self) -> dict[str, str]:

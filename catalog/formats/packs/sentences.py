@@ -1,20 +1,26 @@
-"""A pack's limits, as an army book would print them."""
+"""A pack's limits, alliances and options, as an army book would print them."""
 
+from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
 
-from catalog.formats.packs.schema import Limit, Pack
-from catalog.rules import plain
+from catalog.formats.packs.schema import Alliance, Faction, Limit, Named, Option, Pack, Unit
+from catalog.rules import plain, signed
 
 
 def limit_sentence(pack: Pack, limit: Limit) -> str:
     """Such as "1–3 Infantry per detachment" or "At most 25% of points on Armour"."""
+    factions = _listed(_names(pack.factions, limit.factions), "and")
+    return f"{_limit(pack, limit)}, for {factions}" if factions else _limit(pack, limit)
+
+
+def _limit(pack: Pack, limit: Limit) -> str:
     categories = pack.category_names()
     units = {unit.id: unit.name for unit in pack.units}
     names = [categories.get(key, key) for key in limit.categories] + [
         units.get(key, key) for key in limit.units
     ]
     what = f"{_listed(names, 'and')} together" if len(names) > 1 else "".join(names)
-    cost = pack.costs[0].name if pack.costs else "points"
+    cost = _cost_name(pack)
     types = [each.name for each in pack.detachment_types if each.id in limit.detachment_types]
     force = (
         f"{_listed(types, 'or')} {pack.force_word}"
@@ -28,12 +34,77 @@ def limit_sentence(pack: Pack, limit: Limit) -> str:
     if limit.measure == "cost":
         what = f"{cost} on {what}"
     if limit.per:
-        each = categories.get(limit.per_category, limit.per_category) if limit.per_category else cost
+        each = _listed([categories.get(key, key) for key in limit.counted_by], "or") or cost
         where = f" in each {force}" if limit.scope == "detachment" else ""
         return f"{span} {what} per {'' if limit.per == 1 else _figure(limit.per) + ' '}{each}{where}"
     if limit.scope == "list" and limit.most == 1 and not limit.least and limit.measure == "count":
         return f"{what}: once per list"
     return f"{span} {what} per {force if limit.scope == 'detachment' else 'list'}"
+
+
+def alliance_sentence(pack: Pack, alliance: Alliance) -> str:
+    """Such as "A may bring 1 allied detachment of B, for at most 25% of points"."""
+    leader = "".join(_names(pack.factions, [alliance.faction]))
+    allies, most = _listed(_names(pack.factions, alliance.allies), "or"), alliance.most_detachments
+    if not allies:
+        return f"{leader} take no allies"
+    forces = f"allied {pack.force_word}{'s' * (most != 1)}"
+    sentence = f"{leader} may bring {forces if most is None else f'{most} {forces}'} of {allies}"
+    if alliance.most_percent is None:
+        return sentence
+    return f"{sentence}, for at most {_figure(alliance.most_percent)}% of {_cost_name(pack)}"
+
+
+def allies_sentence(pack: Pack, leader: Faction) -> str:
+    keys = [key for each in pack.alliances if each.faction == leader.id for key in each.allies]
+    allies = _listed(_names(pack.factions, keys), "and")
+    return f"{leader.name} ally only with {allies}" if allies else f"{leader.name} take no allies"
+
+
+def allies_text(pack: Pack, leader: Faction) -> str:
+    """All that the game says of a faction's allies. Empty in a game with no alliances."""
+    own = [alliance_sentence(pack, each) for each in pack.alliances if each.faction == leader.id]
+    return f"{'. '.join(own or [allies_sentence(pack, leader)])}." if pack.alliances else ""
+
+
+def ratio_text(unit: Unit | None, option: Option) -> str:
+    """Such as "1 for every 5 models"."""
+    kind = "".join(_names(unit.models if unit else (), [option.for_every_of]))
+    if option.for_every == 1:
+        return f"{option.most} for each {kind or 'model'}"
+    return f"{option.most} for every {option.for_every} {f'× {kind}' if kind else 'models'}"
+
+
+def option_terms(pack: Pack, unit: Unit | None, option: Option) -> str:
+    """What a player needs to know of an option, and cannot tell from its name, price and count."""
+    return " · ".join(filter(None, _terms(pack, unit, option)))
+
+
+def _terms(pack: Pack, unit: Unit | None, option: Option) -> Iterator[str]:
+    if option.per_model and option.cost:
+        yield f"{_figure(option.cost)} per model"
+    if option.team > 1:
+        yield f"a team of {option.team}"
+    if option.gives_up or option.team > 1:
+        lost = _listed(_names(pack.weapons, option.replaced), "and")
+        yield lost and f"in place of {'each one’s ' * (option.team > 1)}{lost}"
+    for change in option.weapon_changes:
+        stats = [f"{name} {value}" for name, value in change.stat_values.items()]
+        stats += [f"{name} {signed(shift)}" for name, shift in change.stat_shifts.items()]
+        yield f"{''.join(_names(pack.weapons, [change.weapon]))}: {', '.join(stats)}"
+    if option.for_every:
+        yield ratio_text(unit, option)
+    for most, place in ((option.most_per_unit, "unit"), (option.most_per_list, "list")):
+        if most is not None:
+            yield f"{'once' if most == 1 else f'at most {most}'} per {place}"
+
+
+def _names(items: Iterable[Named], keys: Collection[str | None]) -> list[str]:
+    return [each.name for each in items if each.id in keys]
+
+
+def _cost_name(pack: Pack) -> str:
+    return pack.costs[0].name if pack.costs else "points"
 
 
 def _span(limit: Limit) -> str:

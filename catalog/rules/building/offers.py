@@ -226,6 +226,8 @@ def _why_not(found: LimitStatus, holder: Node) -> str:
     limit, bound = found.limit, plain(round(Decimal(found.bound), 2))
     if limit.id == HOUSE_LIMIT:
         return f"The house limit is {bound}."
+    if limit.reason:
+        return limit.reason
     if limit.message and "$count" not in limit.message:
         return sentence(found)
     if found.bound == 0:

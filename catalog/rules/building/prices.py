@@ -105,7 +105,7 @@ class Pricer:
         with supposing(added, removed):
             statuses = (limit_status(node, limit) for node, limit in (*own, *others) if node not in gone)
             broken = [found for found in statuses if found and found.is_broken and found.scope not in inside]
-        return next(filter(self._is_worse, broken), None)
+        return next((found for found in broken if _is_maximum(found.limit) and self._is_worse(found)), None)
 
     @cached_property
     def _maximums(self) -> Watchers[tuple[Node, Limit]]:

@@ -23,7 +23,7 @@ class Watchers(Generic[Watcher]):
         for node in nodes:
             for watcher, queries in asks(node):
                 for query in queries:
-                    if tags := tags_counted(query):
+                    if tags := (p.ANY,) if _goes_by_total(node, query) else tags_counted(query):
                         for place in _places(node, query):
                             here = self._at.setdefault(place, {})
                             for tag in tags:
@@ -40,6 +40,11 @@ class Watchers(Generic[Watcher]):
 
     def notice(self, holder: Node, tags: set[Hashable]) -> bool:
         return any(True for _ in self.of(holder, tags))
+
+
+def _goes_by_total(node: Node, query: Query) -> bool:
+    field = query.field
+    return field.startswith(p.LIMIT_OF) and field.removeprefix(p.LIMIT_OF) not in node.roster.limits
 
 
 def _places(node: Node, query: Query) -> Sequence[Node]:

@@ -18,6 +18,8 @@ from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding, Level
 from catalog.rules.game import primitives as p
 
+_NO_LIMIT = " That goes by the list's total so far. Give the list a limit to have it checked."
+
 
 def check(roster: Roster, costs: Costs | None = None) -> list[Finding]:
     """`costs` is not needed, since a limit measures for itself."""
@@ -68,7 +70,7 @@ def _breach(found: LimitStatus) -> Finding:
     return Finding(
         level=limit.level,
         code=limit.code or code,
-        message=sentence(found),
+        message=sentence(found) + (_NO_LIMIT if limit.code is Code.UNKNOWN_LIMIT else ""),
         entry=entry,
         source=limit.source or str(node.entry.source),
         picks=tuple(pick.uid for pick in concerned if pick.uid),

@@ -10,6 +10,7 @@ from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.queries import amount, changed_number, everything, holds, matches, size_of
 from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.scopes import scope_of
+from catalog.rules.findings import Code, Level
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.primitives import Limit, Number, Query
@@ -40,7 +41,8 @@ class LimitStatus(NamedTuple):
 
     def counted(self) -> Sequence[Node]:
         if self.query.field == p.FORCES:
-            return [force for force in self.scope.roster.all_forces() if force.answers_to(self.target)]
+            targets = (self.target, *self.query.also)
+            return [force for force in self.scope.roster.all_forces() if any(map(force.answers_to, targets))]
         return matches(self.node, self.scope, self.query, self.target)
 
 
@@ -107,6 +109,14 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
             size_of(node.roster, query.field) if of_size else amount(node, scope, everything(query), p.ANY)
         )
         bound = Decimal(bound) * whole / 100
+        if (
+            of_size
+            and limit.is_max
+            and limit.level is Level.PROBLEM
+            and query.field not in node.roster.limits
+        ):
+            # A list that is just begun has one unit that is all of its total.
+            limit = limit._replace(level=Level.UNCHECKED, code=Code.UNKNOWN_LIMIT)
     return LimitStatus(node, limit, scope, query, target, count, bound)
 
 

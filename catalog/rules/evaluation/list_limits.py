@@ -1,4 +1,4 @@
-"""A list's own settings, as the ordinary limits of the list as a whole."""
+"""A list's own settings and its leader's alliances, as the ordinary limits of the list as a whole."""
 
 from collections.abc import Iterator
 
@@ -17,6 +17,8 @@ def list_limits(roster: Roster) -> Iterator[Limit]:
     for key, most in roster.limits.items():
         message = f"This list costs $count {literal(names[key])}, $excess over its limit of $bound."
         yield Limit(COST_LIMIT, True, most, Query(p.ROSTER, p.ANY, key, True, True), message=message)
+    if roster.forces:
+        yield from roster.forces[0].faction.as_leader
     for key, count in roster.army.house_limits.items():
         if category := house_category(roster, key):
             what = literal(category.counted_as or category.name)

@@ -41,7 +41,8 @@ def holds(node: Node, condition: Condition, asker: Node | None = None) -> bool:
             return is_instance(node, query) == (test is _IS)
         if test is _BEFORE:
             return asker is not None and comes_before(node, asker)
-        found = measure(node, query)
+        # Data asks whether there is a limit at all by comparing it with 0 or -1.
+        found = measure(node, query if query.field == p.PICKS or value <= 1 else _by_size(query))
         return found is not None and _COMPARE[test](found, value)
     if isinstance(condition, Joined):
         join, parts = condition
@@ -76,6 +77,13 @@ def measure(node: Node, query: Query) -> Number | None:
     return found
 
 
+def _by_size(query: Query) -> Query:
+    """A rule that goes by the list's limit goes by its total, where it has none."""
+    if query.field.startswith(p.LIMIT_OF):
+        return query._replace(field=p.SIZE_OF + query.field.removeprefix(p.LIMIT_OF))
+    return query
+
+
 def everything(query: Query) -> Query:
     return query._replace(target=p.ANY, also=(), shared=True, where=None)
 
@@ -102,7 +110,8 @@ def amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
 
 def _amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
     if query.field == p.FORCES:
-        forces = (force for force in forces_in(node, scope, query) if force.answers_to(target))
+        targets = (target, *query.also)
+        forces = (force for force in forces_in(node, scope, query) if any(map(force.answers_to, targets)))
         return sum(query.where is None or holds(force, query.where, node) for force in forces)
     picks = matches(node, scope, query, target)
     if query.field == p.ATTACHED:
@@ -168,8 +177,8 @@ def active(node: Node, effects: Iterable[Effect | Carried]) -> Iterator[tuple[Ef
 def _times(node: Node, effect: Effect) -> int:
     times = 0
     for repeat in effect.repeats:
-        found = measure(node, repeat.query)
-        if found and found > 0 and repeat.every > 0:
+        found = (measure(node, _by_size(repeat.query)) or 0) + repeat.besides
+        if found > 0 and repeat.every > 0:
             steps = Decimal(found) / repeat.every
             times += repeat.times * (math.ceil(steps) if repeat.round_up else math.floor(steps))
     return times

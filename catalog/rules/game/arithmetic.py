@@ -10,6 +10,8 @@ from catalog.rules.game.primitives import Effect, Number, Op
 
 _NUMBER_IN_STAT = re.compile(r"\d+(?:\.\d+)?")
 _SIGNED_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+# A dash after a word is a hyphen, and no sign.
+_FIGURE = re.compile(r"(?P<sign>\+|(?<![a-z])[-−–])?(?P<size>\d*\.?\d+)")
 _DIE = re.compile(r"[^\W\d]\d")  # The 6 of D6 or W6 names a die, and is no figure.
 _MOST_APPENDS = 100
 _LONGEST_TEXT = 100_000  # Replacements can double a text again and again.
@@ -122,10 +124,17 @@ def _at(position: int, pattern: re.Pattern[str], text: str, change: Callable[[st
     return text[: found.start()] + change(found[0]) + text[found.end() :]
 
 
+def _moved(sign: str, size: Decimal, change: Decimal) -> str:
+    """A figure that is written with its sign keeps one."""
+    is_minus = sign not in ("", "+")
+    moved = (-size if is_minus else size) + change
+    if moved < 0:
+        return (sign if is_minus else "-") + plain(-moved)
+    return ("+" if sign == "+" or (sign and moved) else "") + plain(moved)
+
+
 def _shifted(text: str, change: Decimal) -> str:
-    if (whole := _number(text)) is not None:
-        return plain(whole + change)
     if len(_NUMBER_IN_STAT.findall(text)) == 1 and not _DIE.search(text):
-        return _NUMBER_IN_STAT.sub(lambda found: plain(Decimal(found[0]) + change), text)
+        return _FIGURE.sub(lambda found: _moved(found["sign"] or "", Decimal(found["size"]), change), text)
     # What moves in such a stat is the rulebook's to say, so the change is shown and not made.
     return f"{text} ({'+' if change > 0 else ''}{plain(change)})"

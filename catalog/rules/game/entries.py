@@ -88,6 +88,7 @@ class Entry:
     flat: bool = False  # A group that is shown without a box of its own.
     folds: bool = False
     exported: bool = True
+    terms: str = ""  # What goes with it, in a few words, such as "once per list".
 
     @cached_property
     def children(self) -> "Sequence[Entry]":

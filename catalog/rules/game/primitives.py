@@ -27,6 +27,7 @@ FORCE = Named.FORCE
 ROSTER = Named.ROSTER
 FACTION = Named.FACTION
 PRIMARY_CATEGORY = Named.PRIMARY_CATEGORY
+OWN_MODEL = Named.MODEL_SELF
 NAMED_SCOPES = frozenset(Named)
 
 ANY = "any"
@@ -118,6 +119,7 @@ class Repeat(NamedTuple):
     every: Number = 1
     times: int = 1
     round_up: bool = False
+    besides: int = 0  # Counted with what the query finds, as the models are that come with a unit.
 
 
 class Op(StrEnum):
@@ -185,6 +187,7 @@ class Limit(NamedTuple):
     signed: bool = False
     automatic: bool = False  # When its bound moves, the builder moves the count to meet it.
     of_others: bool = False  # It counts what its query names, in place of its carrier.
+    reason: str = ""  # The rule, as plain text, for an offer that would break it.
 
 
 class Association(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from catalog.rules.game.entries import Entry, Menu, Slot
 from catalog.rules.game.info import NO_SOURCE, Profile, Reading, Rule, Source, Stat, Table
-from catalog.rules.game.primitives import ROSTER, Effect
+from catalog.rules.game.primitives import ROSTER, Effect, Limit
 
 SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show, and as a list file may give.
 POINTS = ("pts", "points", "pt", "point(s)")
@@ -131,6 +131,8 @@ class Faction:
     revision: str = ""
     # The names that were tidied for players, as the data has them, by id and tidy name. Exports use them.
     load_written_names: Callable[[], Mapping[tuple[str, str], str]] = dict
+    as_leader: tuple[Limit, ...] = ()  # The limits of a list whose first force is of this faction.
+    allies: str = ""  # Those limits, in words.
 
     @cached_property
     def codex(self) -> Codex:

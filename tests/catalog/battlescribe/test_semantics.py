@@ -72,6 +72,16 @@ def test_a_slot_can_grow_with_the_points_limit():
     assert found == [["too-many"], []]
 
 
+@pytest.mark.parametrize(("squads", "found"), [(3, []), (2, ["too-many"])])
+@pytest.mark.parametrize("by", ["repeats", "conditions"])
+def test_a_rule_that_goes_by_the_limit_goes_by_the_total_where_there_is_none(by, squads, found):
+    size = {"field": "limit::pts", "scope": "roster", "childId": "any", "value": 1000}
+    terms = {"repeats": {**size, "repeats": 1}, "conditions": {**size, "type": "atLeast"}}
+    grows = modifier("increment", "most", 1, **{by: [terms[by]]})
+    book = game(entry("squad", 300), entry("tank", 200, constraints=[at_most(0)], modifiers=[grows]))
+    assert codes(played(book, "tank", *["squad"] * squads)) == found
+
+
 def test_a_limit_on_an_entrys_category_link_counts_the_whole_category():
     limited = entry("ace", categoryLinks=[slot("elite", at_most(1, scope="force"))])
     book = game(limited, entry("guard", category="elite"), categoryEntries=[named("elite")])

@@ -16,11 +16,14 @@ from catalog.formats.packs.json_schema import pack_json_schema
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.references import walk
 from catalog.rules import details_of, evaluate_army
+from tests.catalog.packs.fen import fen_war
 from tests.catalog.packs.orchard import ORCHARD, army, orchard, pick
 from tests.games import packs
 
 TEXT = ORCHARD.decode()
-EVERY_PACK = pytest.mark.parametrize("pack", [orchard(), *packs().values()], ids=lambda pack: pack.id)
+EVERY_PACK = pytest.mark.parametrize(
+    "pack", [orchard(), fen_war(), *packs().values()], ids=lambda pack: pack.id
+)
 
 
 def refusal(text):
@@ -29,9 +32,9 @@ def refusal(text):
     return str(caught.value)
 
 
-def test_the_made_up_game_uses_every_field_of_a_pack():
+def test_the_made_up_games_use_every_field_of_a_pack():
     """So that the tests which use it leave no field out."""
-    items = [orchard(), *(item for _, item in walk(orchard()))]
+    items = [each for pack in (orchard(), fen_war()) for each in (pack, *(item for _, item in walk(pack)))]
     used = {name for item in items for name in item.model_dump(exclude_defaults=True)}
     every = {name for item in items for name in type(item).model_fields}
     assert every - used <= {"format", "type_word", "measure", "per_category"}

@@ -12,8 +12,9 @@ from catalog.formats.packs.compile.library import (
     has,
     order_id,
 )
-from catalog.formats.packs.compile.limits import force_type
+from catalog.formats.packs.compile.limits import alliance_limits, force_type
 from catalog.formats.packs.compile.units import UnitCompiler
+from catalog.formats.packs.sentences import allies_text
 from catalog.rules import (
     Category,
     Codex,
@@ -50,7 +51,15 @@ def compile_pack(pack: s.Pack) -> Rulebook:
         revision=pack.content_hash(),
         # Every faction sees every entry, so that changing faction flags a pick and never loses it.
         factions=tuple(
-            Faction(faction_id(each.id), each.id, each.name, lambda: codex) for each in pack.factions
+            Faction(
+                faction_id(each.id),
+                each.id,
+                each.name,
+                lambda: codex,
+                as_leader=tuple(alliance_limits(library, each)),
+                allies=allies_text(pack, each),
+            )
+            for each in pack.factions
         ),
         common=Faction("", "", "this game", lambda: codex),
         costs=tuple(CostKind(key, cost.name) for key, cost in zip(library.cost_ids, pack.costs, strict=True)),

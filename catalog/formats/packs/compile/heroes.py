@@ -1,7 +1,7 @@
 """The hero types that one of a unit's models may take."""
 
 from catalog.formats.packs import schema as s
-from catalog.formats.packs.compile.plan import UnitPlan
+from catalog.formats.packs.compile.plan import Figure, UnitPlan
 from catalog.rules import Entry, Info, Kind, Limit, Query, Within, by_field
 
 
@@ -29,10 +29,7 @@ class HeroCompiler(UnitPlan):
         def info() -> Info:
             if stands_in is None:
                 return Info(text=hero.text, readings=library.readings_of(hero))
-            kit = self.kit(stands_in)
-            kit.name = hero.name
-            kit.promote(hero, None)
-            return kit.info(hero.text, hero)
+            return self.kit(Figure(stands_in, hero=hero)).info(hero.name, hero.text, hero)
 
         unpriced = library.lacks_cost(hero)
         return Entry(

@@ -1,11 +1,20 @@
 """What one model has: its profiles, weapons and rules, and how choices change them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from catalog.formats.packs import schema as s
-from catalog.formats.packs.compile.library import Library, faction_id, force_is, has, order_id, stat_id
+from catalog.formats.packs.compile.arms import (
+    Arms,
+    Taking,
+    added_by,
+    for_faction,
+    in_order_of_need,
+    shown_when,
+)
+from catalog.formats.packs.compile.library import Library, has, order_id, stat_id
+from catalog.formats.packs.compile.truths import Truth, as_condition, both, either
 from catalog.rules import (
     Comparison,
     Condition,
@@ -18,151 +27,122 @@ from catalog.rules import (
     Rule,
     Table,
     Test,
-    all_of,
-    any_of,
     by_field,
-    none_of,
     plain,
 )
 from catalog.rules import primitives as p
 
-Item = TypeVar("Item", Profile, Rule)
-_MOST_COPIES = 10  # Rows for a weapon that one option adds again and again. The option shows the full count.
-
-
-@dataclass
-class _Held(Generic[Item]):
-    """One weapon or rule, however many choices give it, so that a model never has it twice."""
-
-    item: Item
-    always: bool = False
-    gained: list[Condition] = field(default_factory=list)
-    lost: list[Condition] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def gain(self, when: Condition | None, note: str) -> None:
-        if when is None:
-            self.always = True
-        else:
-            self.gained.append(when)
-            self.notes.append(note)
-
-    def compiled(self) -> Item:
-        effects = [] if self.always else [Effect(Op.SET, p.HIDDEN, "false", any_of(*self.gained))]
-        effects += [Effect(Op.SET, p.HIDDEN, "true", when) for when in self.lost]
-        note = "" if self.always else "; ".join(self.notes)
-        return replace(self.item, hidden=not self.always, effects=by_field(effects), note=note)
+MOST_COPIES = 10  # Rows for a weapon that one option adds again and again. The option shows the full count.
 
 
 class Kit:
-    def __init__(self, library: Library, unit: s.Unit, model: s.UnitModel) -> None:
+    """With no model, it is what a unit or a team holds in common. `settle` comes after every choice."""
+
+    def __init__(self, library: Library, unit: s.Unit, model: s.UnitModel | None) -> None:
         self.library, self.unit, self.model = library, unit, model
-        self.weapons: dict[tuple[str, str], _Held[Profile]] = {}
-        self.rules: dict[str, _Held[Rule]] = {}
+        self.arms = Arms(library, unit, model)
+        self.rules: dict[str, list[tuple[Truth, str]]] = defaultdict(list)
         self.effects: list[Effect] = []
-        # By the weapon given up: the queries that count its swaps. None is a swap that is always made.
-        self.own_swaps: dict[str, list[Query | None]] = {}
-        self.unit_swaps: dict[str, list[Query]] = {}
-        self.offered: list[tuple[s.OptionWeapon, Condition | None, str]] = []
-        self.name = model.name
-        for carried in model.weapons:
-            self.carry(carried, None, "", again=True)
-        self.learn(model.rules, None, "")
+        self.weapon_effects: dict[str, list[Effect]] = defaultdict(list)
+        self._unit_swaps: list[Taking] = []
+        # By the unit's option: for each time that it is taken, whether this model gives up each weapon.
+        self.swapped: dict[str, list[dict[str, Truth]]] = {}
+        self.learn(model.rules if model else (), True, "")
 
-    def carry(self, carried: s.ModelWeapon, when: Condition | None, note: str, again: bool = False) -> None:
-        """With `again`, a weapon that the model already has is a second one, as with twin machine guns."""
-        if carried.faction:
-            in_faction = force_is(faction_id(carried.faction))
-            when = all_of(when, in_faction) if when else in_faction
-            note = ", ".join(filter(None, (note, self.library.faction_names[carried.faction])))
-        weapon = self.library.weapons[carried.weapon or ""]
-        weapon = replace(
-            weapon, mount=carried.mount, traits=weapon.traits + self.library.traits(carried.traits)
-        )
-        key = (weapon.id, carried.mount)
-        while again and key in self.weapons and (self.weapons[key].always or not carried.faction):
-            key = (key[0], f"{key[1]}+")
-        self.weapons.setdefault(key, _Held(weapon)).gain(when, note)
-
-    def learn(self, rules: Iterable[str], when: Condition | None, note: str) -> None:
+    def learn(self, rules: Iterable[str], when: Truth, note: str) -> None:
         for key in rules:
-            self.rules.setdefault(key, _Held(self.library.rules[key])).gain(when, note)
+            self.rules[key].append((when, note))
 
-    def take(self, option: s.Option, times: Query | None) -> None:
-        """Applies an option as often as the query finds it picked or, with no query, once."""
-        note = f"with {option.name}"
-        arms = bool(option.model or option.adds_model or option.per_model)
-        for change in option.weapons:
-            if change.replaces and not (option.model or option.adds_model):
-                assert times is not None
-                self.unit_swaps.setdefault(change.replaces, []).append(times)
-                self.offered += [(change, when, note) for when in _each_time(option, times)]
-            elif arms:
-                if change.replaces:
-                    self.own_swaps.setdefault(change.replaces, []).append(times)
-                for when in _each_time(option, times):
-                    self.carry(change, when, note, again=True)
-        taken = at_least([times], 1) if times else None
-        if arms:
-            self.learn(option.rules, taken, note)
-        for name, value in option.stat_values.items():
-            self.effects.append(Effect(Op.SET, stat_id(name), value, taken, cause=option.name))
-        self.shift(option, taken, (Repeat(times),) if times else ())
+    def take(self, option: s.Option, times: Query | None, most: int = 1, is_armed: bool = True) -> None:
+        """Applies the model's own option as often as the query finds it picked or, with no query, once."""
+        each_time = _each_time(times, most)
+        for when in each_time:
+            self.arms.give_up(option, when)
+            self.arms.gain(enumerate(option.weapons if is_armed else ()), when, option)
+        self.learn(option.rules, each_time[0], f"with {option.name}")
+        self.effects += _changes(option, option.name, each_time[0], times)
+        self.change_weapons(option, times)
 
-    def _copies(self, weapon: str) -> list[tuple[str, str]]:
-        return [key for key in self.weapons if key[0] == weapon]
+    def share(self, option: s.Option, times: Query, most: int) -> None:
+        """Applies an option of the whole unit. What it adds goes to each model, or else once to the unit."""
+        each_time = _each_time(times, most)
+        if option.replaced:
+            self._unit_swaps.append(Taking(option, each_time))
+        if not option.gives_up:
+            if option.per_model == bool(self.model):
+                for when in each_time:
+                    self.arms.gain(added_by(option), when, option)
+                self.learn(option.rules, each_time[0], f"with {option.name}")
+            self.effects += _changes(option, option.name, each_time[0], times)
+        self.change_weapons(option, times)
 
-    def _give_up(self, weapon: str, copies: int) -> int:
-        """Returns how many of the copies the model did not have."""
-        held = self._copies(weapon)[:copies]
-        for key in held:
-            del self.weapons[key]
-        return copies - len(held)
+    def change_weapons(self, option: s.Option, times: Query | None) -> None:
+        for change in option.weapon_changes:
+            self.weapon_effects[change.weapon] += _changes(
+                change, option.name, _each_time(times, 1)[0], times
+            )
 
-    def _settle_swaps(self) -> None:
-        """A model's own swaps come first. The unit's reach only a model that still has the weapon."""
-        owed = {weapon: self._give_up(weapon, swaps.count(None)) for weapon, swaps in self.own_swaps.items()}
-        own = {weapon: [each for each in swaps if each] for weapon, swaps in self.own_swaps.items()}
-        for change, when, note in self.offered:
-            if copies := len(self._copies(change.replaces or "")):
-                if when and (picked := own.get(change.replaces or "")):
-                    when = all_of(when, none_of(at_least(picked, copies)))
-                self.carry(change, when, note, again=True)
-        for weapon, copies in owed.items():
-            self._give_up(weapon, copies)  # One that it has only by the unit's swap.
-        # Of twin weapons, the model gives up the first and the unit the last.
-        for step, kind in ((1, own), (-1, self.unit_swaps)):
-            for weapon, picked in kind.items():
-                for number, key in enumerate(self._copies(weapon)[::step] if picked else (), 1):
-                    self.weapons[key].lost.append(at_least(picked, number))
-
-    def promote(self, hero: s.HeroType, when: Condition | None) -> None:
+    def promote(self, hero: s.HeroType, when: Truth) -> None:
         for weapon in hero.weapons:
-            self.carry(s.ModelWeapon(weapon=weapon), when, f"as {hero.name}")
+            self.arms.gain_if_lacking(weapon, when, f"as {hero.name}")
         self.learn(hero.rules, when, f"as {hero.name}")
-        self.shift(hero, when, ())
+        self.effects += _changes(hero, hero.name, when, None)
 
-    def shift(
-        self, cause: s.Option | s.HeroType, when: Condition | None, repeats: tuple[Repeat, ...]
-    ) -> None:
-        for name, change in cause.stat_shifts.items():
-            self.effects.append(Effect(Op.SHIFT, stat_id(name), plain(change), when, repeats, cause.name))
-
-    def follow_orders(self) -> None:
-        for order in self.library.pack.special_orders:
+    def settle(self) -> "Kit":
+        for option, each_time in in_order_of_need(self._unit_swaps):
+            self.swapped[option.id] = made = [self.arms.swap_for_unit(option, when) for when in each_time]
+            # An option that gives up weapons is all or nothing, for each model.
+            if option.gives_up and (first := made[0][option.gives_up[0]]) is not False:
+                self.learn(option.rules, first, f"with {option.name}")
+                self.effects += _changes(option, option.name, first, None)
+        for order in self.library.pack.special_orders if self.model else ():
             if self.unit.troop_type in order.troop_types:
-                taken = has(p.ROSTER, order_id(order.id))
+                taken, note = has(p.ROSTER, order_id(order.id)), f"with the {order.name} order"
                 for weapon in order.weapons:
-                    self.carry(s.ModelWeapon(weapon=weapon), taken, f"with the {order.name} order")
+                    self.arms.gain_if_lacking(weapon, taken, note, is_last=True)
+        return self
 
-    def info(self, text: str = "", also: s.Sourced | None = None) -> Info:
+    def gains_by(self, option: s.Option, time: int, taken: Truth) -> Truth:
+        """Whether this model gets anything from an option of the unit, and so pays its share."""
+        swaps = self.swapped[option.id][time].values() if option.id in self.swapped else ()
+        if option.gives_up:
+            return either(*swaps)
+        others = [self.arms.has(change.weapon) for change in option.weapon_changes]
+        if self.model:
+            others += [for_faction(row.faction) for _, row in added_by(option)]
+            others.append(bool(option.rules or option.stat_shifts or option.stat_values or option.training))
+        return either(*swaps, both(taken, either(*others)))
+
+    def weapons(self) -> list[Profile]:
+        return [
+            shown_when(copy, shown, self.weapon_effects[copy.profile.id]) for copy, shown in self.arms.final()
+        ]
+
+    def weapons_from(self, option: s.Option) -> Iterator[Profile]:
+        """Each weapon that the option gives, once however often it is taken."""
+        final = [each for each in self.arms.final() if each[0].origin[0] == option.id]
+        for origin, copy in {copy.origin: copy for copy, _ in final}.items():
+            shown = either(*(shown for each, shown in final if each.origin == origin))
+            yield shown_when(copy, shown, self.weapon_effects[copy.profile.id])
+
+    def _rules(self) -> Iterator[Rule]:
+        """Each once, however many choices give it."""
+        for key, ways in self.rules.items():
+            rule, when = self.library.rules[key], either(*(when for when, _ in ways))
+            if when is True:
+                yield rule
+            else:
+                effects = by_field([Effect(Op.SET, p.HIDDEN, "false", as_condition(when))])
+                yield replace(rule, hidden=True, effects=effects, note="; ".join(note for _, note in ways))
+
+    def info(self, name: str = "", text: str = "", also: s.Sourced | None = None) -> Info:
         library, model = self.library, self.model
-        self._settle_swaps()
-        self.follow_orders()
+        assert model is not None
+        name = name or model.name
         profiles = [
             Profile(
                 id=f"{model.id}/{index}",
-                name=row.row or self.name,
+                name=row.row or name,
                 table=library.columns[row.table].table,
                 stats=library.stats(row, library.columns[row.table]),
                 source=library.source(model, self.unit),
@@ -173,17 +153,15 @@ class Kit:
             for index, row in enumerate(model.profiles)
         ]
         if model.traits:
-            first = (
-                profiles.pop(0) if profiles else Profile(model.id, self.name, Table("traits", "Profile"), ())
-            )
+            first = profiles.pop(0) if profiles else Profile(model.id, name, Table("traits", "Profile"), ())
             profiles.insert(0, replace(first, traits=library.traits(model.traits)))
         has_tables = any(not table.for_weapons for table in library.pack.tables)
         unknown = (
             ("profile", *(() if model.weapons else ("weapons",))) if has_tables and not model.profiles else ()
         )
         return Info(
-            profiles=(*profiles, *(held.compiled() for held in self.weapons.values())),
-            rules=tuple(held.compiled() for held in self.rules.values()),
+            profiles=(*profiles, *self.weapons()),
+            rules=tuple(self._rules()),
             text=" ".join(filter(None, (model.text, text))),
             readings=library.readings_of(model) + (library.readings_of(also) if also else ()),
             unknown=unknown,
@@ -196,7 +174,17 @@ def at_least(picks: list[Query], number: int) -> Condition:
     return Comparison(first._replace(also=tuple(each.target for each in others)), Test.AT_LEAST, number)
 
 
-def _each_time(option: s.Option, times: Query | None) -> list[Condition | None]:
+def _each_time(times: Query | None, most: int) -> list[Truth]:
     if times is None:
-        return [None]
-    return [at_least([times], number) for number in range(1, min(option.most, _MOST_COPIES) + 1)]
+        return [True]
+    return [at_least([times], number) for number in range(1, max(min(most, MOST_COPIES), 1) + 1)]
+
+
+def _changes(
+    what: s.Option | s.HeroType | s.WeaponChange, cause: str, taken: Truth, times: Query | None
+) -> Iterator[Effect]:
+    when, repeats = as_condition(taken), (Repeat(times),) if times else ()
+    for name, value in getattr(what, "stat_values", {}).items():
+        yield Effect(Op.SET, stat_id(name), value, when, cause=cause)
+    for name, change in what.stat_shifts.items():
+        yield Effect(Op.SHIFT, stat_id(name), plain(change), when, repeats, cause)

@@ -97,8 +97,13 @@ class Library:
         self._traits: dict[str, Trait] = {}
         self.weapons = {weapon.id: self._weapon(weapon) for weapon in pack.weapons}
         self.faction_names = {faction.id: faction.name for faction in pack.factions}
+        self.most_per_list: dict[str, int] = {}
+        owners: list[s.OptionSet | s.Unit] = [*pack.option_sets, *pack.units]
+        for option in (each for owner in owners for each in owner.options):
+            if (most := option.most_per_list) is not None:
+                self.most_per_list[option.id] = min(most, self.most_per_list.get(option.id, most))
 
-    def source(self, *items: s.Sourced | s.Limit | s.Gap) -> Source:
+    def source(self, *items: s.Sourced | s.Limit | s.Gap | s.Alliance) -> Source:
         return Source(next((item.source for item in items if item.source), self.pack.source))
 
     def readings_of(self, item: s.Sourced) -> tuple[Reading, ...]:

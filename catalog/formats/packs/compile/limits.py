@@ -1,10 +1,10 @@
-"""A pack's limits and gaps, for one detachment type."""
+"""A pack's limits and gaps, for one detachment type, and its alliances."""
 
 from collections.abc import Iterator
 
 from catalog.formats.packs import schema as s
-from catalog.formats.packs.compile.library import Library, force_id, unit_id
-from catalog.formats.packs.sentences import limit_sentence
+from catalog.formats.packs.compile.library import Library, faction_id, force_id, force_is, unit_id
+from catalog.formats.packs.sentences import alliance_sentence, allies_sentence, limit_sentence
 from catalog.rules import (
     Code,
     Effect,
@@ -18,6 +18,7 @@ from catalog.rules import (
     Repeat,
     by_field,
     literal,
+    none_of,
     plain,
 )
 from catalog.rules import primitives as p
@@ -56,22 +57,29 @@ def applies(limit: s.Limit, detachment: s.DetachmentType) -> bool:
 
 
 def open_gaps(pack: s.Pack, detachment: s.DetachmentType) -> list[s.Gap]:
-    """The gaps that no limit of this detachment type has closed."""
-    limits = [limit for limit in pack.limits if applies(limit, detachment)]
+    """The gaps that no limit of this detachment type has closed for every faction."""
 
     def is_closed(gap: s.Gap) -> bool:
-        if gap.kind == "count":
-            return any(gap.category in limit.categories and limit.most is not None for limit in limits)
-        # A maximum says nothing of what a force must contain.
-        minimums = [limit for limit in limits if limit.scope == "detachment" and limit.least is not None]
-        return gap.kind == "slots" and bool(minimums)
+        closing = _closing(pack, gap, detachment)
+        everyone = {each.id for each in pack.factions}
+        return bool(closing) and {key for limit in closing for key in limit.factions or everyone} == everyone
 
     return [gap for gap in pack.gaps if not is_closed(gap)]
 
 
+def _closing(pack: s.Pack, gap: s.Gap, detachment: s.DetachmentType) -> list[s.Limit]:
+    limits = [limit for limit in pack.limits if applies(limit, detachment)]
+    if gap.kind == "count":
+        return [limit for limit in limits if gap.category in limit.categories and limit.most is not None]
+    # A maximum says nothing of what a force must contain.
+    minimums = [limit for limit in limits if limit.scope == "detachment" and limit.least is not None]
+    return minimums if gap.kind == "slots" else []
+
+
 def _gap(library: Library, gap: s.Gap, detachment: s.DetachmentType) -> Limit:
-    if gap.category:
-        query = Query(p.FORCE, gap.category, deep=True)
+    closed_for = [each for limit in _closing(library.pack, gap, detachment) for each in limit.factions]
+    if about := [*filter(None, [gap.category]), *map(unit_id, gap.units)]:
+        query = Query(p.FORCE, about[0], deep=True, also=tuple(about[1:]))
     else:
         query = Query(p.FORCE, force_id(detachment.id), p.FORCES)
     return Limit(
@@ -79,6 +87,7 @@ def _gap(library: Library, gap: s.Gap, detachment: s.DetachmentType) -> Limit:
         is_max=True,
         value=0,
         query=query,
+        when=none_of(force_is(*map(faction_id, closed_for))) if closed_for else None,
         level=Level.UNCHECKED,
         code=Code.UNKNOWN_RULE,
         message=literal(gap.text),
@@ -103,14 +112,47 @@ def _limits(library: Library, limit: s.Limit, limit_id: str) -> Iterator[tuple[L
         moves = bool(limit.per) or limit.measure == "percent"
         against = f", and {'may have' if is_max else 'needs'} $bound" if moves else ""
         compiled = Limit(own_id, is_max, figure, query, message=f"{rule}. $holder {has}{against}.")
-        compiled = compiled._replace(source=str(library.source(limit)))
+        when = force_is(*map(faction_id, limit.factions)) if limit.factions else None
+        compiled = compiled._replace(when=when, source=str(library.source(limit)))
+        if moves or limit.factions:
+            compiled = compiled._replace(reason=f"{limit_sentence(pack, limit)}.")
         if not limit.per:
             yield compiled, []
             continue
         by = Query(scope, field=p.SIZE_OF + cost)
-        if limit.per_category:
-            by = Query(scope, limit.per_category, deep=True, child_forces=True)
+        if counted := limit.counted_by:
+            by = Query(scope, counted[0], deep=True, child_forces=True, also=tuple(counted[1:]))
         yield (
             compiled._replace(value=0),
             [Effect(Op.INCREMENT, own_id, plain(figure), repeats=(Repeat(by, limit.per),))],
         )
+
+
+def alliance_limits(library: Library, leader: s.Faction) -> Iterator[Limit]:
+    """Those of a list whose first detachment is of this faction."""
+    pack = library.pack
+    own = [each for each in pack.alliances if each.faction == leader.id]
+    welcome = {leader.id, *(key for each in own for key in each.allies)}
+    if pack.alliances and (barred := [each.id for each in pack.factions if each.id not in welcome]):
+        first = f"{leader.name} lead this list, as its first {pack.force_word}"
+        message = literal(f"{first}. {allies_sentence(pack, leader)}.")
+        limit = Limit("allies", True, 0, _forces_of(barred), code=Code.NOT_ELIGIBLE, message=message)
+        yield limit._replace(source=str(library.source(*own)))
+    for index, alliance in enumerate(own):
+        rule, source = f"{alliance_sentence(pack, alliance)}.", str(library.source(alliance))
+        if alliance.allies and alliance.most_detachments is not None:
+            most, query = alliance.most_detachments, _forces_of(alliance.allies)
+            message = f"{literal(rule)} This list has $count."
+            yield Limit(f"allies:{index}/most", True, most, query, message=message, source=source)
+        if alliance.allies and alliance.most_percent is not None:
+            allied, share = force_is(*map(faction_id, alliance.allies)), alliance.most_percent
+            query = Query(p.ROSTER, p.ANY, p.SIZE_OF + library.cost_ids[0], True, True, True, where=allied)
+            message = literal(rule) + f" They cost $count {literal(pack.costs[0].name)}, and may cost $bound."
+            yield Limit(
+                f"allies:{index}/share", True, share, query, message=message, source=source, reason=rule
+            )
+
+
+def _forces_of(factions: list[str]) -> Query:
+    first, *others = map(faction_id, factions)
+    return Query(p.ROSTER, first, p.FORCES, child_forces=True, also=tuple(others))

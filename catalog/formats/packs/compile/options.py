@@ -1,13 +1,13 @@
 """A unit's options, with their prices and what ties them together."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from catalog.formats.packs import schema as s
-from catalog.formats.packs.compile.kit import at_least
+from catalog.formats.packs.compile.allowances import Allowances, list_tag
 from catalog.formats.packs.compile.library import forbid, has
-from catalog.formats.packs.compile.plan import UnitPlan
+from catalog.formats.packs.compile.plan import Figure
+from catalog.formats.packs.compile.swaps import Swaps
+from catalog.formats.packs.sentences import option_terms
 from catalog.rules import (
     Condition,
     Effect,
@@ -17,103 +17,113 @@ from catalog.rules import (
     Limit,
     Op,
     Query,
-    Repeat,
+    Scope,
     Within,
     Years,
-    all_of,
     by_field,
     literal,
     none_of,
-    plain,
 )
 from catalog.rules import primitives as p
 
 
-class OptionCompiler(UnitPlan):
-    def entries(self, options: Sequence[s.Option]) -> list[Entry]:
+class OptionCompiler(Allowances, Swaps):
+    def entries(self, options: Sequence[s.Option], inside: Figure | None = None) -> list[Entry]:
+        """`inside` is the model in which they are picked, if they are not picked in the unit itself."""
         entries = []
         for option in options:
             members = [each for each in options if each.group == option.group]
             if not option.group:
-                entries.append(self._option(option))
+                entries.append(self._option(option, inside))
             elif option is members[0]:
-                entries.append(self._one_of(option.group, members))
+                entries.append(self._group(members, inside))
         return entries
 
-    def _one_of(self, name: str, options: list[s.Option]) -> Entry:
+    def renamings(self, model: s.UnitModel, scope: Scope) -> list[Effect]:
+        versions = [each for each in self.unit.options if each.model == model.id and each.is_version]
+        return [Effect(Op.SET, p.NAME, each.name, has(scope, self.option_id(each.id))) for each in versions]
+
+    def _group(self, options: list[s.Option], inside: Figure | None) -> Entry:
+        name = options[0].group
         group_id = f"{self.id}/group:{name}"
-        here = Query(p.PARENT, group_id)
         default = next((self.option_id(option.id) for option in options if option.is_default), "")
-        limits = [Limit(f"{group_id}/most", True, max(option.most for option in options), here)]
+        rules = list(self.group_allowances(group_id, options, inside))
         if default:
-            limits.append(Limit(f"{group_id}/least", False, 1, here))
-        members = [self._option(option) for option in options]
+            rules.append(Limit(f"{group_id}/least", False, 1, Query(p.PARENT, group_id)))
+        members = [self._option(option, inside) for option in options]
         return Entry(
             group_id,
             group_id,
             name,
             Kind.GROUP,
-            limits=tuple(limits),
+            limits=tuple(each for each in rules if isinstance(each, Limit)),
+            effects=by_field(each for each in rules if isinstance(each, Effect)),
             default=default,
             source=self.source,
             load_children=lambda: members,
         )
 
-    def _option(self, option: s.Option) -> Entry:
+    def _option(self, option: s.Option, inside: Figure | None) -> Entry:
         library, entry_id = self.library, self.option_id(option.id)
         source = library.source(option, self.unit)
-        model = self.models[option.model] if option.model else None
-        stands_in = model if model and model.count and not self.is_alone(model) else None
-        limits = [
-            Limit(f"{entry_id}/most", True, option.most, Query(p.PARENT, entry_id)),
+        figure = None if inside else self.figure_of(option)
+        costs, pricing = self.price(option)
+        needs = list(self.needs(option, inside or figure))
+        rules: list[Limit | Effect] = [
+            *self.allowances(option, inside),
             *self.dated(entry_id, option, inherits=True),
             *self._ties(option, str(source)),
-            *self._something_to_swap(option, str(source)),
+            *needs,
             *(self.size_limits() if option.adds_model else ()),
-            *(self._enough_models(stands_in) if stands_in else self._enough_weapons(option)),
-        ]
-        each = library.costs(option)
-        per_model = [
-            Effect(Op.INCREMENT, cost, plain(amount), repeats=(Repeat(Query(p.PARENT, self.extra_models)),))
-            for cost, amount in each.items()
-            if option.per_model
-        ]
-        # Extra models can be upgraded too.
-        more_to_upgrade = [
-            Effect(Op.INCREMENT, limits[-1].id, "1", repeats=(Repeat(Query(p.PARENT, extra)),))
-            for extra in (self.extras(stands_in) if stands_in else ())
+            *(self.enough_models(figure.model) if figure and option.model else ()),
+            *(self.renamings(figure.model, p.SELF) if figure and self.options_inside(figure) else ()),
+            *pricing,
         ]
         if library.lacks_cost(option):
-            limits.append(library.unknown_cost(entry_id, option.name, source))
-        adds = self.models[option.adds_model] if option.adds_model else None
+            rules.append(library.unknown_cost(entry_id, option.name, source))
+        tags = [self.extra_models] if option.adds_model else []
         return Entry(
             id=entry_id,
             key=option.id,
             name=option.name,
-            kind=Kind.MODEL if stands_in or (adds and not adds.count) else Kind.UPGRADE,
-            costs=library.costs(option, sum(each.count for each in self.fixed)) if option.per_model else each,
+            kind=Kind.UPGRADE if figure is None else Kind.CREW if option.team > 1 else Kind.MODEL,
+            costs=costs,
             cost_unknown=library.lacks_cost(option),
-            categories=(self.extra_models,) if adds else (),
-            limits=tuple(limits),
-            effects=by_field(per_model + more_to_upgrade),
+            categories=(*tags, *([list_tag(option)] if self.list_most(option) is not None else [])),
+            limits=tuple(each for each in rules if isinstance(each, Limit)),
+            effects=by_field(each for each in rules if isinstance(each, Effect)),
             is_version=option.is_version,
             years=Years(option.in_service, option.until) if option.in_service or option.until else None,
             source=source,
-            load_info=lambda: self._option_info(option, stands_in, adds),
+            terms=option_terms(self.pack, self.unit, self.as_enforced(option)),
+            load_children=lambda: list(self._inside(figure)) if figure else [],
+            load_info=lambda: self._option_info(option, figure),
         )
 
-    def _option_info(self, option: s.Option, stands_in: s.UnitModel | None, adds: s.UnitModel | None) -> Info:
+    def _inside(self, figure: Figure) -> Iterator[Entry]:
+        yield from self.entries(self.options_inside(figure), figure)
+        if (option := figure.option) and option.team > 1:
+            name = f"{figure.model.name} ({option.name})"
+            yield Entry(
+                id=f"{self.option_id(option.id)}/team",
+                key=figure.model.id,
+                name=name,
+                kind=Kind.MODEL,
+                given=option.team,
+                source=self.library.source(figure.model, self.unit),
+                load_info=lambda: self.kit(figure).info(name),
+            )
+
+    def _option_info(self, option: s.Option, figure: Figure | None) -> Info:
         library = self.library
-        if model := stands_in or (adds if adds and not adds.count else None):
-            kit = self.kit(model)
-            kit.name = option.name
-            kit.take(option, None)
-            return kit.info(option.text, option)
-        # What an option gives the unit once is its own. What it gives to models is in their kit.
-        once = not option.model and not option.per_model
-        weapons = [each for each in option.weapons if once and not each.replaces]
+        if figure and option.team == 1:
+            return self.kit(figure).info(option.name, option.text, option)
+        # What an option gives a team, or the unit once, is its own. What it gives to models is in their kit.
+        once = not (option.model or option.adds_model or option.per_model or option.gives_up)
         return Info(
-            profiles=tuple(replace(library.weapons[each.weapon or ""], mount=each.mount) for each in weapons),
+            profiles=tuple(
+                self.team_kit(option).weapons() if figure else self.common_kit.weapons_from(option)
+            ),
             rules=tuple(library.rules[key] for key in option.rules) if once else (),
             text=option.text,
             readings=library.readings_of(option),
@@ -137,62 +147,10 @@ class OptionCompiler(UnitPlan):
                 first, second = sorted((name, literal(other.name)))
                 message = f"{first} and {second} cannot be taken together."
                 limit = forbid(entry_id, f"excludes/{other.id}", taken, message, source)
-                if option.model == other.model and option.most == other.most == 1:
+                if option.model == other.model and self.most_each(option) == self.most_each(other) == 1:
                     # Both options then carry the same limit, so that one clash is one problem.
                     one, two = sorted((entry_id, target))
                     pair = Query(p.PARENT, one, also=(two,))
                     limit = limit._replace(id=f"{one}/excludes/{two}", value=1, query=pair)
                 limits.append(limit)
         return limits
-
-    def _something_to_swap(self, option: s.Option, source: str) -> Iterator[Limit]:
-        """A swap that takes nothing away would be a free weapon, or a price paid for nothing."""
-        entry_id = self.option_id(option.id)
-        for weapon in option.replaced:
-            if (lacking := self._is_lacking(option, weapon)) is not None:
-                name = literal(self.library.weapons[weapon].name)
-                message = f"$holder has no {name} for {literal(option.name)} to replace."
-                yield forbid(entry_id, f"lacks/{weapon}", lacking, message, source)
-
-    def _is_lacking(self, option: s.Option, weapon: str) -> Condition | None:
-        carriers = self.unit.carriers(option, weapon)
-        givers = [self._is_taken(other, beside=option) for other in self.unit.givers(option, weapon)]
-        if not carriers:
-            return none_of(*givers)
-        # The models' own swaps come first, and may leave none for the unit's.
-        own = [
-            Query(Within(self.id), self.option_id(other.id), deep=True)
-            for other in self.unit.options
-            if other.model and weapon in other.replaced
-        ]
-        if option.model or option.adds_model or not own or not all(model.count for model in carriers):
-            return None
-        extras = [has(Within(self.id), extra) for model in carriers for extra in self.extras(model)]
-        copies = sum(model.count for model in carriers)
-        return all_of(at_least(own, copies), none_of(*givers, *extras))
-
-    def _enough_weapons(self, option: s.Option) -> Iterator[Limit]:
-        """A weapon can be given up only as often as it is carried."""
-        for weapon in option.replaced:
-            rivals = [
-                other
-                for other in self.unit.options
-                if other.model == option.model and weapon in other.replaced
-            ]
-            carried = max(
-                Counter(model.id for model in self.unit.carriers(option, weapon)).values(), default=1
-            )
-            is_one_choice = option.group and all(other.group == option.group for other in rivals)
-            if (max if is_one_choice else sum)([other.most for other in rivals]) > carried:
-                first, *others = (self.option_id(other.id) for other in rivals)
-                name = literal(self.library.weapons[weapon].name)
-                message = f"$holder swaps its {name} $count times, and has $bound to give up."
-                query = Query(p.PARENT, first, also=tuple(others))
-                yield Limit(f"{first}/swaps/{weapon}", True, carried, query, message=message)
-
-    def _enough_models(self, model: s.UnitModel) -> list[Limit]:
-        """A unit cannot upgrade more models than it has."""
-        first, *others = self.stand_ins(model)
-        message = f"$holder has $count upgraded models, and only $bound × {literal(model.name)} to upgrade."
-        query = Query(p.PARENT, first, also=tuple(others))
-        return [Limit(f"{self.model_id(model)}/upgrades", True, model.count, query, message=message)]

@@ -1,10 +1,32 @@
 """What a unit's models, options and heroes all need to know of each other."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 from catalog.formats.packs import schema as s
-from catalog.formats.packs.compile.kit import Kit
-from catalog.formats.packs.compile.library import Library, unit_id
+from catalog.formats.packs.compile.arms import most_carried, rows_needed
+from catalog.formats.packs.compile.kit import MOST_COPIES, Kit
+from catalog.formats.packs.compile.library import Library, has, unit_id
+from catalog.formats.packs.option_sets import with_shared_options
 from catalog.rules import Code, Limit, Query, Within, Years, year_limits
 from catalog.rules import primitives as p
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A kind of model as a list can have it: as it comes, as a hero, or as an option makes or adds it."""
+
+    model: s.UnitModel
+    option: s.Option | None = None
+    hero: s.HeroType | None = None
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.model.id, self.option.id if self.option else "", self.hero.id if self.hero else ""
+
+
+def team_size(figure: Figure) -> int:
+    return figure.option.team if figure.option else 1
 
 
 class UnitPlan:
@@ -13,9 +35,11 @@ class UnitPlan:
     A hero or a one-model option takes the place of one given model: it is a model of its own, and the
     given ones are one fewer. On a picked model, it is an upgrade inside that model. A model that is the
     only one of its kind, such as a sergeant or a tank, keeps its place and takes any number of options.
+    An extra model is one more of the given ones, unless it differs from them.
     """
 
     def __init__(self, library: Library, unit: s.Unit) -> None:
+        unit = with_shared_options(library.pack, unit)
         self.library, self.pack, self.unit = library, library.pack, unit
         self.id = unit_id(unit.id)
         self.source = library.source(unit)
@@ -29,6 +53,7 @@ class UnitPlan:
         ]
         # The category of every pick that makes the unit bigger, for options that are paid per model.
         self.extra_models = f"{self.id}/extra"
+        self._kits: dict[tuple[str, str, str], Kit] = {}
 
     def model_id(self, model: s.UnitModel) -> str:
         return f"{self.id}/model:{model.id}"
@@ -39,26 +64,122 @@ class UnitPlan:
     def hero_id(self, hero: s.HeroType) -> str:
         return f"hero:{hero.id}"
 
-    def kit(self, model: s.UnitModel) -> Kit:
-        """The model's kit, as the options of the whole unit change it."""
-        kit = Kit(self.library, self.unit, model)
-        for option in self.unit.options:
-            is_own = option.model == model.id and self.is_alone(model)
-            if is_own or not (option.model or option.adds_model):
-                kit.take(option, Query(Within(self.id), self.option_id(option.id)))
-        return kit
+    def picks_of(self, option: s.Option) -> Query:
+        """For an option that is picked in the unit itself. It may be asked from anywhere in the unit."""
+        return Query(Within(self.id), self.option_id(option.id))
+
+    @cached_property
+    def unit_options(self) -> list[s.Option]:
+        return [option for option in self.unit.options if not (option.model or option.adds_model)]
 
     def is_alone(self, model: s.UnitModel) -> bool:
-        return model.count == 1 and not self.extras(model)
+        return model.count == 1 and all(option.adds_model != model.id for option in self.unit.options)
 
-    def stand_ins(self, model: s.UnitModel) -> list[str]:
-        """The picks that each take the place of one of these given models."""
-        options = [self.option_id(option.id) for option in self.unit.options if option.model == model.id]
-        heroes = [self.hero_id(hero) for hero in self.heroes] if self.fixed[:1] == [model] else []
-        return heroes if self.is_alone(model) else options + heroes
+    def figure_of(self, option: s.Option) -> Figure | None:
+        """The model of its own that a pick of the option is, if it is one."""
+        if option.adds_model:
+            figure = Figure(self.models[option.adds_model], option)
+            differs = option.changes_kit or not figure.model.count or self.options_inside(figure)
+            return figure if differs else None
+        model = self.models.get(option.model or "")
+        return Figure(model, option) if model and model.count and not self.is_alone(model) else None
+
+    def options_inside(self, figure: Figure) -> list[s.Option]:
+        """Those that are picked for each such model."""
+        model = figure.model
+        own = [option for option in self.unit.options if option.model == model.id]
+        if not model.count:
+            return own
+        # Where the one that comes with the unit has to choose its weapons, so has each extra one.
+        if figure.option and figure.option.adds_model and model.count == 1 and not model.weapons:
+            required = {option.group for option in own if option.is_default and option.weapons}
+            return [option for option in own if option.group in required]
+        return []
+
+    def heroes_inside(self, figure: Figure) -> list[s.HeroType]:
+        return [] if self.fixed or figure.option else self.heroes
+
+    def stand_ins(self, model: s.UnitModel) -> list[Figure]:
+        """The picks that take the place of these given models."""
+        heroes = [Figure(model, hero=hero) for hero in self.heroes] if self.fixed[:1] == [model] else []
+        options = (option for option in self.unit.options if option.model == model.id)
+        return heroes if self.is_alone(model) else [*(Figure(model, option) for option in options), *heroes]
 
     def extras(self, model: s.UnitModel) -> list[str]:
-        return [self.option_id(option.id) for option in self.unit.options if option.adds_model == model.id]
+        """The picks that each add one more of these given models."""
+        adders = (option for option in self.unit.options if option.adds_model == model.id)
+        return [self.option_id(option.id) for option in adders if not self.figure_of(option)]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        added = (self.figure_of(option) for option in self.unit.options if option.adds_model)
+        stand_ins = (figure for model in self.fixed for figure in self.stand_ins(model))
+        return [*map(Figure, self.unit.models), *stand_ins, *filter(None, added)]
+
+    def entry_id(self, figure: Figure) -> str:
+        if figure.option:
+            return self.option_id(figure.option.id)
+        return self.hero_id(figure.hero) if figure.hero else self.model_id(figure.model)
+
+    def given_changes(self, model: s.UnitModel) -> list[tuple[str, int]]:
+        """How many each pick adds to these given models, or takes from them."""
+        fewer = [(self.entry_id(each), -team_size(each)) for each in self.stand_ins(model)]
+        return [*fewer, *((extra, 1) for extra in self.extras(model))]
+
+    def most_swaps(self, option: s.Option) -> int | None:
+        """How often one picked model could make the option's swap. None for any other option."""
+        model = self.models.get(option.model or "")
+        if model is None or model.count or not option.replaced:
+            return None
+        return min(
+            max(most_carried(self.unit, model, weapon) // len(rows_needed(option, weapon)), 1)
+            for weapon in option.replaced
+        )
+
+    def most_each(self, option: s.Option) -> int:
+        """For one holder: the unit, or a picked model."""
+        if option.for_every and (not option.model or self.models[option.model].count):
+            return option.most_per_unit or MOST_COPIES
+        return min(option.most, self.most_swaps(option) or option.most)
+
+    def kit(self, figure: Figure) -> Kit:
+        if figure.key not in self._kits:
+            self._kits[figure.key] = self._kit(figure)
+        return self._kits[figure.key]
+
+    def _kit(self, figure: Figure) -> Kit:
+        kit, is_alone = Kit(self.library, self.unit, figure.model), self.is_alone(figure.model)
+        for option in self.unit.options:
+            if not (option.model or option.adds_model):
+                kit.share(option, self.picks_of(option), self.most_each(option))
+            elif is_alone and option.model == figure.model.id:
+                kit.take(option, self.picks_of(option), self.most_each(option))
+        if figure.option:
+            kit.take(figure.option, None, is_armed=figure.option.team == 1)
+        if figure.hero:
+            kit.promote(figure.hero, True)
+        for option in self.options_inside(figure):
+            kit.take(option, Query(p.OWN_MODEL, self.option_id(option.id)), self.most_each(option))
+        for hero in self.heroes_inside(figure):
+            kit.promote(hero, has(p.OWN_MODEL, self.hero_id(hero)))
+        return kit.settle()
+
+    @cached_property
+    def common_kit(self) -> Kit:
+        """What options give the unit once, and no one model."""
+        kit = Kit(self.library, self.unit, None)
+        for option in self.unit_options:
+            kit.share(option, self.picks_of(option), self.most_each(option))
+        return kit.settle()
+
+    def team_kit(self, option: s.Option) -> Kit:
+        """The weapons that a team has between its models."""
+        kit = Kit(self.library, self.unit, None)
+        kit.arms.gain(enumerate(option.weapons), True, option)
+        for other in self.unit_options:
+            kit.change_weapons(other, self.picks_of(other))
+        kit.change_weapons(option, None)
+        return kit.settle()
 
     def size_limits(self) -> list[Limit]:
         """The fewest and the most models, however they are added."""

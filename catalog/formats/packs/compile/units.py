@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property
 
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.compile.heroes import HeroCompiler
 from catalog.formats.packs.compile.library import forbid, has
 from catalog.formats.packs.compile.options import OptionCompiler
-from catalog.formats.packs.compile.plan import UnitPlan
+from catalog.formats.packs.compile.plan import Figure, UnitPlan
 from catalog.rules import (
     Code,
     Condition,
@@ -21,7 +22,6 @@ from catalog.rules import (
     Op,
     Query,
     Repeat,
-    Scope,
     Years,
     by_field,
     literal,
@@ -31,6 +31,10 @@ from catalog.rules import primitives as p
 
 
 class UnitCompiler(UnitPlan):
+    @cached_property
+    def _options(self) -> OptionCompiler:
+        return OptionCompiler(self.library, self.unit)
+
     def entry(self) -> Entry:
         unit, library = self.unit, self.library
         costs: dict[str, Decimal] = library.costs(unit)
@@ -89,7 +93,7 @@ class UnitCompiler(UnitPlan):
         if self.picked:
             children.append(self._model_group())
         own = [option for option in self.unit.options if not option.model or self.models[option.model].count]
-        children += OptionCompiler(self.library, self.unit).entries(own)
+        children += self._options.entries(own)
         if self.fixed and self.heroes:
             children.append(HeroCompiler(self.library, self.unit).group(self.fixed[0]))
         return children
@@ -137,18 +141,13 @@ class UnitCompiler(UnitPlan):
             if not model.profiles
         ]
 
-    def _renamings(self, model: s.UnitModel, scope: Scope) -> list[Effect]:
-        versions = [each for each in self.unit.options if each.model == model.id and each.is_version]
-        return [Effect(Op.SET, p.NAME, each.name, has(scope, self.option_id(each.id))) for each in versions]
-
     def _given(self, model: s.UnitModel) -> Entry:
         effects = [
-            Effect(op, p.GIVEN, "1", repeats=(Repeat(Query(p.PARENT, target)),))
-            for op, targets in ((Op.DECREMENT, self.stand_ins(model)), (Op.INCREMENT, self.extras(model)))
-            for target in targets
+            Effect(Op.INCREMENT, p.GIVEN, str(change), repeats=(Repeat(Query(p.PARENT, target)),))
+            for target, change in self.given_changes(model)
         ]
         if self.is_alone(model):
-            effects += self._renamings(model, p.PARENT)
+            effects += self._options.renamings(model, p.PARENT)
         return Entry(
             id=self.model_id(model),
             key=model.id,
@@ -158,7 +157,7 @@ class UnitCompiler(UnitPlan):
             leads=model.leads,
             effects=by_field(effects),
             source=self.library.source(model, self.unit),
-            load_info=lambda: self.kit(model).info(),
+            load_info=lambda: self._options.kit(Figure(model)).info(),
         )
 
     def _model_group(self) -> Entry:
@@ -189,18 +188,8 @@ class UnitCompiler(UnitPlan):
             limits.append(Limit(f"{entry_id}/most", True, model.most, here))
         if library.lacks_cost(model):
             limits.append(library.unknown_cost(entry_id, model.name, source))
-        options = [option for option in self.unit.options if option.model == model.id]
-        heroes = [] if self.fixed else self.heroes
-
-        def info() -> Info:
-            kit = self.kit(model)
-            for option in options:
-                kit.take(option, Query(p.SELF, self.option_id(option.id)))
-            for hero in heroes:
-                kit.promote(hero, has(p.SELF, self.hero_id(hero)))
-            return kit.info()
-
-        inner_heroes = [HeroCompiler(library, self.unit).group(None)] if heroes else []
+        figure = Figure(model)
+        heroes = [HeroCompiler(library, self.unit).group(None)] if self.heroes_inside(figure) else []
         return Entry(
             id=entry_id,
             key=model.id,
@@ -210,15 +199,15 @@ class UnitCompiler(UnitPlan):
             cost_unknown=library.lacks_cost(model),
             categories=(self.extra_models,),
             limits=tuple(limits),
-            effects=by_field(self._renamings(model, p.SELF)),
+            effects=by_field(self._options.renamings(model, p.SELF)),
             leads=model.leads,
             is_version=True,
             years=Years(model.in_service or self.unit.in_service, model.until)
             if self.pack.has_years
             else None,
             source=source,
-            load_children=lambda: [*OptionCompiler(self.library, self.unit).entries(options), *inner_heroes],
-            load_info=info,
+            load_children=lambda: [*self._options.entries(self.options_inside(figure), figure), *heroes],
+            load_info=lambda: self._options.kit(figure).info(),
         )
 
     def _training_effects(self) -> list[Effect]:
