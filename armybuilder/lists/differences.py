@@ -197,6 +197,16 @@ def _rules(before: Evaluation, after: Evaluation) -> Iterator[Difference]:
     for name in old:
         if name in new and old[name] != new[name]:
             yield Difference(name, "Rule text", old[name], new[name])
+    # Any other rule that comes or goes is named under its unit.
+    was, now = _general_rules(before), _general_rules(after)
+    for name in {**was, **now}:
+        if (name in was) != (name in now):
+            yield Difference(name, "General rule", was.get(name, ""), now.get(name, ""))
+
+
+def _general_rules(evaluation: Evaluation) -> dict[str, str]:
+    rules = (rule for force in evaluation.roster.all_forces() for rule in force.faction.codex.rules)
+    return {rule.name: as_words(rule) or "See the rulebook" for rule in rules}
 
 
 def _rule_texts(evaluation: Evaluation) -> dict[str, str]:

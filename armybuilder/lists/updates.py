@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from armybuilder.lists.models import ListVersion
-from catalog.games.rulebooks import rulebook_of
+from catalog.formats.packs.changes import Change, find_changes
+from catalog.formats.packs.renames import followed, renamed_costs, renamed_stats, retitled
+from catalog.formats.packs.schema import Pack
+from catalog.games.rulebooks import pack_of, rulebook_of
 from catalog.models import Game, Revision
-from catalog.rules import Army, respell
+from catalog.rules import Army, Pick, Rule, WriteInWeapon, bounds, by_row, changes, respell, split_traits
 
 
 def has_update(revision: Revision, owner_id: int) -> bool:
@@ -37,4 +40,49 @@ def moved(version: ListVersion, revision: Revision) -> Army:
         for force in army.forces
         for codex in [(old.faction(force.faction) or old.common).codex]
     )
-    return respell(new, replace(army, forces=forces))
+    army = replace(army, forces=forces)
+    if packs := _packs(version.revision, revision):
+        return respell(new, _with_new_names(army, *packs))
+    names = {cost.id: cost.name for cost in new.costs}
+    renames = {cost.name.casefold(): names[cost.id] for cost in old.costs if cost.id in names}
+    limits = {renames.get(name.casefold(), name): most for name, most in army.limits.items()}
+    return respell(new, replace(army, limits=limits))
+
+
+def changes_between(old: Revision, new: Revision) -> list[Change]:
+    """All that differs in the game, whether or not a list has it. Community data has no such account."""
+    packs = _packs(old, new)
+    return find_changes(*packs) if packs else []
+
+
+def _packs(old: Revision, new: Revision) -> tuple[Pack, Pack] | None:
+    return (pack_of(old), pack_of(new)) if old.format == new.format == Revision.Format.PACK else None
+
+
+def _with_new_names(army: Army, old: Pack, new: Pack) -> Army:
+    """A list has its limits by their costs' names, and its write-ins' values by their columns' and rules'."""
+    stats, weapon_stats = (renamed_stats(old, new, for_weapons) for for_weapons in (False, True))
+    rules, names = (
+        [Rule(each.id, each.name, None) for each in old.rules],
+        {each.id: each.name for each in new.rules},
+    )
+    columns = [stat.name for table in old.tables if not table.for_weapons for stat in table.stats]
+
+    def weapon(each: WriteInWeapon) -> WriteInWeapon:
+        was = split_traits(each.traits)
+        now = [retitled(trait, rules, names) for trait in was]
+        traits = each.traits if now == was else ", ".join(now)[: bounds.LONGEST_NOTE]
+        return replace(each, stats=followed(each.stats, weapon_stats), traits=traits)
+
+    for pick in list(army.walk()):
+        if isinstance(pick, Pick) and (unit := pick.write_in):
+            in_rows = {
+                f"{row} {was}".strip().casefold(): f"{row} {now}".strip()
+                for row in by_row(unit.stats, columns)
+                for was, now in stats.items()
+            }
+            unit = replace(
+                unit, stats=followed(unit.stats, in_rows), weapons=tuple(map(weapon, unit.weapons))
+            )
+            army = changes.update(army, pick.uid, write_in=unit)
+    return replace(army, limits=followed(army.limits, renamed_costs(old, new)))

@@ -1,14 +1,23 @@
-"""Values are kept by the name of their cost or stat column, so they must follow when that changes."""
+"""Values go by the name of their cost, stat column or rule, so they must follow when that changes."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
+from django.db.models import Q
+
 from catalog import models
+from catalog.formats.packs.renames import retitled
 from catalog.models import CostKind, Game, Reading, StatTable
+from catalog.rules import Rule
+
+
+def _options(game: Game) -> Any:
+    return models.Option.objects.filter(Q(unit__game=game) | Q(option_set__game=game))
 
 
 def _priced(game: Game) -> list[Any]:
-    inside = [kind.objects.filter(unit__game=game) for kind in (models.UnitModel, models.Option)]
+    inside = [models.UnitModel.objects.filter(unit__game=game), _options(game)]
     return [row for rows in (game.units, game.hero_types, game.special_orders, *inside) for row in rows.all()]
 
 
@@ -48,17 +57,39 @@ def forget_cost(cost: CostKind) -> None:
 def rename_stat(table: StatTable, old: str, new: str | None) -> None:
     """With no new name, the values go."""
     game, names = table.game, [new] if new else []
-    rows: list[Any] = [*table.profile_set.all(), *table.weapon_set.all()]
+    weapons = list(table.weapon_set.all())
     if table == game.tables.filter(for_weapons=True).first():
-        rows += game.weapons.filter(table=None)
-    _rekey(rows, ["stats", "stat_readings"], old, names)
+        weapons += game.weapons.filter(table=None)
+    _rekey([*table.profile_set.all(), *weapons], ["stats", "stat_readings"], old, names)
     if table.for_weapons:
+        keys = {weapon.pk for weapon in weapons}
+        changes = [
+            each for each in models.WeaponChange.objects.filter(weapon__game=game) if each.weapon_id in keys
+        ]
+        _rekey(changes, ["stat_shifts", "stat_values"], old, names)
         return
     # A stat change holds for every table with a column of that name.
     others = models.Stat.objects.filter(table__game=game, table__for_weapons=False).exclude(table=table)
     names += [stat.name for stat in others if stat.name.casefold() == old.casefold()][:1]
-    _rekey(models.Option.objects.filter(unit__game=game), ["stat_shifts", "stat_values"], old, names)
+    _rekey(_options(game), ["stat_shifts", "stat_values"], old, names)
     _rekey(game.hero_types.all(), ["stat_shifts"], old, names)
+
+
+def rename_rule(rule: models.Rule) -> None:
+    """Traits link to a rule by its name. The rule must not have been saved yet."""
+    game = rule.game
+    rules = [Rule(slug, name, None) for slug, name in game.rules.values_list("slug", "name")]
+    renamed = cache(lambda trait: retitled(trait, rules, {rule.slug: rule.name}))
+    kinds: list[Any] = [
+        game.weapons.all(),
+        models.UnitModel.objects.filter(unit__game=game),
+        models.ModelWeapon.objects.filter(model__unit__game=game),
+        models.OptionWeapon.objects.filter(option__in=_options(game)),
+    ]
+    for row in (row for rows in kinds for row in rows):
+        if (traits := list(map(renamed, row.traits))) != row.traits:
+            row.traits = traits
+            row.save(update_fields=["traits"])
 
 
 def forget_reading(reading: Reading) -> None:

@@ -1,5 +1,6 @@
 """A game's draft as the editor's pages see it: each item with its name, its row and its page."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,11 +11,14 @@ from catalog.editor.parts import PARTS, SECTIONS, Part
 from catalog.editor.summaries import name_of, summary_of
 from catalog.formats.documents import Path
 from catalog.formats.packs.mistakes import Mistake, find_mistakes
+from catalog.formats.packs.patches import Only
 from catalog.formats.packs.references import at
 from catalog.formats.packs.schema import Pack
 from catalog.games import history
-from catalog.games.drafts import draft_as_pack
+from catalog.games.drafts import add_named_items, draft_as_pack
 from catalog.models import DraftStep, Game
+
+LONG_PARTS = ("units", "weapons")  # Units first, since they name weapons.
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,30 @@ class Link:
 
 
 class Draft:
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, part: Part | None = None, keys: Collection[str] = ()) -> None:
+        """With a `part`, it is only as much of the draft as the pages of those items of it need."""
+        self.game, self.part, self.keys = game, part, keys
+        self.top = (part.parent or part.field) if part else ""
         self._numbers: dict[Path, list[int]] = {}
 
     @cached_property
     def pack(self) -> Pack:
-        return draft_as_pack(self.game)
+        pack = draft_as_pack(self.game, self.only)
+        for part in self.only:
+            if self.top not in LONG_PARTS or (self.top, part) == ("units", "weapons"):
+                add_named_items(self.game, pack, part)
+        return pack
+
+    @property
+    def only(self) -> Only:
+        """The units and weapons that it is about. Leaving out the rest keeps a save quick in a big game."""
+        if self.top in ("", "option_sets"):
+            return {}
+        ids = {key.partition(".")[0] for key in self.keys}
+        return {part: ids if part == self.top else () for part in LONG_PARTS}
+
+    def afresh(self) -> "Draft":
+        return Draft(self.game, self.part, self.keys)
 
     @cached_property
     def mistakes(self) -> list[Mistake]:

@@ -12,8 +12,18 @@ from catalog.editor.parts import Part
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, taken_ids
+from catalog.formats.packs.patches import Only
 from catalog.formats.packs.references import uses_of
-from catalog.games.drafts import store_unit
+from catalog.games.credits import original_of
+from catalog.games.drafts import ids_in, store_unit
+
+
+def reach(draft: Draft, new_name: str) -> Only:
+    """What a form may change. Units and weapons name costs, columns and rules, and follow a renaming."""
+    if draft.part is None or not draft.keys or draft.part.field not in ("costs", "stats", "rules"):
+        return draft.only
+    item = draft.afresh().find(draft.part, *draft.keys)
+    return draft.only if item and item.name == new_name else {}
 
 
 def blank_row(draft: Draft, part: Part, parent: Item | None) -> Any:
@@ -27,12 +37,13 @@ def create(draft: Draft, part: Part, parent: Item | None, form: PartForm) -> Ite
     if hasattr(row, "slug"):
         row.slug = new_id(str(row), _taken(draft, part, parent), part.model._meta.model_name)
     form.save()
-    return Draft(draft.game).items(part, parent)[-1]
+    saved = draft.afresh() if parent else Draft(draft.game, part, [getattr(row, "slug", "")])
+    return saved.items(part, parent)[-1]
 
 
 def _taken(draft: Draft, part: Part, parent: Item | None) -> set[str]:
     if parent is None:
-        return taken_ids(draft.pack, part.field)
+        return _taken_in_game(draft, part.field)
     holder = parent.data
     inside = (
         [*holder.models, *holder.options, *draft.pack.hero_types] if part.parent == "units" else holder.roles
@@ -40,13 +51,25 @@ def _taken(draft: Draft, part: Part, parent: Item | None) -> set[str]:
     return {each.id for each in inside}
 
 
+def _taken_in_game(draft: Draft, part: str) -> set[str]:
+    """The draft's pack may have only some of its units and weapons."""
+    game, taken = draft.game, taken_ids(draft.pack, part)
+    if part == "hero_types":
+        for kind in (models.UnitModel, models.Option):
+            taken.update(kind.objects.filter(unit__game=game).values_list("slug", flat=True))
+    return taken.union(ids_in(game, "units" if part == "special_orders" else part))
+
+
 def duplicate(item: Item) -> str:
     """Puts a copy of a unit, with its models and options, after it. Returns the copy's id."""
     game, unit = item.draft.game, item.data
     name = f"{unit.name[: s.LONGEST_NAME - 7]} (copy)"
     copy = unit.model_copy(
-        deep=True, update={"id": new_id(name, taken_ids(item.draft.pack, "units")), "name": name}
+        deep=True, update={"id": new_id(name, _taken_in_game(item.draft, "units")), "name": name}
     )
+    if f"units/{unit.id}" in original_of(game):  # The original's book does not have the duplicate.
+        for each in (copy, *copy.models, *copy.options):
+            each.source = ""
     for model in copy.models:
         if model.name == unit.name:
             model.name = name
@@ -56,11 +79,15 @@ def duplicate(item: Item) -> str:
 
 
 def move(item: Item, step: int) -> None:
-    rows = list(item.siblings.all())
-    rows.insert(max(item.index + step, 0), rows.pop(item.index))
-    for position, row in enumerate(rows):
-        row.position = position
-    item.part.model.objects.bulk_update(rows, ["position"], batch_size=200)
+    places = list(item.siblings.values_list("pk", "position"))
+    order = [pk for pk, _ in places]
+    index = order.index(item.row.pk)
+    order.insert(max(index + step, 0), order.pop(index))
+    positions = [position for _, position in places]
+    if len(set(positions)) < len(positions):  # The admin can give two rows one position.
+        positions = list(range(len(places)))
+    for pk, position in set(zip(order, positions, strict=True)) - set(places):
+        item.siblings.filter(pk=pk).update(position=position)
 
 
 def delete(item: Item) -> None:

@@ -17,7 +17,9 @@ from catalog.formats.packs.patches import (
     WITH_IDS,
     Only,
     Pieces,
+    items_in,
     patch_between,
+    pieces_named_in,
     pieces_of,
     reach_of,
     size_of,
@@ -126,6 +128,14 @@ def draft_as_pack(game: Game, only: Only | None = None) -> Pack:
     for part in PARTS:
         data[part] = read_part(game, part, only.get(part) if only else None)
     return _checked(game, data)
+
+
+def add_named_items(game: Game, pack: Pack, part: str) -> None:
+    """Gives a draft that was read in part the items of this part that the rest of it names."""
+    have = {item.id for item in getattr(pack, part)}
+    if named := items_in(dict.fromkeys(pieces_named_in(pack)), part).keys() - have:
+        data = {"id": pack.id, "name": pack.name, part: read_part(game, part, have | named)}
+        setattr(pack, part, getattr(_checked(game, data), part))
 
 
 def read_part(game: Game, part: str, ids: Any = None) -> list[Any]:

@@ -15,6 +15,7 @@ from catalog.formats.packs import files
 from catalog.formats.packs.patches import ABOUT, WITH_IDS, Only, Pieces, patch_between, size_of
 from catalog.formats.packs.reverting import without
 from catalog.formats.packs.schema import Pack
+from catalog.games.credits import credited, original_of
 from catalog.games.drafts import draft_as_pack, draft_pieces, ids_in, note_size, patch_draft
 from catalog.models import DraftStep, Game
 
@@ -28,6 +29,7 @@ class Edit:
     """An edit under way. It may learn what to call itself only as it goes."""
 
     description: str
+    is_as_written: bool = False  # Whether it brings entries that say all they should of their sources.
 
 
 @contextmanager
@@ -41,6 +43,11 @@ def recording(game: Game, description: str, batch: str, only: Only | None) -> It
         for part, ids in only.items()
     }
     after = draft_pieces(game, with_new)
+    if not edit.is_as_written and after != before and (original := original_of(game)):
+        sources = credited(original, before, after)
+        if sources:
+            patch_draft(game, sources)
+            after |= sources
     if back := patch_between(after, before):
         if not only:
             size = size_of(after)

@@ -89,24 +89,37 @@ def copy_game(source: Game, owner_id: int | None, name: str = "", game_id: str =
 @transaction.atomic
 def import_pack(pack: Pack, owner_id: int | None, game_id: str = "") -> Game:
     """Creates or updates the owner's game with the pack's id (for no owner, the site's), and publishes."""
-    original = find_game(pack.id, None)
+    original = _original(pack.id)
     pack = renamed(pack, game_id)
     for mistake in find_mistakes(pack):
         raise BadInputError(mistake.message)
     game = find_game(pack.id, owner_id)
     if game is None:
-        game = start_game(
-            owner_id, pack, original if original and original.origin != "battlescribe" else None
-        )
+        game = start_game(owner_id, pack, original)
         publish_draft(game)
     elif is_writable(game, owner_id):
         check_pack_size(pack)
-        with editing(game, "Imported a pack"):
+        with editing(game, "Imported a pack") as edit:
+            edit.is_as_written = True
             store_draft(game, pack)
         publish_draft(game)
     elif not (game.current and game.current.content_hash == pack.content_hash()):
         raise read_only(game, "use --game with a new id to import this as a game of its own")
     return game
+
+
+def _original(game_id: str) -> Game | None:
+    game = find_game(game_id, None)
+    return game if game and game.origin != Game.Origin.BATTLESCRIBE else None
+
+
+def import_as_new(pack: Pack, owner_id: int) -> Game:
+    """A new, unpublished game. If the owner has one with the pack's id or name, it gets another."""
+    twin = find_game(pack.id, owner_id)
+    if twin is None:
+        return start_game(owner_id, pack, _original(pack.id))
+    name = f"{pack.name[:108]} (imported)" if pack.name in (twin.name, twin.draft_name) else ""
+    return start_game(owner_id, renamed(pack, free_game_id(pack.id, owner_id), name), twin.copy_of)
 
 
 def is_writable(game: Game, owner_id: int | None) -> bool:
@@ -164,12 +177,14 @@ def _digest(pieces: Pieces) -> str:
 
 def take_back(game: Game, batch: str, description: str = "") -> None:
     """Removes all that a batch did and keeps every other edit, as one step that can itself be undone."""
-    with editing(game, description), _as_bad_input("the draft"):
+    with editing(game, description) as edit, _as_bad_input("the draft"):
+        edit.is_as_written = True
         store_draft(game, without_batch(game, batch))
 
 
 def discard_draft(game: Game) -> None:
-    with editing(game, "Discarded the draft"):
+    with editing(game, "Discarded the draft") as edit:
+        edit.is_as_written = True
         store_draft(game, published_pack(game))
 
 

@@ -21,6 +21,15 @@ function goToAnchor() {
 goToAnchor();
 addEventListener("hashchange", goToAnchor);
 
+// A preview that came between the two halves of a double tap on Save would make the second count afresh.
+let isSent = false;
+document.addEventListener("input", () => { isSent = false; }, true);
+document.addEventListener("submit", () => {
+  isSent = true;
+  for (const preview of document.querySelectorAll("[hx-post]")) htmx.trigger(preview, "htmx:abort");
+});
+document.addEventListener("htmx:beforeRequest", (event) => { if (isSent) event.preventDefault(); });
+
 // Leaving with unsaved typing asks first.
 for (const form of document.querySelectorAll("form[data-guarded]")) {
   let isUnsaved = "unsaved" in form.dataset;

@@ -1,15 +1,18 @@
 """A data update never changes a list until its owner accepts it. The changed numbers are made up."""
 
+from dataclasses import astuple
 from decimal import Decimal
 
 import pytest
 from django.db.models import ProtectedError
 
+from catalog.formats.packs import schema as s
 from catalog.games import publishing
 from catalog.games.importing import import_battlescribe
 from catalog.models import Game, Revision
 from catalog.rules import Army, Force, Pick
 from tests import battlescribe_xml
+from tests.catalog.packs.orchard import army, orchard
 from tests.factories import GameFactory
 from tests.games import example, packs
 from tests.lists.tabs import Tab
@@ -117,12 +120,33 @@ def test_a_list_moves_to_its_owners_copy_of_the_game_and_to_no_one_elses(troop, 
     assert (troop.army.game, troop.evaluation.total) == ("club-war", 475)
 
 
-def community_game(*units):
+def test_the_preview_has_general_rules_that_change_come_or_go_and_all_else_in_the_game(guest):
+    pack = orchard()
+    pack.rules.append(s.Rule(id="dusk", name="Dusk", text="It is dark.", general=True))
+    game = GameFactory(owner=guest.player, pack=pack)
+    tab = Tab(guest, army("squad"), revision=game.current)
+    pack.rules[1].text = "Nothing is."
+    pack.rules[-1] = s.Rule(id="dawn", name="Dawn", text="It is light.", general=True)
+    pack.scenarios[0].objective = "Hold the shed."
+    publishing.publish_pack(game, pack)
+
+    assert [astuple(each) for each in preview(tab)["comparison"].differences] == [
+        ("Damp", "Rule text", "Everything is.", "Nothing is."),
+        ("Dusk", "General rule", "It is dark.", ""),
+        ("Dawn", "General rule", "", "It is light."),
+    ]
+    assert "objective: Take the shed. → Hold the shed." in tab.text("update/")
+
+
+def community_game(*units, cost_name="pts"):
     entries = [
         {"id": key, "name": key.title(), "type": "unit", "costs": [{"typeId": "pts", "value": cost}]}
         for key, cost in units
     ]
-    system = {"costTypes": [{"id": "pts", "name": "pts"}], "forceEntries": [{"id": "band", "name": "Band"}]}
+    system = {
+        "costTypes": [{"id": "pts", "name": cost_name}],
+        "forceEntries": [{"id": "band", "name": "Band"}],
+    }
     import_battlescribe(battlescribe_xml.files(system, {"selectionEntries": entries}), "game.zip")
     return Revision.objects.latest("pk")
 
@@ -138,3 +162,13 @@ def test_reimported_community_data_is_an_update_like_any_other(guest):
     tab.do("update", revision=preview(tab)["chosen"].pk)
     assert tab.evaluation.total == 12
     assert [each.message[:6] for each in tab.evaluation.problems] == ["“Cook”"]
+
+
+def test_a_limit_follows_a_cost_that_community_data_renames(guest):
+    revision = community_game(("scout", 10))
+    listed = Army(revision.game.slug, forces=(Force("faction-1", "band"),), limits={"pts": Decimal(5)})
+    tab = Tab(guest, listed, revision=revision)
+
+    tab.do("update", revision=community_game(("scout", 10), cost_name="gold").pk)
+
+    assert tab.army.limits == {"gold": 5}

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404, version_or_404
 from armybuilder.lists.differences import compare
-from armybuilder.lists.updates import destinations, moved
+from armybuilder.lists.updates import changes_between, destinations, moved
 from catalog.games.rulebooks import rulebook_of
 from catalog.rules import evaluate_army
 from catalog.views.visitors import HtmxRequest
@@ -48,4 +48,5 @@ def update(request: HtmxRequest, list_id: UUID) -> HttpResponse:
         context["comparison"] = compare(
             writer.load(newest).evaluation, evaluate_army(rulebook_of(chosen), moved(newest, chosen))
         )
+        context["changes"] = changes_between(newest.revision, chosen)
     return render(request, "lists/update.html", context)

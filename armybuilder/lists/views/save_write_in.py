@@ -34,7 +34,7 @@ class KeepForm(forms.Form):
         own = Game.objects.filter(owner_id=army_list.owner_id, origin=Game.Origin.PLAYER)
         games = sorted(own, key=lambda game: (game != source, game.copy_of_id != source.pk))
         self.games = {game.handle: game for game in games}
-        choices = [(game.handle, game.name) for game in games]
+        choices = [(game.handle, game.draft_title()["name"]) for game in games]
         if not any(source.pk in (game.pk, game.copy_of_id) for game in games):
             is_pack = army_list.revision.format == Revision.Format.PACK
             new = (NEW, f"A new copy of {source}" if is_pack else "A new game")

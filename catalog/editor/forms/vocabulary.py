@@ -133,13 +133,19 @@ class RuleForm(PartForm):
         }
         help_texts = {
             **PartForm.Meta.help_texts,
-            "name": "An X stands for a value: the trait “Blast/3” links to the rule “Blast/X”.",
+            "name": "An X stands for a value: the trait “Blast/3” links to the rule “Blast/X”. "
+            "Traits follow a new name.",
             "text": "Left blank, it shows as “see the rulebook”.",
         }
 
     def layout(self) -> list[Block]:
         more = self.fold("Related rules and source", "see_also", "source", "readings")
         return [self.block("", "name", "text", "tracked", "general"), more]
+
+    def save(self, commit: bool = True) -> Any:
+        if not self.is_new and self.instance.name != self.old_name:
+            columns.rename_rule(self.instance)
+        return super().save()
 
 
 class WeaponForm(PartForm):

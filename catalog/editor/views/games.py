@@ -80,7 +80,7 @@ def sharing(request: HtmxRequest, handle: str) -> HttpResponse:
     with transaction.atomic():
         game = get_object_or_404(Game, origin=Game.Origin.PLAYER, handle=handle)
         is_editor = may_edit(request, game)
-        if not is_editor and not (is_staff and game.is_open_to(None)):
+        if not is_editor and not (is_staff and game.current_id and game.is_open_to(None)):
             raise Http404
         form = SharingForm(game, is_staff, request.POST if request.method == "POST" else None)
         if form.is_valid():

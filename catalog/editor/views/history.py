@@ -49,7 +49,8 @@ def _still_there(draft: Draft, address: str) -> str:
         if key := named.get("key") or named.get("within"):
             part = part_or_404(named["part"])
             home = draft.url("part", PARTS[part.parent or part.field].key)
-            item_or_404(draft, PARTS[part.parent] if "within" in named and part.parent else part, key)
+            part = PARTS[part.parent] if "within" in named and part.parent else part
+            item_or_404(Draft(draft.game, part, [key]), part, key)
     except Http404:
         return home
     return address

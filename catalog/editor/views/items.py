@@ -5,12 +5,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import retarget
 
 from catalog.editor import edits
-from catalog.editor.draft import Draft, Item
+from catalog.editor.cards import Card, card_of
+from catalog.editor.draft import LONG_PARTS, Draft, Item
 from catalog.editor.forms.base import PartForm
 from catalog.editor.forms.limits import LIMIT_KINDS, LimitForm
 from catalog.editor.forms.units import OPTION_KINDS
@@ -21,12 +24,14 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.names import fold
 from catalog.formats.packs.references import uses_of
 from catalog.formats.packs.sentences import limit_sentence
-from catalog.games.own_games import editing
+from catalog.games.own_games import editing, locked
 from catalog.models import Game, Limit
 from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 100
 _NOT_TYPED = ("csrfmiddlewaretoken", "form-key", "seen")
+MakeForm = Callable[[Draft, Any], tuple[PartForm, dict[str, Any]]]
+Save = Callable[[Draft, PartForm], str]
 page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -57,26 +62,36 @@ def part_page(request: HtmxRequest, handle: str, part: str) -> HttpResponse:
     draft, kind = draft_or_404(request, handle), part_or_404(part)
     if kind.parent:
         raise Http404
-    listing, query = _listing(draft, kind), request.GET.get("q", "").strip()
-    found = [item for item in listing["items"] if fold(query) in fold(item.name)]
+    query, draft = request.GET.get("q", "").strip(), Draft(draft.game, kind)
+    if kind.field in LONG_PARTS:
+        names = dict(getattr(draft.game, kind.field).values_list("slug", "name"))
+    else:
+        names = {item.key: item.name for item in draft.items(kind)}
+    found = [key for key, name in names.items() if not query or fold(query) in fold(name)]
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"draft": draft, "total": len(listing["items"]), "query": query, "page": page}
-    return render(request, "editor/part.html", {**context, "listing": {**listing, "items": page}})
+    if kind.field in LONG_PARTS:
+        draft = Draft(draft.game, kind, list(page))
+    listing = _listing(draft, kind)
+    listing["items"] = [item for item in listing["items"] if item.key in page]
+    context = {"draft": draft, "total": len(names), "query": query, "page": page, "listing": listing}
+    return render(request, "editor/part.html", context)
 
 
 def _form_page(
     request: HtmxRequest,
     draft: Draft,
-    make_form: Callable[[Draft, Any], tuple[PartForm, dict[str, Any]]],
-    save: Callable[[Draft, PartForm], str],
+    make_form: MakeForm,
+    save: Save,
 ) -> HttpResponse:
     """Shows a form, or saves it and goes where `save` says. It never saves over what it did not show."""
+    if "card" in request.POST:
+        return _live_card(request, draft, make_form, save)
     status, is_stale = 200, False
     form, context = make_form(draft, None) if request.method != "POST" else (None, {})
     if form is None:
         status = 400
         try:
-            with editing(draft.game):
+            with editing(draft.game, only=edits.reach(draft, request.POST.get("name", ""))):
                 form, context = make_form(draft, request.POST)
                 is_stale = not form.is_new and request.POST.get("seen") != form.state
                 url = save(draft, form) if form.is_valid() and not is_stale else ""
@@ -84,16 +99,40 @@ def _form_page(
             typed = [value for name, value in request.POST.items() if value and name not in _NOT_TYPED]
             return render(request, "editor/gone.html", {"draft": draft, "typed": typed}, status=404)
         except BadInputError as error:
-            form, context = make_form(Draft(Game.objects.get(pk=draft.game.pk)), request.POST)
+            form, context = make_form(draft := draft.afresh(), request.POST)
             form.add_error(None, str(error))
         else:
             if url:
                 messages.success(request, " ".join(["Saved.", *form.notices[:5]]))
                 back = request.GET.get("back")
                 return redirect(draft.url(back) if back in ("gaps", "publish") else url)
-    weapons = [weapon.name for weapon in draft.pack.weapons]
+    if draft.top == "units":
+        context["card"] = card_of(draft.pack, *draft.only["units"]) if draft.keys else Card()
+    weapons = draft.game.weapons.values_list("name", flat=True)
     context |= {"draft": draft, "form": form, "is_stale": is_stale, "weapon_names": weapons}
     return render(request, "editor/item.html", context, status=409 if is_stale else status)
+
+
+def _live_card(request: HtmxRequest, draft: Draft, make_form: MakeForm, save: Save) -> HttpResponse:
+    """The card that saving would give. Only saving knows that, so it saves and rolls back."""
+    if draft.top != "units":
+        raise Http404
+    with locked(draft.game):
+        try:
+            form, _ = make_form(draft, request.POST)
+            if not form.is_valid():
+                errors = [f"{field.label}: {text}" for field in form for text in field.errors]
+                raise BadInputError(" ".join([*map(str, form.non_field_errors()), *errors]))
+            save(draft, form)
+            unit = getattr(form.instance, "unit", form.instance).slug
+            pack, refusal = Draft(draft.game, PARTS["units"], [unit]).pack, ""
+        except BadInputError as error:
+            refusal = str(error)
+        transaction.set_rollback(True)
+    card = Card(mistakes=[refusal]) if refusal else card_of(pack, unit)
+    if card.unit is None:  # The last good card stays, under the reason.
+        return retarget(render(request, "editor/card.html#note", {"card": card}), "#card-note")
+    return render(request, "editor/card.html#card", {"card": card})
 
 
 @page_or_form
@@ -142,12 +181,13 @@ def add(request: HtmxRequest, handle: str, part: str, within: str = "") -> HttpR
             return request.get_full_path()
         return item.url if parts_in(kind) else item.listing_url
 
-    return _form_page(request, draft_or_404(request, handle), make_form, save)
+    draft = Draft(draft_or_404(request, handle).game, kind, [within] if within else [])
+    return _form_page(request, draft, make_form, save)
 
 
 @page_or_form
 def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse:
-    draft, kind = draft_or_404(request, handle), part_or_404(part)
+    game, kind = draft_or_404(request, handle).game, part_or_404(part)
 
     def make_form(draft: Draft, data: Any) -> tuple[PartForm, dict[str, Any]]:
         item = item_or_404(draft, kind, key)
@@ -158,10 +198,10 @@ def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
 
     def save(draft: Draft, form: PartForm) -> str:
         form.save()
-        item = item_or_404(Draft(draft.game), kind, key)
+        item = item_or_404(draft.afresh(), kind, key)
         return item.url if parts_in(kind) or item.mistakes else item.listing_url
 
-    return _form_page(request, draft, make_form, save)
+    return _form_page(request, Draft(game, kind, [key]), make_form, save)
 
 
 @require_POST
@@ -169,16 +209,21 @@ def limit_preview(request: HtmxRequest, handle: str) -> HttpResponse:
     """The sentence that the limit form says so far. Nothing is saved."""
     draft = draft_or_404(request, handle)
     form = LimitForm(draft.game, Limit(game=draft.game), request.POST)
-    sentence = limit_sentence(draft.pack, form.as_limit()) if form.is_valid() else ""
+    sentence = ""
+    if form.is_valid():
+        limit = form.as_limit()
+        sentence = limit_sentence(Draft(draft.game, PARTS["units"], limit.units).pack, limit)
     return render(request, "editor/item.html#sentence", {"sentence": sentence})
 
 
 @page_or_form
 def delete(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse:
     draft, kind, refusal = draft_or_404(request, handle), part_or_404(part), ""
+    if (kind.parent or kind.field) == "units":  # No unit names another, or anything inside it.
+        draft = Draft(draft.game, kind, [key])
     if request.method == "POST":
         try:
-            with editing(draft.game):
+            with editing(draft.game, only=draft.only):
                 item = item_or_404(draft, kind, key)
                 name, url = item.name, item.listing_url
                 edits.delete(item)
@@ -202,9 +247,9 @@ def delete(request: HtmxRequest, handle: str, part: str, key: str) -> HttpRespon
 
 @require_POST
 def duplicate(request: HtmxRequest, handle: str, key: str) -> HttpResponse:
-    draft = draft_or_404(request, handle)
+    draft = Draft(draft_or_404(request, handle).game, PARTS["units"], [key])
     try:
-        with editing(draft.game):
+        with editing(draft.game, only=draft.only):
             key = edits.duplicate(item_or_404(draft, PARTS["units"], key))
     except BadInputError as error:
         messages.error(request, str(error))
@@ -218,8 +263,9 @@ def move(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
     draft, kind = draft_or_404(request, handle), part_or_404(part)
     if not kind.moves:
         raise Http404
-    with editing(draft.game):
+    draft = Draft(draft.game, kind, [key])
+    with editing(draft.game, only=draft.only) as step:
         item = item_or_404(draft, kind, key)
-        url = item.listing_url
+        url, step.description = item.listing_url, f"Moved {item.name}"
         edits.move(item, -1 if request.POST.get("step") == "up" else 1)
     return redirect(url)

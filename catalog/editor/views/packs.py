@@ -3,9 +3,9 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
 from catalog.editor.views.access import draft_or_404
@@ -15,9 +15,12 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs.changes import find_changes
 from catalog.formats.packs.files import LARGEST_PACK, read_pack, write_pack
 from catalog.formats.packs.json_schema import pack_json_schema
+from catalog.formats.packs.mistakes import find_mistakes
+from catalog.formats.packs.schema import Pack
 from catalog.games import own_games
-from catalog.games.drafts import draft_as_pack
+from catalog.games.drafts import draft_as_pack, store_draft
 from catalog.games.rulebooks import pack_of
+from catalog.models import Game
 from catalog.views.access import open_game_or_404
 from catalog.views.visitors import HtmxRequest
 
@@ -46,22 +49,39 @@ def export_draft(request: HtmxRequest, handle: str) -> HttpResponse:
 @page_or_form
 def import_page(request: HtmxRequest) -> HttpResponse:
     context: dict[str, Any] = {"text": request.POST.get("text", "")}
+    status = 200
     if request.method == "POST":
         try:
             data, name = received(request, LARGEST_PACK)
-            pack, owner_id = read_pack(data, name), request.visitor.claim()
-            if "apart" in request.POST:
-                pack = own_games.renamed(pack, own_games.free_game_id(pack.id, owner_id))
-            with transaction.atomic():
-                game = own_games.find_game(pack.id, owner_id)
-                draft = draft_as_pack(game) if game else pack
-                # Replacing a draft loses what only it has, so the owner sees that first.
-                if draft == pack or request.POST.get("seen") == draft.content_hash():
-                    game = own_games.import_pack(pack, owner_id)
-                    messages.success(request, f"Imported and published as revision {game.current}.")
-                    return redirect("editor:game", game.handle)
+            pack, owner_id = read_pack(data, name, as_draft=True), request.visitor.claim()
+            game = own_games.find_game(pack.id, owner_id)
+            if "apart" in request.POST or game is None or not own_games.is_writable(game, owner_id):
+                return _imported(request, own_games.import_as_new(pack, owner_id), pack, "as a draft")
+            is_answered = "seen" in request.POST
+            if is_answered and _replace(game, pack, name, request.POST["seen"]):
+                return _imported(request, game, pack, "in place of the draft")
+            draft, status = draft_as_pack(game), 409 if is_answered else 200
             context |= {"game": game, "changes": find_changes(draft, pack), "seen": draft.content_hash()}
-            context["previewed"] = carried(data, name)
+            context |= {"previewed": carried(data, name), "is_stale": is_answered}
         except BadInputError as error:
-            context["error"] = str(error)
-    return render(request, "editor/import.html", context, status=400 if "error" in context else 200)
+            context["error"], status = str(error), 400
+    return render(request, "editor/import.html", context, status=status)
+
+
+def _replace(game: Game, pack: Pack, name: str, seen: str) -> bool:
+    """Unless the draft is no longer the one that the author was asked about."""
+    with own_games.editing(game, f"Imported {name}"):
+        if is_fresh := seen == draft_as_pack(game).content_hash():
+            store_draft(game, pack)
+    return is_fresh
+
+
+def _imported(request: HtmxRequest, game: Game, pack: Pack, how: str) -> HttpResponse:
+    count = len(find_mistakes(pack))
+    advice = (
+        f"It has {count:,} mistake{pluralize(count)} to mend first."
+        if count
+        else "Publish it when you choose."
+    )
+    messages.success(request, f"Imported {how}, and not published. {advice}")
+    return redirect("editor:game", game.handle)

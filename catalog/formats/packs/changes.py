@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -35,8 +36,11 @@ _KINDS: dict[type, str] = {
     s.Gap: "rule to check by hand",
     s.HeroType: "hero type",
     s.SpecialOrder: "special order",
+    s.OptionSet: "set of options",
 }
+_KNOWN_BY: dict[type, str] = {s.Alliance: "faction", s.SharedOptions: "option_set", s.WeaponChange: "weapon"}
 _LONGEST_QUOTE = 80
+_AROUND = 4  # Words.
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,16 @@ class _Wording:
             return f"{limit_sentence(self.pack, item)} (limit)"
         if isinstance(item, s.Profile):
             return f"{item.row or self.value('table', item.table)} stats"
+        if isinstance(item, s.Alliance):
+            return f"Allies of {self.value('faction', item.faction)}"
+        if isinstance(item, s.SharedOptions):
+            return f"{self.value('option_set', item.option_set)} (shared options)"
+        if isinstance(item, s.WeaponChange):
+            return f"change to {self.value('weapon', item.weapon)}"
         name = getattr(item, "name", None) or getattr(item, "we_use", None) or item.text
         kinds = {**_KINDS, s.TroopType: self.pack.type_word, s.DetachmentType: f"{self.pack.force_word} type"}
+        if isinstance(item, s.Rule) and item.general:
+            return f"{name} (general rule)"
         return f"{name} ({kinds.get(type(item), type(item).__name__.lower())})"
 
     def value(self, field: str, value: Any) -> str:
@@ -91,6 +103,8 @@ def _keyed(items: list[Any]) -> dict[Any, Any]:
     for item in items:
         if isinstance(item, s.Profile):
             key: Any = (item.table, item.row)
+        elif field := _KNOWN_BY.get(type(item)):
+            key = getattr(item, field)
         else:
             key = getattr(item, "id", None) or getattr(item, "name", None) or item.model_dump_json()
         seen[key] += 1
@@ -111,7 +125,8 @@ def _changes(was: _Wording, now: _Wording, old: Any, new: Any, title: str, withi
             for key, item in news.items():
                 name = within + now.title(item)
                 if key in olds:
-                    inner += _changes(was, now, olds[key], item, name, f"{getattr(item, 'name', '')}: ")
+                    inside = f"{within}{getattr(item, 'name', '')}: "
+                    inner += _changes(was, now, olds[key], item, name, inside)
                 else:
                     inner.append(Change("Added", name))
             inner += [Change("Removed", within + was.title(olds[key])) for key in olds if key not in news]
@@ -125,7 +140,21 @@ def _changes(was: _Wording, now: _Wording, old: Any, new: Any, title: str, withi
         else:
             values = was.value(field, before), now.value(field, after)
             is_prose = isinstance(sample or after, str) and max(map(len, values)) > _LONGEST_QUOTE
-            details.append(f"{word}: edited" if is_prose else f"{word}: {' → '.join(values)}")
+            details.append(f"{word}: {' → '.join(_where_they_differ(*values) if is_prose else values)}")
     if details:
         yield Change("Changed", title, tuple(details))
     yield from inner
+
+
+def _where_they_differ(*texts: str) -> list[str]:
+    """Each text from its first changed word to its last, with a few around them."""
+    words = [text.split() for text in texts]
+    start = _alike(*words)
+    end = _alike(*(each[start:][::-1] for each in words))
+    start, end = max(start - _AROUND, 0), max(end - _AROUND, 0)
+    return [" ".join(["…"][:start] + each[start : len(each) - end] + ["…"][:end]) for each in words]
+
+
+def _alike(*texts: list[str]) -> int:
+    """How many words they all begin with."""
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*texts, strict=False))))

@@ -7,6 +7,7 @@ from typing import Any
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.kinds import DATA, described, kind_of
 from catalog.formats.documents import read_document, write_yaml
+from catalog.formats.packs.draft_files import fits_a_draft
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.references import walk
 from catalog.formats.packs.schema import PACK_FORMAT, Pack, Profile, Weapon
@@ -26,7 +27,8 @@ def is_pack(data: bytes) -> bool:
     return bool(re.search(rb"(?i)\bformat['\"]?\s*:", data.replace(b"\0", b"")))
 
 
-def read_pack(data: bytes, file: str = "") -> Pack:
+def read_pack(data: bytes, file: str = "", as_draft: bool = False) -> Pack:
+    """`as_draft`, it may have any mistake that a draft can."""
     try:
         if kind := kind_of(data):
             raise BadInputError(_COMMUNITY_DATA if kind in DATA else described(data))
@@ -39,7 +41,8 @@ def read_pack(data: bytes, file: str = "") -> Pack:
             raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))
         pack = document.as_schema(Pack)
         for mistake in find_mistakes(pack):
-            raise BadInputError(mistake.message, place=document.place(mistake.path))
+            if not (as_draft and fits_a_draft(pack, mistake)):
+                raise BadInputError(mistake.message, place=document.place(mistake.path))
     except BadInputError as error:
         raise error.in_file(file) from None
     return pack

@@ -8,12 +8,13 @@
 """
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from catalog.formats.packs.schema import Pack
+from catalog.formats.packs.references import REFERENCES, walk
+from catalog.formats.packs.schema import Pack, training_category
 
 Pieces = dict[str, Any]
 # Of each part that it names, only the items with these ids. Any other part is meant whole.
@@ -78,3 +79,18 @@ def size_of(pieces: Pieces) -> int:
         for key, piece in pieces.items()
         if piece is not None and key not in WITH_IDS
     )
+
+
+def pieces_named_in(pack: Pack) -> Iterator[str]:
+    """The keys of the pieces that its references may mean."""
+    for _, item in walk(pack):
+        yield from (f"readings/{key}" for key in getattr(item, "stat_readings", {}).values())
+        for field, value in item:
+            for key in value if isinstance(value, list) else [value]:
+                if not isinstance(key, str) or field not in REFERENCES:
+                    continue
+                if REFERENCES[field] in WITH_IDS:
+                    yield f"{REFERENCES[field]}/{key}"
+                elif REFERENCES[field] == "categories":
+                    yield from (f"troop_types/{key}", f"availabilities/{key}")
+                    yield f"training_levels/{key.removeprefix(training_category(''))}"

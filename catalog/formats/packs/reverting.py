@@ -1,12 +1,11 @@
 """Takes some changes out of a pack, and leaves those that were made between and after them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.mistakes import find_mistakes
-from catalog.formats.packs.patches import WITH_IDS, Pieces, pack_from, pieces_of
-from catalog.formats.packs.references import REFERENCES, walk
+from catalog.formats.packs.patches import Pieces, pack_from, pieces_named_in, pieces_of
 
 
 def without(pack: s.Pack, steps: Sequence[tuple[Pieces, bool]]) -> s.Pack:
@@ -62,22 +61,7 @@ def _by_key(items: list[Any]) -> dict[tuple[str, int], Any]:
 def _with_what_it_needs(game_id: str, pieces: Pieces, now: Pieces) -> s.Pack:
     while True:
         pack = pack_from(game_id, pieces)
-        needed = {key: now[key] for key in _references(pack) if key in now and not pieces.get(key)}
+        needed = {key: now[key] for key in pieces_named_in(pack) if key in now and not pieces.get(key)}
         if not needed:
             return pack
         pieces = pieces | needed
-
-
-def _references(pack: s.Pack) -> Iterator[str]:
-    """The keys of the pieces that it may be naming."""
-    for _, item in walk(pack):
-        yield from (f"readings/{key}" for key in getattr(item, "stat_readings", {}).values())
-        for field, value in item:
-            for key in value if isinstance(value, list) else [value]:
-                if not isinstance(key, str) or field not in REFERENCES:
-                    continue
-                if REFERENCES[field] in WITH_IDS:
-                    yield f"{REFERENCES[field]}/{key}"
-                elif REFERENCES[field] == "categories":
-                    yield from (f"troop_types/{key}", f"availabilities/{key}")
-                    yield f"training_levels/{key.removeprefix(s.training_category(''))}"

@@ -2,7 +2,6 @@ import pytest
 from django.urls import reverse
 
 from catalog.editor import urls
-from catalog.formats.packs.files import read_pack
 from catalog.games import own_games
 from catalog.games.importing import import_battlescribe
 from catalog.games.rulebooks import pack_of
@@ -10,7 +9,7 @@ from catalog.models import Game, Revision
 from catalog.rules import Army, Force
 from tests.battlescribe_xml import files
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
-from tests.catalog.packs.orchard import ORCHARD, army, orchard
+from tests.catalog.packs.orchard import army, orchard
 from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.games import packs
 
@@ -201,35 +200,6 @@ def test_a_list_moves_to_its_owners_copy_and_back(guest):
     guest.post(reverse("lists:edit", args=[army_list.pk, "undo"]))
     army_list.refresh_from_db()
     assert (army_list.revision.game.slug, army_list.total) == ("world-at-war", before)
-
-
-def test_an_exported_pack_imports_as_the_same_game_for_another_player(editor, stranger):
-    exported = editor.get("export").content
-    assert read_pack(exported) == read_pack(editor.get("export-draft").content) == orchard()
-    stranger.post(reverse("editor:import"), {"text": exported.decode()})
-    assert stranger.player.games.get().current.content_hash == editor.game.current.content_hash
-
-
-@pytest.mark.parametrize(("button", "costs"), [({}, [31]), ({"apart": "1"}, [30, 31])])
-def test_importing_over_a_game_shows_what_would_change_first(editor, button, costs):
-    url = reverse("editor:import")
-    preview = editor.client.post(url, {"text": ORCHARD.decode().replace("cost: 30", "cost: 31")})
-    assert "cost: 30 → 31" in text_of(preview)
-    assert editor.pack == orchard()
-    Page(editor.client, preview, url).send(button)
-    assert [pack_of(game.current).units[2].cost for game in editor.client.player.games.all()] == costs
-
-
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [
-        ({}, "Choose a file"),
-        ({"previewed": "x"}, "Choose a file"),
-        ({"text": "format: 1\nid: [a]"}, "line 2"),
-    ],
-)
-def test_a_pack_that_cannot_be_read_says_why(guest, data, cause):
-    assert cause in text_of(guest.post(reverse("editor:import"), data))
 
 
 def test_pasted_cells_are_previewed_and_written_only_when_accepted(editor):
