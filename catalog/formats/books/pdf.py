@@ -1,0 +1,181 @@
+"""A PDF's pages as plain text, in reading order."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.books.pdf_columns import in_reading_order
+from catalog.formats.books.pdf_hyphens import join_hyphenated
+from catalog.formats.books.pdf_lines import BLANK, Line, lines_of
+from catalog.formats.books.pdf_words import Layer, layers_of
+from catalog.formats.text_files import check_size
+
+MOST_BYTES = 100 * 2**20
+MOST_PAGES = 500
+MOST_CHARACTERS_ON_A_PAGE = 50_000
+MOST_CHARACTERS = 4_000_000
+
+_STAMP_WORDS = 15  # A shop or a scanner may print this much on a page that is only a picture.
+_LONGEST_HEADING = 90
+_RANGE = re.compile(r"(\d{1,9})?(-)?(\d{1,9})?")
+_RUN_OCR = "Run it through a text recognition (OCR) program, such as OCRmyPDF, or paste the text"
+_DAMAGED = "Download or save the PDF again, or paste its text"
+
+# PDFium allows one call at a time in a process, even for different documents. Closing is a call too,
+# so nothing of PDFium's is left for the garbage collector, which runs in any thread.
+_pdfium = threading.Lock()
+
+
+def is_pdf(data: bytes) -> bool:
+    # Viewers allow some bytes before the header. Text that only mentions one has no objects.
+    return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
+
+
+def read_pdf(data: bytes, pages: str = "") -> list[tuple[int, str]]:
+    """Each page's number in the file, and its text, which is empty if it has none.
+
+    `pages` is a range such as "12-40, 55". A tab parts a table's cells, and "# " or "## " marks larger type.
+    """
+    _check_bytes(data)
+    read: dict[int, list[Line]] = {}
+    has_text, characters = False, 0
+    with _opened(data) as (document, count):
+        for number in _page_numbers(pages, count):
+            layers, is_scan = _read_page(document, number)
+            read[number] = lines = _lines(layers)
+            has_text = has_text or (bool(lines) and not is_scan)
+            characters += sum(len(line.text) for line in lines)
+            if characters > MOST_CHARACTERS:
+                raise BadInputError(
+                    f"at most {MOST_CHARACTERS:,} characters can be read at once. "
+                    f"Choose a range that ends before page {number}"
+                )
+    if not has_text:
+        what = "the chosen pages have" if pages.strip() else "this PDF has"
+        raise BadInputError(f"{what} no text to read, as in a scan. {_RUN_OCR}")
+    body = _body_size([line for lines in read.values() for line in lines])
+    texts = ["\n".join(_marked(line, body) for line in lines) for lines in read.values()]
+    _check_legible("".join(texts))
+    return list(zip(read, join_hyphenated(texts), strict=True))
+
+
+def _check_bytes(data: bytes) -> None:
+    try:
+        check_size(data, MOST_BYTES, "a PDF")
+    except BadInputError as error:
+        raise BadInputError(f"{error.cause}. Save the pages that you need as a PDF of their own") from None
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[tuple[pdfium.PdfDocument, int]]:
+    with _pdfium:
+        try:
+            document = pdfium.PdfDocument(data)
+        except pdfium.PdfiumError as error:
+            # For a PDF of no pages, the code is still that of some earlier file.
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY) and b"/Encrypt" in data:
+                raise BadInputError(
+                    "this PDF is locked. Open it with its password and save a copy without one, "
+                    "or paste its text"
+                ) from None
+            raise BadInputError(f"this PDF is damaged, and cannot be opened. {_DAMAGED}") from None
+        count = len(document)
+    try:
+        yield document, count
+    finally:
+        with _pdfium:
+            document.close()
+
+
+def _page_numbers(typed: str, count: int) -> list[int]:
+    """In the book's order, each once."""
+    plain = re.sub(r"\b(?:pages?|pp?)(?![a-z])\.?|\band\b|(?<=\d)\.\s*$", " ", typed.lower())
+    plain = re.sub(r" ?(?:[-‐‑‒–—−]+|\.\.+|to) ?", "-", " ".join(plain.split()))
+    parts = re.findall(r"[^ ,;&]+", plain)
+    spans = {(1, count)} if parts in ([], ["all"]) else {_span(part, count) for part in parts}
+    numbers: set[int] = set()
+    for first, last in spans:
+        numbers.update(range(first, min(last, first + MOST_PAGES) + 1))
+        if len(numbers) > MOST_PAGES:
+            raise BadInputError(
+                f"at most {MOST_PAGES} pages can be read at once, and this PDF has {count:,}. "
+                f"Choose a range, such as 1-{MOST_PAGES}"
+            )
+    return sorted(numbers)
+
+
+def _span(part: str, count: int) -> tuple[int, int]:
+    found = _RANGE.fullmatch(part)
+    if not found or part == "-" or (found[3] and not found[2]):
+        raise BadInputError(f"“{part[:40]}” is not a page or a range of pages. Write them as in 12-40, 55")
+    first = int(found[1] or 1)
+    last = int(found[3] or count) if found[2] else first
+    for number in (first, last):
+        if not 1 <= number <= count:
+            raise BadInputError(
+                f"there is no page {number}. Choose from 1 to {count}, counting from the PDF's first page"
+            )
+    if last < first:
+        raise BadInputError(f"the range {part} runs backwards. Write its first page first, as in 12-40")
+    return first, last
+
+
+def _read_page(document: pdfium.PdfDocument, number: int) -> tuple[list[Layer], bool]:
+    """Its words, and whether it is only a picture."""
+    place = f"page {number}"
+    with _pdfium:
+        try:
+            with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
+                if text.count_chars() > MOST_CHARACTERS_ON_A_PAGE:
+                    raise BadInputError(
+                        f"a page may have at most {MOST_CHARACTERS_ON_A_PAGE:,} characters. "
+                        "Choose a range without this one",
+                        place=place,
+                    )
+                layers = layers_of(text, page.get_bbox())
+                is_bare = sum(len(layer.words) for layer in layers) <= _STAMP_WORDS
+                return layers, is_bare and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        except pdfium.PdfiumError:
+            raise BadInputError(
+                f"this page is damaged. {_DAMAGED}, or choose a range without this page", place=place
+            ) from None
+
+
+def _lines(layers: list[Layer]) -> list[Line]:
+    lines: list[Line] = []
+    for layer in layers:
+        found = lines_of(in_reading_order(layer))
+        # Sideways text is most often a tab in the margin, which heads nothing.
+        lines += [BLANK, *(line._replace(may_head=False) for line in found)] if lines else found
+    return lines
+
+
+def _body_size(lines: list[Line]) -> float:
+    """Four fifths of the text is no larger. The commonest size could be that of the tables' small print."""
+    amounts: Counter[float] = Counter()
+    for line in lines:
+        amounts[line.size] += len(line.text)
+    left = amounts.total() * 0.8
+    for size in sorted(amounts):
+        left -= amounts[size]
+        if left <= 0:
+            break
+    return size
+
+
+def _marked(line: Line, body: float) -> str:
+    is_title = line.may_head and len(line.text) <= _LONGEST_HEADING and any(map(str.isalpha, line.text))
+    if line.size < 1.15 * body or not is_title:
+        return line.text
+    return ("# " if line.size >= 1.5 * body else "## ") + line.text
+
+
+def _check_legible(text: str) -> None:
+    if text.count("\N{REPLACEMENT CHARACTER}") > len(text) / 4:
+        raise BadInputError(f"this PDF's fonts do not say which letters they draw. {_RUN_OCR}")
