@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     kinds = [_kind(file) for file in files]
     if set(kinds) == {"spreadsheet"}:
         was = _revision_id(game_id)
-        game, summaries = import_spreadsheets(files, game_id, options.copy_of or "")
+        game, summaries = import_spreadsheets(files, game_id, options.copy_of or "", _say)
         print(_headline(game, game.current_id != was), *summaries, sep="\n")
     elif options.copy_of:
         raise BadInputError("only a spreadsheet can start from a copy of another game", "--from")
@@ -76,8 +76,12 @@ def _headline(game: Game, is_new: bool) -> str:
     return f"{game.name} ({game.slug}): {state} {game.current}"
 
 
+def _say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
 def _progress(step: str) -> None:
-    print(f"{step}…", file=sys.stderr, flush=True)
+    _say(f"{step}…")
 
 
 def _read(source: str) -> list[File]:

@@ -1,44 +1,58 @@
 """Writes spreadsheets into a game: every row, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
 
 from django.db import transaction
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.starter import starter_pack
-from catalog.formats.spreadsheets.plan import plan_import
+from catalog.formats.spreadsheets.plan import plan_files
 from catalog.games import own_games
-from catalog.games.drafts import draft_as_pack, store_draft
+from catalog.games.drafts import draft_as_pack
+from catalog.games.history import mark_of
 from catalog.games.publishing import publish_draft
 from catalog.models import Game
 
 
-@transaction.atomic
 def import_spreadsheets(
-    files: Sequence[tuple[str, bytes]], game_id: str, copy_of: str = ""
+    files: Sequence[tuple[str, bytes]],
+    game_id: str,
+    copy_of: str = "",
+    say: Callable[[str], None] = lambda line: None,
 ) -> tuple[Game, list[str]]:
-    """Creates or updates a game of the site's, and publishes it. Returns it with a summary of each file."""
+    """Creates or updates a game of the site's, and publishes it. Returns it with a summary of each file.
+
+    `say` is told what each sheet and column was taken for. Nothing is locked while the files are read.
+    """
     if not game_id.strip():
         raise BadInputError("a spreadsheet needs --game, to say which game it goes into", files[0][0])
-    game, summaries = _game_to_write(own_games.valid_id(game_id), copy_of.strip().lower()), []
-    with own_games.editing(game):
-        pack = draft_as_pack(game)
-        for name, data in files:
-            plan = plan_import(pack, data, name)
-            if errors := plan.errors:
-                more = f" ({len(errors)} rows have mistakes)" if len(errors) > 1 else ""
-                raise BadInputError(errors[0].error + more, name, errors[0].place)
-            pack = plan.pack
-            summaries.append(plan.summary)
-        if not pack.factions:
-            pack.factions.append(s.Faction(id="army", name="Army"))
-        store_draft(game, pack)
-    publish_draft(game)
-    return game, summaries
+    game_id = own_games.valid_id(game_id)
+    game, source = _game_to_write(game_id, copy_of.strip().lower())
+    mark = mark_of(game) if game else ""
+    pack = draft_as_pack(game) if game else _first_pack(game_id, source)
+    plan = plan_files(pack, files)
+    if errors := plan.errors:
+        more = f" ({len(errors)} rows have mistakes)" if len(errors) > 1 else ""
+        raise BadInputError(errors[0].error + more, errors[0].file, errors[0].place)
+    if not plan.pack.factions:
+        plan.pack.factions.append(s.Faction(id="army", name="Army"))
+    proposal = own_games.propose(mark, pack, plan.pack)
+    names = list(dict.fromkeys(name for name, _ in files))
+    with transaction.atomic():
+        if game is None:
+            game = own_games.start_game(None, plan.pack, source)
+        elif not own_games.accept(game, proposal, f"Imported {', '.join(PurePath(e).name for e in names)}"):
+            raise BadInputError("someone edited the game while this was being read; try again", names[0])
+        publish_draft(game)
+    for sheet in plan.sheets:
+        say(str(sheet))
+    return game, [plan.summary] if plan.is_whole else [plan.summary_of(name) for name in names]
 
 
-def _game_to_write(game_id: str, source_id: str) -> Game:
+def _game_to_write(game_id: str, source_id: str) -> tuple[Game | None, Game | None]:
+    """With the game that it is a copy of. There is none yet, if it is new."""
     source = own_games.find_game(source_id, None) if source_id else None
     if source_id and source is None:
         known = ", ".join(Game.objects.listed_for(None).values_list("slug", flat=True)[:12])
@@ -56,10 +70,11 @@ def _game_to_write(game_id: str, source_id: str) -> Game:
                 f"“{game_id}” {origin} of {source}; leave this out to update it, or use a new id",
                 place="--from",
             )
-        return game
+    return game, source
+
+
+def _first_pack(game_id: str, source: Game | None) -> s.Pack:
     name = game_id.replace("-", " ").replace("_", " ").title().strip() or game_id
     if source is None:
-        return own_games.start_game(None, starter_pack(game_id, name))
-    return own_games.start_game(
-        None, own_games.renamed(own_games.published_pack(source), game_id, name), source
-    )
+        return starter_pack(game_id, name)
+    return own_games.renamed(own_games.published_pack(source), game_id, name)

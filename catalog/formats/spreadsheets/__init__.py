@@ -1,1 +1,1 @@
-"""Units and weapons, to and from CSV, TSV and XLSX."""
+"""A game, or any of its parts, to and from CSV, TSV and XLSX."""

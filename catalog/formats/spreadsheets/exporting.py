@@ -1,117 +1,103 @@
-"""A game's units or weapons as cells, and those cells as a file that runs no formula."""
+"""A game, or one of its sheets, as a file that runs no formula."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
 import openpyxl
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from catalog.formats.packs import schema as s
 from catalog.formats.spreadsheets.cells import FORMULA, Number
-from catalog.formats.spreadsheets.columns import Column, Kind, columns_of
-from catalog.rules import for_json, plain
+from catalog.formats.spreadsheets.columns import (
+    KINDS,
+    OF_FIRST_MODEL,
+    Column,
+    Kind,
+    columns_of,
+    usual_columns,
+)
+from catalog.formats.spreadsheets.kinds import GAME, SHEETS, TABS, items_of
+from catalog.formats.spreadsheets.showing import Cells, cell_of, fits_a_row, holder_of, weapon_text
+from catalog.rules import for_json
+
+__all__ = ["cell_of", "holder_of", "weapon_text", "write_game", "write_spreadsheet", "written_columns"]
 
 CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "csv": "text/csv; charset=utf-8",
     "tsv": "text/tab-separated-values; charset=utf-8",
 }
+Rows = list[list[str]]
 
 
-def holder_of(unit: s.Unit, field: str) -> s.Unit | s.UnitModel:
-    """A row shows a unit with its first model. A cost or a year is that model's where only it gives one."""
-    on_model = unit.models and getattr(unit, field) is None and getattr(unit.models[0], field) is not None
-    return unit.models[0] if on_model else unit
-
-
-def cell_of(pack: s.Pack, item: Any, column: Column) -> str:
-    model = item.models[0] if isinstance(item, s.Unit) and item.models else None
-    match column.field:
-        case "factions":
-            return _names(pack.factions, item.factions)
-        case "troop_type":
-            return _names(pack.troop_types, [item.troop_type])
-        case "availability":
-            return _names(pack.availabilities, [item.availability])
-        case "training":
-            return _names(pack.training_levels, [item.training])
-        case "cost":
-            holder = holder_of(item, "cost")
-            return _number(holder.cost and holder.cost * (getattr(holder, "count", 1) or 1))
-        case "other_cost":
-            return _number(_named(item.other_costs, column.name))
-        case "in_service":
-            dated = holder_of(item, "in_service")
-            return (
-                f"{dated.in_service}–{dated.until}"
-                if dated.in_service and dated.until
-                else _number(dated.in_service)
-            )
-        case "count":
-            return _number(model.count if model and model.count else None)
-        case "weapons":
-            return (
-                "; ".join(weapon_text(pack, each) for each in model.weapons if each.weapon) if model else ""
-            )
-        case "traits":
-            return "; ".join(getattr(model or item, "traits", ()))
-        case "stat":
-            rows = [item] if isinstance(item, s.Weapon) else model.profiles if model else []
-            for row in rows:
-                if (getattr(pack.table_of(row), "id", ""), getattr(row, "row", "")) == (
-                    column.table,
-                    column.row,
-                ):
-                    return _named(row.stats, column.name) or ""
-            return ""
-    return str(getattr(item, column.field))
-
-
-def weapon_text(pack: s.Pack, carried: s.ModelWeapon) -> str:
-    """Such as "MG (hull)". A faction in brackets is the only one to carry it."""
-    notes = [carried.mount, _names(pack.factions, [carried.faction])]
-    return _names(pack.weapons, [carried.weapon]) + "".join(f" ({note})" for note in notes if note)
-
-
-def _names(items: Iterable[s.Named], keys: list[Any]) -> str:
-    return "; ".join(each.name for each in items if each.id in keys)
-
-
-def _named(values: dict[str, Any], name: str) -> Any:
-    return next((value for key, value in values.items() if key.casefold() == name.casefold()), None)
-
-
-def _number(number: Decimal | int | None) -> str:
-    return "" if number is None else Number(plain(number))
-
-
-def written_columns(pack: s.Pack, kind: Kind) -> list[Column]:
-    """Those that this game has a use for."""
-    names = [item.name.casefold() for item in getattr(pack, kind)]
+def _is_of_use(pack: s.Pack, kind: Kind, column: Column) -> bool:
+    """Whether an author of this game may want to type in it. Any other is written only if it has a value."""
     wanted = {
         "cost": pack.costs,
         "in_service": pack.has_years,
         "availability": pack.availabilities,
         "training": pack.training_levels,
-        "id": len(set(names)) < len(names),
+        "readings": pack.readings,
+        "option_sets": pack.option_sets,
+        "stats": kind == "tables",
+        "table": kind == "profiles",
     }
-    return [column for column in columns_of(pack, kind) if wanted.get(column.field, True)]
+    return bool(wanted.get(column.field, column.field not in ("until", "other_costs", "stat_readings")))
+
+
+def _own_columns(pack: s.Pack, kind: Kind) -> list[Column]:
+    """Models have a sheet of their own, and so have their named rows of stats."""
+    columns = [column for column in columns_of(pack, kind) if not column.row]
+    own = [column for column in columns if not (kind == "units" and column.field in OF_FIRST_MODEL)]
+    return sorted(own, key=lambda column: column.field == "id")
+
+
+def written_columns(pack: s.Pack, kind: Kind) -> list[Column]:
+    """Those that this game has a use for."""
+    if kind not in KINDS:
+        return [column for column in _own_columns(pack, kind) if _is_of_use(pack, kind, column)]
+    names = [item.name.casefold() for item in getattr(pack, kind)]
+    columns = [column for column in usual_columns(pack, kind) if _is_of_use(pack, kind, column)]
+    return [column for column in columns if column.field != "id" or len(set(names)) < len(names)]
+
+
+def rows_of(pack: s.Pack, kind: Kind, heads_only: bool = False) -> Rows:
+    """One sheet of the whole game, under its heads."""
+    cells = Cells(pack)
+    cells.lookup.may_add = False
+    items = [] if heads_only else items_of(pack, kind)
+    if kind == "profiles":
+        items = [(within, row) for within, row in items if not fits_a_row(pack, within[-1])]
+    columns = []
+    for column in _own_columns(pack, kind):
+        texts = [cells.exact(within, item, column) for within, item in items]
+        if _is_of_use(pack, kind, column) or any(texts):
+            columns.append([column.head, *texts])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def write_game(pack: s.Pack, heads_only: bool = False) -> bytes:
+    """Every sheet in one workbook. An empty one has no sheet for the game, so it adds and never replaces."""
+    kinds = [kind for kind in TABS if not (heads_only and kind.key == GAME)]
+    return _workbook({kind.title: rows_of(pack, kind.key, heads_only) for kind in kinds})
 
 
 def write_spreadsheet(pack: s.Pack, kind: Kind, extension: str, heads_only: bool = False) -> bytes:
-    columns = written_columns(pack, kind)
-    rows = [[column.head for column in columns]]
-    rows += [
-        [cell_of(pack, item, column) for column in columns]
-        for item in ([] if heads_only else getattr(pack, kind))
-    ]
-    if extension == "xlsx":
-        return _workbook(rows, kind.capitalize())
+    if kind in KINDS:
+        columns, cells = written_columns(pack, kind), Cells(pack, is_flat=True)
+        items = [] if heads_only else getattr(pack, kind)
+        rows = [[column.head for column in columns]]
+        rows += [[cells.text((), item, column) for column in columns] for item in items]
+    else:
+        rows = rows_of(pack, kind, heads_only)
+    return _workbook({SHEETS[kind].title: rows}) if extension == "xlsx" else write_rows(rows, extension)
+
+
+def write_rows(rows: Rows, extension: str) -> bytes:
     stream = io.StringIO()
     # Quoted throughout, so that a program that splits at another mark finds no formula inside a cell.
     writer = csv.writer(stream, delimiter="," if extension == "csv" else "\t", quoting=csv.QUOTE_ALL)
@@ -125,22 +111,30 @@ def _guarded(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 
-def _workbook(rows: list[list[str]], title: str) -> bytes:
+def _workbook(sheets: dict[str, Rows]) -> bytes:
     book = openpyxl.Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = title, "B2"
+    book.remove(book.worksheets[0])
+    for title, rows in sheets.items():
+        _fill(book.create_sheet(title), rows)
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def _fill(sheet: Any, rows: Rows) -> None:
+    sheet.freeze_panes = "B2"
     for index, texts in enumerate(zip(*rows, strict=True), 1):
         dimensions = sheet.column_dimensions[get_column_letter(index)]
         dimensions.width = min(max(12, *(len(text) + 2 for text in texts)), 40)
         dimensions.number_format = "@"  # Text, so that 1:2 does not become a time.
         for number, text in enumerate(texts, 1):
-            cell = sheet.cell(number, index)
             if isinstance(text, Number):
-                cell.value = for_json(Decimal(text))
-            else:
-                cell.value, cell.number_format = text or None, "@"
+                sheet.cell(number, index).value = for_json(Decimal(text))
+            elif text:
+                cell = sheet.cell(number, index)
+                # A spreadsheet would show a typed _x000D_ as the character with that code.
+                cell.value, cell.number_format = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text), "@"
                 cell.data_type = "s"
+                if "\n" in text:
+                    cell.alignment = Alignment(wrap_text=True, vertical="top")
         sheet.cell(1, index).font = Font(bold=True)
-    stream = io.BytesIO()
-    book.save(stream)
-    return stream.getvalue()

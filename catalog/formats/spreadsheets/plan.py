@@ -1,208 +1,166 @@
-"""Works out what a spreadsheet would do to a game, row by row, and writes nothing."""
+"""Works out what spreadsheets would do to a game, row by row, and writes nothing."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
 
-from catalog.formats.bad_input import BadInputError
-from catalog.formats.names import fold
 from catalog.formats.packs import schema as s
-from catalog.formats.packs.ids import new_id, slug_of, taken_ids
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.references import at
-from catalog.formats.spreadsheets.cells import MOST_ROWS, Row, Unreadable, read_sheets
-from catalog.formats.spreadsheets.columns import KINDS, by_head, columns_of, head_key
-from catalog.formats.spreadsheets.exporting import cell_of
-from catalog.formats.spreadsheets.rows import RowWriter, name_in
-from catalog.formats.spreadsheets.tables import Table, find_table
-from catalog.formats.spreadsheets.values import CellError, loosely
+from catalog.formats.spreadsheets.columns import columns_of
+from catalog.formats.spreadsheets.kinds import GAME, SHEETS, TABS, items_of
+from catalog.formats.spreadsheets.layout import headings, is_total, joined_rows
+from catalog.formats.spreadsheets.lookup import Lookup, label_of
+from catalog.formats.spreadsheets.matching import Matcher, typed_id
+from catalog.formats.spreadsheets.planned import Plan, PlannedRow
+from catalog.formats.spreadsheets.row_plans import Import, RowPlan
+from catalog.formats.spreadsheets.showing import Cells, fits_a_row
+from catalog.formats.spreadsheets.sources import (
+    Source,
+    check_tables,
+    missing_sheets,
+    open_files,
+    says_it_is_whole,
+    settle_kinds,
+    taken_sheets,
+)
+from catalog.formats.spreadsheets.tables import lacks_stats
+from catalog.formats.spreadsheets.taken_for import Choices
 
-_TOTAL = re.compile(r"((sub-? ?|grand )?totals?|sum)( points| pts| cost)?:?")
+__all__ = ["Plan", "PlannedRow", "plan_files", "plan_import"]
 
-
-@dataclass
-class PlannedRow:
-    kind: str
-    place: str
-    name: str
-    verb: str = "Mend"
-    details: list[str] = field(default_factory=list)
-    error: str = ""
-
-
-Claims = dict[tuple[str, str], PlannedRow]  # The row that each unit or weapon is in, by its kind and id.
-
-
-@dataclass
-class Plan:
-    pack: s.Pack  # As it would be. It means nothing while there are errors.
-    rows: list[PlannedRow] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def errors(self) -> list[PlannedRow]:
-        return [row for row in self.rows if row.error]
-
-    @property
-    def summary(self) -> str:
-        counts = Counter((row.kind, row.verb) for row in self.rows)
-        parts = [
-            f"{count} {kind if count > 1 else kind[:-1]} {word}"
-            for kind in KINDS
-            for verb, word in (("Add", "added"), ("Change", "changed"), ("Same", "unchanged"))
-            if (count := counts[kind, verb])
-        ]
-        notes = self.notes if len(self.notes) <= 8 else [*self.notes[:8], f"and {len(self.notes) - 8} more"]
-        return "; ".join([", ".join(parts), *notes])
+_FIRST = (GAME, "tables")  # They say what columns the other sheets have.
+# A unit's row may speak of its first model, and options and limits of what any of these add.
+_WRITTEN_FIRST = ("weapons", "models", "profiles", "units")
 
 
-def plan_import(pack: s.Pack, data: bytes, file: str = "") -> Plan:
-    """What is wrong with the whole file is raised. What is wrong with a row is in that row."""
-    plan = Plan(pack.model_copy(deep=True))
-    heads = {key for kind in KINDS for key in by_head(columns_of(pack, kind))}
-    try:
-        sheets = [sheet for sheet in read_sheets(data, lambda cell: head_key(cell) in heads) if sheet.rows]
-        if not sheets:
-            raise BadInputError("the file is empty")
-        found = [(sheet, find_table(plan.pack, sheet)) for sheet in sheets]
-        tables = [table for _, table in found if table]
-        if not tables:
-            place = sheets[0].place(sheets[0].rows[0].number)
-            raise BadInputError("no row of column heads with “Name” in it was found", place=place)
-        if not (count := sum(len(table.rows) for table in tables)):
-            raise BadInputError(
-                "there are no rows under the heads", place=tables[0].sheet.place(tables[0].heads.number)
-            )
-        if count > MOST_ROWS:
-            raise BadInputError(f"there are {count:,} rows, and one import may have at most {MOST_ROWS:,}")
-    except BadInputError as error:
-        raise error.in_file(file) from None
-    plan.notes += [
-        f"ignored the sheet “{sheet.title}”, which has no Name column" for sheet, table in found if not table
-    ]
-    plan.notes += [note for table in tables for note in table.notes]
-    claimed: Claims = {}
-    # Weapons go first, so that units find them.
-    for table in sorted(tables, key=lambda table: table.kind != "weapons"):
-        plan.rows += [_RowPlanner(plan, table, row, claimed).planned() for row in table.rows]
-    _blame_rows(plan, pack, claimed)
+def plan_import(pack: s.Pack, data: bytes, file: str = "", choices: Choices | None = None) -> Plan:
+    return plan_files(pack, [(file, data)], choices)
+
+
+def plan_files(pack: s.Pack, files: Sequence[tuple[str, bytes]], choices: Choices | None = None) -> Plan:
+    """What is wrong with a whole file is raised. What is wrong with a row is in that row."""
+    choices = choices or {}
+    sources = open_files(pack, files, choices)
+    settle_kinds(pack, sources)
+    plan = _empty_plan(pack, sources, choices)
+    lookup = Lookup(plan.pack, pack if plan.is_whole else None)
+    shared = Import(plan, Lookup(pack), Matcher(lookup))
+
+    first = [source for source in sources if source.kind in _FIRST]
+    for source in first:
+        source.read(plan.pack, choices)
+    rows = _write(shared, [source for source in first if source.table and not source.table.problem])
+    others = [source for source in sources if source.kind not in _FIRST]
+    if first:
+        settle_kinds(plan.pack, others, plan.is_whole)
+    adopts = {kind for kind in SHEETS if lacks_stats(plan.pack, kind)}
+    for source in others:
+        source.read(plan.pack, choices, source.kind in adopts)
+    check_tables(sources, plan.is_whole)
+    plan.sheets = taken_sheets(sources)
+    rows += _write(shared, others)
+
+    for row in rows:
+        row.describe()
+    if plan.is_whole and not plan.errors:
+        _list_removed(shared, next(source.file for source in sources if source.kind == GAME))
+    if not plan.errors:
+        _blame_rows(shared, sources[0].file)
     return plan
 
 
-def _blame_rows(plan: Plan, before: s.Pack, claimed: Claims) -> None:
-    """A row that is fine in itself may still break what the game had, such as an option's swap."""
-    known = set(find_mistakes(before))
-    for mistake in find_mistakes(plan.pack):
-        if mistake not in known and len(mistake.path) > 1 and (kind := mistake.path[0]) in KINDS:
-            row = claimed.get((str(kind), at(plan.pack, mistake.path[:2]).id))
-            if row and not row.error:
-                row.verb, row.error = "Mend", f"after this row, {mistake.message.removesuffix('.')}"
+def _empty_plan(pack: s.Pack, sources: list[Source], choices: Choices) -> Plan:
+    is_whole = says_it_is_whole(pack, sources, choices)
+    missing = missing_sheets(pack, sources) if is_whole else []
+    if is_whole and not missing:
+        return Plan(s.Pack(id=pack.id, name=pack.name), is_whole=True)
+    plan = Plan(pack.model_copy(deep=True))
+    if missing:
+        note = f"nothing is removed: with no sheet of {' or '.join(missing[:3])}, this is not the whole game"
+        plan.note(next(source.file for source in sources if source.kind == GAME), [note])
+    return plan
 
 
-class _RowPlanner:
-    def __init__(self, plan: Plan, table: Table, row: Row, claimed: Claims) -> None:
-        self.plan, self.pack, self.table, self.row, self.claimed = plan, plan.pack, table, row, claimed
-        self.writer = RowWriter(plan.pack, table.sheet.delimiter)
-        self.cells = {index: row.cells[index] if index < len(row.cells) else "" for index in table.columns}
-        self.column: int | None = None  # The one being read, for an error to name.
+def _write(shared: Import, sources: list[Source]) -> list[RowPlan]:
+    order = ["", *SHEETS]
+    rows = [
+        row for source in sorted(sources, key=lambda e: order.index(e.kind)) for row in _rows(shared, source)
+    ]
+    for row in rows:
+        shared.matcher.typed[row.kind].add(typed_id(row.read("id")))
+    for row in rows:
+        row.attempt(row.find)
+    order = [*_WRITTEN_FIRST, *SHEETS]
+    for row in sorted(rows, key=lambda row: order.index(row.kind)):
+        row.attempt(row.write)
+    return rows
 
-    def planned(self) -> PlannedRow:
-        table = self.table
-        planned = PlannedRow(
-            table.kind, table.sheet.place(self.row.number), self._read("name")[: s.LONGEST_NAME]
-        )
-        try:
-            self._check_cells()
-            if _TOTAL.fullmatch(fold(planned.name)) and not self._read("id"):
-                planned.verb, planned.details = "Skip", ["It is a total."]
-                self.plan.notes.append(f"ignored the total in {planned.place}")
-            else:
-                self._write(planned)
-        except CellError as error:
-            column = table.columns.get(self.column) if self.column is not None else None
-            planned.place = table.sheet.place(self.row.number, self.column, column.head if column else "")
-            planned.error = str(error)
-        return planned
 
-    def _read(self, field: str) -> str:
-        self.column = next(
-            (index for index, column in self.table.columns.items() if column.field == field), None
-        )
-        return "" if self.column is None else self.cells[self.column]
-
-    def _check_cells(self) -> None:
-        delimiter = self.table.sheet.delimiter
-        for index, text in enumerate(self.row.cells):
-            self.column = index
-            if isinstance(text, Unreadable) and self.column in self.cells:
-                raise CellError(text)
-            if text and delimiter and self.column >= len(self.table.heads.cells):
-                hint = (
-                    ""
-                    if delimiter == "\t"
-                    else f"; put a cell with “{delimiter}” in it between quotation marks"
-                )
-                raise CellError(f"this row has more cells than there are heads{hint}")
-
-    def _write(self, planned: PlannedRow) -> None:
-        item, is_new = self._item()
-        if earlier := self.claimed.get((self.table.kind, item.id)):
-            raise CellError(f"“{planned.name}” is also in {earlier.place}; give each its own name")
-        self.claimed[self.table.kind, item.id] = planned
-        columns = self.table.columns
-        before = {index: cell_of(self.pack, item, column) for index, column in columns.items()}
-        # A cost is shared among the models, so their number comes first.
-        for index in sorted(columns, key=lambda index: columns[index].field != "count"):
-            self.column, column, text = index, columns[index], self.cells[index]
-            # A cell that says what an export would changes nothing, so nothing that it cannot say is lost.
-            if text and text != before[index]:
-                self.writer.write(item, column, text)
-        for index, column in columns.items():
-            if (after := cell_of(self.pack, item, column)) != before[index]:
-                was = f"{before[index][:60]} → " if before[index] else ""
-                planned.details.append(f"{column.head}: {was}{after[:200] or 'blank'}")
-        planned.verb = "Add" if is_new else "Change" if planned.details else "Same"
-        planned.details += self.writer.added
-        self.plan.notes += self.writer.added
-
-    def _item(self) -> tuple[Any, bool]:
-        """The unit or weapon that the row is about, and whether it is new."""
-        kind = self.table.kind
-        items = getattr(self.pack, kind)
-        factions = set(self.writer.factions(self._read("factions")))
-        key = self._read("id").lower()
-        name = name_in(self._read("name"))
-        slug = slug_of(key or name)
-        same = (
-            [each for each in items if each.id in (key, slug)][:1]
-            if key
-            else self._same(items, name, factions)
-        )
-        if len(same) > 1:
-            raise CellError(f"the game has {len(same)} {kind} called “{name}”; add an Id column to say which")
-        if same:
-            return same[0], False
-        new = (s.Unit if kind == "units" else s.Weapon)(
-            id=new_id(slug, taken_ids(self.pack, kind), kind[:-1]), name=name
-        )
-        if new.id != slug:
-            self.writer.added.append(f"{name} has the id {new.id}")
-        if kind == "units":
-            self.writer.added += [
-                f"{name} is a new unit, and not the model of that name in {unit.name}"
-                for unit in items
-                if len(unit.models) > 1 and any(fold(model.name) == fold(name) for model in unit.models)
+def _rows(shared: Import, source: Source) -> list[RowPlan]:
+    """Those that say something. The plan gets a line for every row, and notes of the others."""
+    plan, table = shared.plan, source.table
+    if table is None:
+        why = "" if source.chosen else ", which has no Name column"
+        plan.note(source.file, [f"ignored the sheet “{source.sheet.title}”{why}"])
+        return []
+    plan.note(source.file, table.notes if table.rows else [])
+    rows: list[RowPlan] = []
+    joined = joined_rows(table)
+    titles = headings(table, joined, shared.before)
+    for row in joined:
+        one = RowPlan(shared, source.file, table, row, rows[-1] if rows else None)
+        plan.rows.append(one.planned)
+        if row.number in titles:
+            one.planned.name, one.planned.verb = titles[row.number][: s.LONGEST_NAME], "Skip"
+            one.planned.details = [
+                f"It is a heading. If it is a {one.sheet.one}, fill in another of its cells."
             ]
-        items.append(new)
-        return new, True
+            if one.inside and row.cell(next(iter(one.inside.values()))[0]):
+                rows.append(one)  # It names the unit of the rows below.
+        elif is_total(table, row):
+            one.planned.verb, one.planned.details = "Skip", ["It is a total."]
+            plan.note(source.file, [f"ignored the total in {one.planned.place}"])
+        else:
+            rows.append(one)
+    if titles:
+        named = [f"“{text[:40]}” in {table.sheet.place(number)}" for number, text in sorted(titles.items())]
+        more = f" and {len(named) - 6} more" if len(named) > 6 else ""
+        plan.note(source.file, [f"ignored the heading{'s' * (len(named) > 1)} {', '.join(named[:6])}{more}"])
+    return [row for row in rows if row.planned.verb != "Skip"]
 
-    def _same(self, items: list[Any], name: str, factions: set[str]) -> list[Any]:
-        folded, loose = fold(name), loosely(name)
-        named = (
-            [each for each in items if fold(each.name) == folded]
-            or [each for each in items if loosely(each.name) == loose]
-            or [each for each in items if each.id == name.lower()]
-        )
-        # Two factions may each have a unit of one name.
-        return [each for each in named if not (factions and each.factions) or factions & set(each.factions)]
+
+def _list_removed(shared: Import, file: str) -> None:
+    before, cells = shared.before.pack, Cells(shared.before.pack)
+    for kind in TABS[1:]:
+        columns = columns_of(before, kind.key)
+        for within, item in items_of(before, kind.key):
+            is_shown = kind.key != "profiles" or not fits_a_row(before, within[-1])
+            is_kept = id(item) in shared.replaced or (
+                kind.has("id") and not within and shared.lookup.among(kind.key).with_id(item.id)
+            )
+            if is_shown and not is_kept and all(id(each) in shared.replaced for each in within):
+                words = (cells.text(within, item, column) for column in columns if column.field != "inside")
+                name = ": ".join([*map(label_of, within), label_of(item) or next(filter(None, words), "")])
+                why = [f"The file is the whole game, and has no row for this {kind.one}."]
+                shared.plan.rows.append(PlannedRow(kind.key, "", name, "Remove", why, file=file))
+
+
+def _blame_rows(shared: Import, file: str) -> None:
+    """A row that is fine in itself may still break what the game had, such as an option's swap."""
+    plan, mistakes = shared.plan, find_mistakes(shared.plan.pack)
+    known = (
+        Counter(each.message for each in find_mistakes(shared.before.pack)) if mistakes else Counter[str]()
+    )
+    for mistake in mistakes:
+        known[mistake.message] -= 1
+        if known[mistake.message] >= 0:
+            continue
+        path, message = mistake.path, mistake.message.removesuffix(".")
+        holders = [at(plan.pack, path[:end]) for end in range(len(path) // 2 * 2, 0, -2)]
+        holders += [model for each in holders for model in getattr(each, "models", ())]
+        if claim := next(filter(None, (shared.claims.get(id(each)) for each in holders)), None):
+            claim.planned.verb = "Mend"
+            claim.planned.error = claim.planned.error or f"after this row, {message}"
+        else:
+            error = f"after this import, {message}"
+            plan.rows.append(PlannedRow(GAME, "", plan.pack.name, error=error, file=file))

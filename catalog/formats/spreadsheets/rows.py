@@ -1,240 +1,235 @@
-"""Writes the cells of one row into a unit or a weapon of a pack."""
+"""Writes the cells of one row into the thing in a pack that the row is about."""
 
-import difflib
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
-from catalog.formats.names import fold
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, slug_of, taken_ids
-from catalog.formats.packs.starter import new_troop_type
 from catalog.formats.spreadsheets.columns import Column
-from catalog.formats.spreadsheets.exporting import holder_of, weapon_text
+from catalog.formats.spreadsheets.fields import FieldReader, checked
+from catalog.formats.spreadsheets.kit import KitReader
+from catalog.formats.spreadsheets.lists import MOST_NAMES, listed, shown
+from catalog.formats.spreadsheets.lookup import Index, Lookup
+from catalog.formats.spreadsheets.showing import holder_of
 from catalog.formats.spreadsheets.values import (
     CellError,
     is_nothing,
+    is_prose,
     is_unknown,
-    loosely,
+    name_in,
     read_amount,
-    read_names,
+    read_count,
+    read_stat,
     read_years,
+    within,
 )
-from catalog.formats.text_files import one_line, printable
-from catalog.rules import split_traits
+from catalog.formats.text_files import printable
 
-_EVERY_FACTION = {"all", "any", "every", "all factions", "every faction"}
-_MOST_NAMES = 60
-
-
-def within(text: str, longest: int) -> str:
-    if len(text) > longest:
-        raise CellError(f"“{text[:30]}…” is longer than {longest:,} characters")
-    return text
-
-
-def name_in(text: str) -> str:
-    if not (name := within(one_line(text), s.LONGEST_NAME)):
-        raise CellError("a name is needed here")
-    return name
+__all__ = ["RowWriter", "find_named", "name_in", "within"]
 
 
 def find_named(items: Sequence[Any], name: str) -> Any:
     """By its name or its id, in any case."""
-    folded, loose = fold(name), loosely(name)
-    alike = [each for each in items if loosely(each.name) == loose]
-    named = [each for each in alike if fold(each.name) == folded] or alike
-    return next(iter(named or (each for each in items if each.id == name.casefold())), None)
+    return next(iter(Index(items).named(name)), None)
 
 
 class RowWriter:
     """Adds to the pack whatever a cell names and the game lacks, and notes that in `added`."""
 
-    def __init__(self, pack: s.Pack, delimiter: str) -> None:
-        self.pack, self.delimiter = pack, delimiter
-        self.added: list[str] = []
+    def __init__(self, pack: s.Pack, delimiter: str, lookup: Lookup | None = None) -> None:
+        self.pack, self.delimiter, self.lookup = pack, delimiter, lookup or Lookup(pack)
+        self.added = self.lookup.added = []
+        self.holder: Any = None  # The unit or the set that the row is inside.
+        self.is_flat = True  # Whether a unit's cost and year may be those of its first model.
+        self._rules: list[str] = []
 
     def write(self, item: Any, column: Column, text: str) -> None:
         field = column.field
         if field == "stat":
-            self._stat(item, column, "" if is_unknown(text) else within(one_line(text), s.LONGEST_SHORT))
-        elif is_nothing(text) and field != "name":
-            return
+            self._stat(item, column, read_stat(text))
         elif field == "name":
-            self._rename(item, name_in(text))
-        elif field in ("source", "remark"):
-            setattr(item, field, within(one_line(text), s.LONGEST_SHORT))
-        elif field == "text":
-            item.text = within(printable(text).strip(), s.LONGEST_PROSE)
-        elif field == "traits":
-            holder = item if isinstance(item, s.Weapon) else self._model(item)
-            holder.traits = self._names(split_traits(text))
-        elif field == "factions":
-            item.factions = self.factions(text)
-        elif field in ("cost", "other_cost"):
+            item.name = name_in(text)
+        elif field == "cost" and is_unknown(text) and type(item).model_fields[field].default is not None:
+            item.cost = None
+        elif is_nothing(text) or field in ("id", "inside", "is_whole"):
+            return
+        elif field in ("cost", "other_cost", "cost_each"):
             self._cost(item, column, text)
         elif field == "in_service":
             self._years(item, text)
-        elif field == "count":
-            self._count(item, text)
-        elif field == "weapons":
-            self._weapons(self._model(item), text)
-        elif field != "id":
-            term = {
-                "troop_type": self._troop_type,
-                "availability": self._availability,
-                "training": self._training,
-            }
-            setattr(item, field, term[field](name_in(text)))
+        elif field == "rules" and not isinstance(item, s.Pack):
+            self._special_rules(item, text)
+        elif field == "replaces":
+            self._replaces(item, text)
+        elif isinstance(item, s.Unit) and field in ("count", "weapons", "traits"):
+            self._first_model(item, field, text)
+        elif isinstance(item, s.Limit):
+            self._limit(item, field, text)
+        else:
+            self._field(item, field, text)
 
-    def _names(self, names: list[str]) -> list[str]:
-        if len(names) > _MOST_NAMES:
-            raise CellError(f"a cell may list at most {_MOST_NAMES} things")
-        return [name_in(name) for name in names]
+    def _read(self, item: Any, field: str, text: str) -> Any:
+        return FieldReader(self.lookup, self.holder or item, self.delimiter).value(type(item), field, text)
 
-    def _add(self, part: str, what: str, item: s.Named) -> str:
-        items = getattr(self.pack, part)
-        # A slip in a faction or a type would take the unit out of its army, or out of its slots.
-        known = [each.name for each in items[:_MOST_NAMES]] if part in ("factions", "troop_types") else []
-        close = difflib.get_close_matches(item.name, known, n=1, cutoff=0.8)
-        items.append(item)
-        self.added.append(f"new {what} {item.name}" + (f" (or did you mean {close[0]}?)" if close else ""))
-        return item.id
+    def _field(self, item: Any, field: str, text: str) -> None:
+        if isinstance(item, s.UnitModel) and field == "weapons":
+            item.weapons = [each for each in KitReader(self.lookup, item.count).read(text) if each.weapon]
+            return
+        value = self._read(item, field, text)
+        if isinstance(item, s.Option) and field == "weapons":
+            for new, old in zip(value, item.weapons, strict=False):
+                new.replaces = old.replaces
+        elif field in ("stats", "other_costs") and isinstance(value, dict):
+            value = getattr(item, field) | value  # The others have columns of their own.
+        setattr(item, field, value)
 
-    def _new(self, part: str, what: str, kind: type[s.Named], name: str) -> str:
-        return self._add(part, what, kind(id=new_id(name, taken_ids(self.pack, part)), name=name))
+    def factions(self, text: str) -> list[str]:
+        reader = FieldReader(self.lookup)
+        return [] if is_nothing(text) else list(reader.value(s.Unit, "factions", text))
 
-    def _model(self, unit: s.Unit) -> s.UnitModel:
+    def model_of(self, unit: s.Unit) -> s.UnitModel:
         if not unit.models:
             unit.models.append(s.UnitModel(id=slug_of(unit.name, "model"), name=unit.name))
         return unit.models[0]
 
-    def _rename(self, item: Any, name: str) -> None:
-        if fold(name) != fold(item.name) and name.casefold() != item.id:
-            for model in getattr(item, "models", ()):
-                model.name = name if model.name == item.name else model.name
-            item.name = name
+    def _first_model(self, unit: s.Unit, field: str, text: str) -> None:
+        model = self.model_of(unit)
+        if field == "count":
+            if not 1 <= (count := read_count(text) or 0) <= s.HIGHEST_COUNT:
+                raise CellError(f"“{text[:40]}” is not a number of models from 1 to {s.HIGHEST_COUNT:,}")
+            if not model.count:
+                raise CellError(
+                    f"the player picks the models of {unit.name}; change that on a sheet of models"
+                )
+            model.count = count
+            return
+        had = model.weapons
+        self._field(model, field, text)
+        # A unit's row does not show the arcs of the weapons that it already has, so those are kept.
+        for each in model.weapons:
+            same = (
+                e for e in had if (e.weapon, e.mount, e.faction) == (each.weapon, each.mount, each.faction)
+            )
+            each.traits = each.traits or list(next(same, each).traits)
 
-    def factions(self, text: str) -> list[str]:
-        known = self.pack.factions
-        if is_nothing(text) or (text.casefold() in _EVERY_FACTION and not find_named(known, text)):
-            return []
-        keys = set()
-        for name in self._names(read_names(text, [each.name for each in known])):
-            found = find_named(known, name)
-            keys.add(found.id if found else self._new("factions", "faction", s.Faction, name))
-        return sorted(keys)
-
-    def _troop_type(self, name: str) -> str:
-        found = find_named(self.pack.troop_types, name)
-        return (
-            found.id
-            if found
-            else self._add("troop_types", self.pack.type_word, new_troop_type(self.pack, name))
-        )
-
-    def _training(self, name: str) -> str:
-        found = find_named(self.pack.training_levels, name)
-        return found.id if found else self._new("training_levels", "training level", s.TrainingLevel, name)
-
-    def _availability(self, code: str) -> str:
-        known, name = self.pack.availabilities, f"Availability {code}" if len(code) <= 2 else code
-        if found := find_named(known, code) or find_named(known, f"Availability {code}"):
-            return str(found.id)
-        key = self._new("availabilities", "code", s.Availability, name)
-        # The sheet says nothing of what the code allows, so no list may pass for having kept to it.
-        text = f"What {name} allows is not in the source."
-        self.pack.gaps.append(
-            s.Gap(id=new_id(key, taken_ids(self.pack, "gaps")), text=text, kind="count", category=key)
-        )
-        return key
-
-    def _cost(self, unit: s.Unit, column: Column, text: str) -> None:
-        amount = read_amount(text, column.name, self.delimiter)
-        if not self.pack.costs:
+    def _cost(self, item: Any, column: Column, text: str) -> None:
+        amount = Decimal(0) if text.casefold() == "free" else read_amount(text, column.name, self.delimiter)
+        amount = checked(s.Unit, "cost", amount)
+        if amount and not self.pack.costs:
             raise CellError("this game has no costs; clear the column, or add a cost to the game first")
         if column.field == "other_cost":
-            kept = {
-                name: each
-                for name, each in unit.other_costs.items()
-                if name.casefold() != column.name.casefold()
-            }
-            unit.other_costs = {**kept, column.name: amount}
-            return
-        holder = holder_of(unit, "cost")
-        count = getattr(holder, "count", 1) or 1
-        if round(amount / count, 3) * count != amount:
-            raise CellError(f"{unit.name} is priced by the model, and {text} does not divide among {count}")
-        holder.cost = amount / count
+            kept = {n: each for n, each in item.other_costs.items() if n.casefold() != column.name.casefold()}
+            item.other_costs = {**kept, column.name: amount}
+        elif column.field == "cost_each":
+            self.model_of(item).cost = amount
+        elif isinstance(item, s.Unit) and self.is_flat:
+            holder = holder_of(item, "cost")
+            count = getattr(holder, "count", 1) or 1
+            if round(amount / count, 3) * count != amount:
+                raise CellError(
+                    f"{item.name} is priced by the model, and {text} does not divide among {count}"
+                )
+            holder.cost = checked(s.Unit, "cost", amount / count)
+        else:
+            item.cost = amount
+            if (
+                amount
+                and not self.lookup.was
+                and any(e.cost and e.count for e in getattr(item, "models", ()))
+            ):
+                self.added.append(f"{item.name} costs {text} on top of its models")
 
-    def _years(self, unit: s.Unit, text: str) -> None:
-        holder = holder_of(unit, "in_service")
-        start, until = read_years(one_line(text))
+    def _years(self, item: Any, text: str) -> None:
+        holder = holder_of(item, "in_service") if isinstance(item, s.Unit) and self.is_flat else item
+        start, until = read_years(text)
+        holder.in_service, holder.until = start, checked(s.Unit, "until", until)
+        if self.lookup.was:
+            return  # A whole game says for itself whether it has years, and which.
         # 41 would pass every check in a game that counts in thousands.
         dated = (each for other in self.pack.units for each in (other, *other.models))
         if start < 100 and any((each.in_service or 0) >= 1000 for each in dated):
             raise CellError(f"“{text}” lacks its century; write the year in full")
-        holder.in_service, holder.until = start, until
         if not self.pack.has_years:
             self.pack.has_years = True
             self.added.append("the game now has In Service years")
 
-    def _count(self, unit: s.Unit, text: str) -> None:
-        found = re.fullmatch(r"(?i)(\d{1,4})(?:[.,]0{1,2})?(?: models?)?", text)
-        if not found or not 1 <= int(found[1]) <= s.HIGHEST_COUNT:
-            raise CellError(f"“{text[:40]}” is not a number of models from 1 to {s.HIGHEST_COUNT:,}")
-        model = self._model(unit)
-        if not model.count:
-            raise CellError(f"the player picks the models of {unit.name}; change that in the editor")
-        model.count = int(found[1])
+    def _special_rules(self, item: Any, text: str) -> None:
+        """The game's rules by name, traits such as Hits/2, or the words of a rule of its own."""
+        names = listed(text, lambda name: self.lookup.find("rules", name))
+        others = [name for name in names if not self.lookup.find("rules", name)]
+        if others and (is_prose(text) if len(others) == len(names) else any(map(is_prose, others))):
+            self._rules += [*item.rules, self._own_rule(item, text)]
+        else:
+            if len(others) > MOST_NAMES:
+                raise CellError(f"a cell may list at most {MOST_NAMES} things")
+            has_traits = hasattr(item, "traits") or (isinstance(item, s.Unit) and len(item.models) <= 1)
+            if others and has_traits:
+                holder = self.model_of(item) if isinstance(item, s.Unit) else item
+                holder.traits = list(dict.fromkeys([*holder.traits, *(name_in(shown(e)) for e in others)]))
+                names = [name for name in names if name not in others]
+            self._rules += [self.lookup.key("rules", name) for name in names]
+        item.rules = sorted(set(self._rules)) or item.rules
 
-    def _weapons(self, model: s.UnitModel, text: str) -> None:
-        # What a cell cannot say about a weapon that the model already has, such as its arc, is kept.
-        had = {fold(weapon_text(self.pack, each)): each for each in model.weapons}
-        carried: list[s.ModelWeapon] = []
-        for name in self._names(read_names(text, [*had, *(each.name for each in self.pack.weapons)])):
-            times = re.fullmatch(r"([1-9]\d?) ?[x×] (.+)|(.+) [x×] ?([1-9]\d?)", name)
-            count = 1
-            if times and not find_named(self.pack.weapons, name):
-                count, name = int(times[1] or times[4]), times[2] or times[3]
-            carried += [had.get(fold(name)) or self._carried(name)] * count
-        if len(carried) > _MOST_NAMES:
-            raise CellError(f"a model may carry at most {_MOST_NAMES} weapons")
-        model.weapons = carried
-
-    def _carried(self, text: str) -> s.ModelWeapon:
-        name, notes = text, list[str]()
-        while not (weapon := find_named(self.pack.weapons, name)):
-            if not (noted := re.fullmatch(r"(.+?) ?\(([^()]+)\)", name)):
-                return s.ModelWeapon(weapon=self._new("weapons", "weapon", s.Weapon, text))
-            name, notes = noted[1], [noted[2], *notes]
-        faction = find_named(self.pack.factions, notes[-1]) if notes else None
-        mount = ", ".join(notes[:-1] if faction else notes)
-        return s.ModelWeapon(weapon=weapon.id, mount=mount, faction=faction and faction.id)
-
-    def _stat(self, item: s.Unit | s.Weapon, column: Column, value: str) -> None:
-        row = (
-            self._weapon_row(item, column)
-            if isinstance(item, s.Weapon)
-            else self._profile(item, column, value)
+    def _own_rule(self, item: Any, text: str) -> str:
+        name, text = (
+            f"{item.name[: s.LONGEST_NAME - 6]} rules",
+            within(printable(text).strip(), s.LONGEST_PROSE),
         )
-        if row is not None:
-            name = next((key for key in row.stats if key.casefold() == column.name.casefold()), column.name)
-            row.stats = {key: each for key, each in {**row.stats, name: value}.items() if each}
-            row.stat_readings.pop(name, None)  # It explained the old value.
+        rule = next((each for each in self.lookup.matches("rules", name) if each.id in item.rules), None)
+        if rule is None:
+            rule = s.Rule(id=new_id(name, taken_ids(self.pack, "rules")), name=name)
+            self.pack.rules.append(rule)
+        if rule.id in self._rules:  # A second column of the same row.
+            text = within(f"{rule.text}\n\n{text}", s.LONGEST_PROSE)
+        if rule.text != text:
+            self.added.append(f"kept the text as the rule “{name}”")
+        rule.text = text
+        return rule.id
 
-    def _weapon_row(self, weapon: s.Weapon, column: Column) -> s.Weapon:
-        table = self.pack.table_of(weapon)
-        if table and table.id != column.table:
-            if any(stat.name.casefold() == column.name.casefold() for stat in table.stats):
-                return weapon
-            if weapon.stats:
-                raise CellError(f"{weapon.name} is in the table {table.name}, which has no {column.name}")
-            weapon.table = column.table
-        return weapon
+    def _replaces(self, option: s.Option, text: str) -> None:
+        """Each goes for the weapon in the same place in the cell beside it. Any more are just given up."""
+        keys = [each.weapon for each in KitReader(self.lookup, may_add=False).read(text)]
+        for place, each in enumerate(option.weapons):
+            each.replaces = keys[place] if place < len(keys) else None
+        rest = [key for key in keys[len(option.weapons) :] if key]
+        if twice := next((key for key in rest if keys.count(key) > 1), None):
+            name = self.lookup.name("weapons", twice)
+            raise CellError(f"each {name} that goes needs a weapon in its place, under Weapons")
+        option.gives_up = sorted({*option.gives_up, *rest})
 
-    def _profile(self, unit: s.Unit, column: Column, value: str) -> s.Profile | None:
-        model = self._model(unit)
+    def _limit(self, limit: s.Limit, field: str, text: str) -> None:
+        if field in ("least", "most") and (unit := re.search(r"(?i)(%|points?|pts?\.?)$", text)):
+            limit.measure, text = "percent" if unit[1] == "%" else "cost", text[: unit.start()].strip()
+        elif (
+            field == "per_category" and not self.lookup.matches("categories", text) and len(listed(text)) > 1
+        ):
+            field = "per_categories"
+        self._field(limit, field, text)
+
+    def _stat(self, item: Any, column: Column, value: str) -> None:
+        if isinstance(item, s.Weapon | s.Profile):
+            row = self._own_row(item, column)
+        elif not (
+            row := self._profile(self.model_of(item) if isinstance(item, s.Unit) else item, column, value)
+        ):
+            return
+        name = next((key for key in row.stats if key.casefold() == column.name.casefold()), column.name)
+        row.stats = {key: each for key, each in {**row.stats, name: value}.items() if each or key != name}
+        row.stat_readings.pop(name, None)  # It explained the old value.
+
+    def _own_row(self, row: s.Weapon | s.Profile, column: Column) -> Any:
+        table = self.pack.table_of(row)
+        if table and any(stat.name.casefold() == column.name.casefold() for stat in table.stats):
+            return row
+        if table and row.stats:
+            name = getattr(row, "name", "this row")
+            raise CellError(f"{name} is in the table {table.name}, which has no {column.name}")
+        row.table = column.table
+        return row
+
+    def _profile(self, model: s.UnitModel, column: Column, value: str) -> Any:
         rows = [row for row in model.profiles if row.table == column.table]
         if found := next((row for row in rows if row.row == column.row), None):
             return found
