@@ -78,6 +78,7 @@ MOVED = {
     "catalog.rules.queries.scope_of": "catalog.rules.evaluation.scopes.scope_of",
     "catalog.rules.costs.own_cost": "catalog.rules.evaluation.queries.own_cost",
     "catalog.rules.checks.HOUSE_LIMIT": "catalog.rules.evaluation.list_limits.HOUSE_SOURCE",
+    "catalog.editor.forms.units.OptionForm": "catalog.editor.forms.options.OptionForm",
     "catalog.search": "catalog.games.search",
     "catalog.spreadsheets": "catalog.formats.spreadsheets",
     "catalog.spreadsheets.importing": "catalog.games.spreadsheets",

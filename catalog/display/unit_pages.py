@@ -155,22 +155,29 @@ def _line(rulebook: Rulebook, entry: Entry, depth: int) -> OptionLine:
 
 def _lines(rulebook: Rulebook, holder: Entry, depth: int) -> Iterator[OptionLine]:
     for entry in holder.children:
-        if entry.hidden and p.HIDDEN not in entry.effects:
+        if _is_never_offered(entry):
             continue
         yield _line(rulebook, entry, depth)
         yield from _lines(rulebook, entry, depth + 1)
 
 
+def _is_never_offered(entry: Entry) -> bool:
+    hiding = entry.effects.get(p.HIDDEN, ())
+    return any(effect.cause and effect.when is None for effect in hiding) if hiding else entry.hidden
+
+
 def _allowance(entry: Entry) -> str:
     if entry.is_given:
-        return f"{entry.given} in the unit"
+        return "" if entry.terms else f"{entry.given} in the unit"
     plain = [
         limit
         for limit in entry.limits
         if limit.query.field == p.PICKS and limit.query.target == entry.id and not (limit.when or limit.code)
         if limit.query.scope not in (p.FORCE, p.ROSTER) and not limit.query.percent and not limit.query.also
     ]
-    if any(limit.id in entry.effects for limit in plain):
+    if moving := [limit for limit in plain if limit.id in entry.effects]:
+        if moving[0].reason:  # A pack's option has it among its terms, and its group has none.
+            return "" if entry.terms else moving[0].reason.removeprefix(f"{entry.name}: ").removesuffix(".")
         return "depends on other choices"
     least = int(max((limit.value for limit in plain if not limit.is_max), default=0))
     most = min((int(limit.value) for limit in plain if limit.is_max and limit.value >= 0), default=None)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from catalog.editor.parts import PARTS, SECTIONS, Part
+from catalog.editor.parts import PARTS, SECTIONS, Part, part_at
 from catalog.editor.summaries import name_of, summary_of
 from catalog.formats.documents import Path
 from catalog.formats.packs.mistakes import Mistake, find_mistakes
@@ -100,7 +100,7 @@ class Draft:
 
     def holding(self, path: Path) -> "Item | None":
         """The item whose page has the field at this place in the pack."""
-        if len(path) >= 4 and path[2] in PARTS and PARTS[str(path[2])].parent == path[0]:
+        if len(path) >= 4 and part_at(path[:4]):
             return Item(self, path[:4])
         return Item(self, path[:2]) if len(path) >= 2 else None
 
@@ -123,7 +123,9 @@ class Item:
 
     @property
     def part(self) -> Part:
-        return PARTS[str(self.path[-2])]
+        part = part_at(self.path)
+        assert part is not None
+        return part
 
     @property
     def index(self) -> int:

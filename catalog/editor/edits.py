@@ -12,6 +12,7 @@ from catalog.editor.parts import Part
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, taken_ids
+from catalog.formats.packs.option_sets import with_shared_options
 from catalog.formats.packs.patches import Only
 from catalog.formats.packs.references import uses_of
 from catalog.games.credits import original_of
@@ -44,11 +45,17 @@ def create(draft: Draft, part: Part, parent: Item | None, form: PartForm) -> Ite
 def _taken(draft: Draft, part: Part, parent: Item | None) -> set[str]:
     if parent is None:
         return _taken_in_game(draft, part.field)
-    holder = parent.data
-    inside = (
-        [*holder.models, *holder.options, *draft.pack.hero_types] if part.parent == "units" else holder.roles
-    )
-    return {each.id for each in inside}
+    if part.parent == "scenarios":
+        return {role.id for role in parent.data.roles}
+    # A set's options meet those of every unit that has it.
+    pack, holder = draft.pack, parent.data
+    units = [holder] if part.parent == "units" else [u for u in pack.units if _has_set(u, holder.id)]
+    inside = (each for unit in units for each in (*unit.models, *with_shared_options(pack, unit).options))
+    return {each.id for each in (*inside, *holder.options, *pack.hero_types)}
+
+
+def _has_set(unit: s.Unit, key: str) -> bool:
+    return any(each.option_set == key for each in unit.option_sets)
 
 
 def _taken_in_game(draft: Draft, part: str) -> set[str]:

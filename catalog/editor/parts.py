@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from catalog.editor.forms import forces, limits, units, vocabulary
+from catalog.editor.forms import forces, limits, options, units, vocabulary
 from catalog.editor.forms.base import PartForm
+from catalog.formats.documents import Path
 from catalog.models import Game
 
 
@@ -18,10 +19,18 @@ class Part:
     many: str = ""
     # The first cost is the main one, and a weapon with no table is in the first for weapons.
     moves: bool = True
+    alias: str = ""  # Tells it from another part whose field has the same name.
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.field
 
     @property
     def key(self) -> str:
-        return self.field.replace("_", "-")
+        return self.name.replace("_", "-")
+
+    def is_of_use(self, game: Game) -> bool:
+        return self.name != "shared_options" or game.option_sets.exists()
 
     @property
     def model(self) -> Any:
@@ -50,6 +59,18 @@ _ALL = [
         "The kinds of force, and the slots of each.",
     ),
     Part("limits", limits.LimitForm, "limit", "What a legal list must and may contain."),
+    Part(
+        "alliances",
+        forces.AllianceForm,
+        "alliance",
+        "Who may fight beside whom. With none, any factions may; with one, only those that are named.",
+    ),
+    Part(
+        "option_sets",
+        options.OptionSetForm,
+        "option set",
+        "Options that are entered once, for several units. Each unit’s page says which sets it has.",
+    ),
     Part("hero_types", forces.HeroTypeForm, "hero type", "Upgrades that make one model of a unit a hero."),
     Part(
         "special_orders",
@@ -87,7 +108,23 @@ _ALL = [
         "Add another for a leader, or for a version with its own stats.",
         "units",
     ),
-    Part("options", units.OptionForm, "option", "What the army book lets this unit take.", "units"),
+    Part("options", options.OptionForm, "option", "What the army book lets this unit take.", "units"),
+    Part(
+        "option_sets",
+        options.SharedOptionsForm,
+        "option set",
+        "The sets of shared options that this unit may also take from.",
+        "units",
+        alias="shared_options",
+    ),
+    Part(
+        "options",
+        options.OptionForm,
+        "option",
+        "A unit is offered those that it has the weapons for.",
+        "option_sets",
+        alias="set_options",
+    ),
     Part("roles", forces.RoleForm, "role", "Such as attacker and defender.", "scenarios"),
     Part(
         "stats",
@@ -97,14 +134,27 @@ _ALL = [
         "tables",
     ),
 ]
-PARTS = {part.field: part for part in _ALL}
+PARTS = {part.name: part for part in _ALL}
+_BY_PLACE = {(part.parent, part.field): part for part in _ALL}
 SECTIONS = {
-    "Army book": ["units", "weapons", "rules"],
-    "Building a list": ["detachment_types", "limits", "hero_types", "special_orders", "scenarios"],
+    "Army book": ["units", "weapons", "rules", "option_sets"],
+    "Building a list": [
+        "detachment_types",
+        "limits",
+        "alliances",
+        "hero_types",
+        "special_orders",
+        "scenarios",
+    ],
     "The game’s terms": ["factions", "troop_types", "tables", "costs", "availabilities", "training_levels"],
     "Where the book is unclear": ["readings", "gaps"],
 }
 
 
 def parts_in(parent: Part) -> list[Part]:
-    return [part for part in _ALL if part.parent == parent.field]
+    return [part for part in _ALL if part.parent == parent.name]
+
+
+def part_at(path: Path) -> Part | None:
+    """That of the item at this place in a pack, if such items have a page."""
+    return _BY_PLACE.get((str(path[0]) if len(path) > 2 else "", str(path[-2])))

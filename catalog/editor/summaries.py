@@ -7,13 +7,17 @@ from django.utils.text import Truncator
 
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.compile.limits import applies
-from catalog.formats.packs.sentences import limit_sentence
+from catalog.formats.packs.sentences import alliance_sentence, further_terms, limit_sentence
 from catalog.rules import plain, signed
 
 
 def name_of(pack: s.Pack, item: Any) -> str:
     if isinstance(item, s.Limit):
         return limit_sentence(pack, item)
+    if isinstance(item, s.Alliance):
+        return alliance_sentence(pack, item)
+    if isinstance(item, s.SharedOptions):
+        return _names(pack.option_sets, item.option_set)
     if isinstance(item, s.Reading | s.Gap):
         return Truncator(item.text if isinstance(item, s.Gap) else item.we_use).chars(120)
     return str(item.name)
@@ -41,6 +45,10 @@ def _facts(pack: s.Pack, item: Any, parent: Any) -> Iterator[str]:
             yield _names(pack.weapons, *(each.weapon for each in item.weapons))
         case s.Option():
             yield from _option(pack, item, parent)
+        case s.OptionSet():
+            yield ", ".join(option.name for option in item.options) or "No options yet"
+        case s.SharedOptions():
+            yield f"One model: {_names(parent.models, item.model)}" if item.model else "Whole unit"
         case s.Weapon() if table := pack.table_of(item):
             yield from (
                 f"{stat.name} {item.stats[stat.name]}" for stat in table.stats if stat.name in item.stats
@@ -59,11 +67,15 @@ def _facts(pack: s.Pack, item: Any, parent: Any) -> Iterator[str]:
             yield item.source_has
 
 
-def _option(pack: s.Pack, option: s.Option, unit: s.Unit) -> Iterator[str]:
-    if option.adds_model:
+def _option(pack: s.Pack, option: s.Option, holder: s.Unit | s.OptionSet) -> Iterator[str]:
+    unit = holder if isinstance(holder, s.Unit) else None
+    if unit is None:
+        yield "Per model" * option.per_model
+    elif option.adds_model:
         yield f"Up to {option.most} more: {_names(unit.models, option.adds_model)}"
     elif option.model:
-        yield f"One model: {_names(unit.models, option.model)}"
+        takers = "One model" if option.team == 1 else f"A team of {option.team}"
+        yield f"{takers}: {_names(unit.models, option.model)}"
     else:
         yield "Per model" if option.per_model else "Whole unit"
     for each in option.weapons:
@@ -73,6 +85,9 @@ def _option(pack: s.Pack, option: s.Option, unit: s.Unit) -> Iterator[str]:
         )
     yield from (f"{name} {signed(change)}" for name, change in option.stat_shifts.items())
     yield from (f"{name} becomes {value}" for name, value in option.stat_values.items())
-    yield option.group and f"One of “{option.group}”"
-    yield f"Requires {_names(unit.options, *option.requires)}" if option.requires else ""
-    yield f"Excludes {_names(unit.options, *option.excludes)}" if option.excludes else ""
+    yield f"Gives up {_names(pack.weapons, *option.gives_up)}" if option.gives_up else ""
+    yield from further_terms(pack, unit, option)
+    so_many = f"Up to {option.group_most}" if option.group_most else "One"
+    yield option.group and f"{so_many} of “{option.group}”"
+    yield f"Requires {_names(holder.options, *option.requires)}" if option.requires else ""
+    yield f"Excludes {_names(holder.options, *option.excludes)}" if option.excludes else ""

@@ -8,7 +8,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from catalog.display.tables import readings_in, rules_in, stat_tables
 from catalog.formats.packs.compile.limits import open_gaps
-from catalog.formats.packs.sentences import limit_sentence
+from catalog.formats.packs.sentences import allies_text, limit_sentence
 from catalog.formats.text_files import one_line
 from catalog.games.rulebooks import pack_of
 from catalog.games.search import matching
@@ -73,5 +73,6 @@ def about(request: HtmxRequest, handle: str) -> HttpResponse:
         pack = pack_of(opened.revision)
         gaps = {gap.id: gap for each in pack.detachment_types for gap in open_gaps(pack, each)}
         limits = [limit_sentence(pack, limit) for limit in pack.limits]
+        limits += [allies_text(pack, each).removesuffix(".") for each in pack.factions if pack.alliances]
         context |= {"pack": pack, "gaps": gaps.values(), "limits": limits}
     return render(request, "catalog/about.html", context)

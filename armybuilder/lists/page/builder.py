@@ -176,6 +176,8 @@ class Builder:
                 initial={"holder": self.view.holder, "faction": self.view.faction}, auto_id="new-%s"
             )
             form.prepare(self.latest)
+            for leader in self.evaluation.roster.forces[:1]:
+                form.fields["faction"].help_text = leader.faction.allies
             holder = self.evaluation.nodes.get(self.view.holder)
             return {
                 "template": "lists/panels/new_force.html",

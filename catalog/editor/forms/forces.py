@@ -1,4 +1,4 @@
-"""Heroes, special orders, scenarios and gaps."""
+"""Heroes, special orders, scenarios, alliances and gaps."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django import forms
 
 from catalog import models
 from catalog.editor.forms.base import Block, PartForm
+from catalog.editor.forms.fields import AmountField
 from catalog.editor.forms.kit import stat_changes
 from catalog.editor.forms.limits import category_choices
 
@@ -96,10 +97,39 @@ class RoleForm(PartForm):
         return self.instance.scenario.roles.exclude(pk=self.instance.pk)
 
 
+class AllianceForm(PartForm):
+    class Meta(PartForm.Meta):
+        model = models.Alliance
+        fields = ["faction", "allies", "most_detachments", "most_percent", "source"]
+        labels = {"faction": "A list that is led by", "allies": "May bring allies from"}
+
+    def layout(self) -> list[Block]:
+        word, cost = self.game.force_word, getattr(self.game.costs.first(), "name", "")
+        if isinstance(faction := self.fields.get("faction"), forms.ModelChoiceField):
+            faction.empty_label, faction.help_text = "Choose…", f"The faction of its first {word}."
+        self.fields["most_detachments"].label = f"Most allied {word}s"
+        self.fields["most_percent"] = AmountField(
+            label=f"Most % of {cost or 'cost'}", min_value=0, max_value=100
+        )
+        if not cost and self.instance.most_percent is None:
+            del self.fields["most_percent"]
+        return [self.block("", "faction", "allies", self.pair("most_detachments", "most_percent"), "source")]
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if "faction" not in self.fields:
+            self.add_error(None, "This game has no factions yet.")
+        elif data.get("faction") in data.get("allies", ()):
+            self.add_error("allies", "Tick only the other factions.")
+        elif not data.get("allies") and {data.get("most_detachments"), data.get("most_percent")} != {None}:
+            self.add_error("allies", "Tick the allies that these numbers are about.")
+        return data
+
+
 class GapForm(PartForm):
     class Meta(PartForm.Meta):
         model = models.Gap
-        fields = ["text", "kind", "source"]
+        fields = ["text", "kind", "units", "source"]
         labels = {"text": "What players must check by hand"}
 
     def layout(self) -> list[Block]:
@@ -113,7 +143,9 @@ class GapForm(PartForm):
         field = forms.ChoiceField(label="It shows for lists with", choices=choices, required=False)
         self.add("about", field, self.instance.category)
         self.before_saving.append(lambda: setattr(self.instance, "category", self.cleaned_data["about"]))
-        return [self.block("", "text", "about", "kind", "source")]
+        units = self.fold("Or for lists with particular units", "units", style="aside")
+        units.starts_open = units.is_filled
+        return [self.block("", "text", "about", units, "kind", "source")]
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()

@@ -176,3 +176,54 @@ def stat_changes(form: PartForm) -> list[Block]:
         values = form.by_name("stat_values", names, lambda name: _stat_field(f"{name} becomes"))
         blocks.append(form.block("Or gets a new value", *values, style="figures"))
     return blocks
+
+
+def weapon_changes(form: PartForm, carried: Any) -> Block:
+    """What an option does to weapons' stats: a row for each that it changes, and one more."""
+    option = form.instance
+    tables = form.game.tables.filter(for_weapons=True).prefetch_related("stats")
+    names = list({stat.name.casefold(): stat.name for table in tables for stat in table.stats.all()}.values())
+    if not (names and carried):
+        return form.block("")
+    saved = list(option.weapon_changes.select_related("weapon")) if option.pk else []
+    rows: list[tuple[str, dict[str, dict[str, str]]]] = []
+    blocks = []
+    for index in range(_row_count(form, "change", len(saved), spare=1)):
+        row = saved[index] if index < len(saved) else None
+        choice = _choice("Weapon that it changes", carried, "None")
+        weapon = form.add(f"change-{index}-weapon", choice, row and row.weapon)
+        cells: dict[str, dict[str, str]] = {"stat_shifts": {}, "stat_values": {}}
+        for attribute, fields in cells.items():
+            values = {name.casefold(): value for name, value in getattr(row, attribute, {}).items()}
+            for place, name in enumerate(names):
+                is_shift = attribute == "stat_shifts"
+                field = (
+                    AmountField(label=f"Its {name} by") if is_shift else _stat_field(f"Its {name} becomes")
+                )
+                fields[name] = form.add(
+                    f"change-{index}-{attribute}-{place}", field, values.get(name.casefold())
+                )
+        rows.append((weapon, cells))
+        figures = (form.block("", *fields.values(), style="figures") for fields in cells.values())
+        blocks.append(form.block("", weapon, *figures, style="line"))
+
+    def check() -> None:
+        for weapon, cells in rows:
+            is_filled = any(map(form.typed, cells.values()))
+            if is_filled and weapon in form.cleaned_data and not form.cleaned_data[weapon]:
+                form.add_error(weapon, "Choose the weapon, or clear its figures.")
+            elif form.cleaned_data.get(weapon) and not is_filled:
+                form.add_error(weapon, "Fill in what changes, or choose None.")
+
+    def save() -> None:
+        option.weapon_changes.all().delete()
+        for position, (weapon, cells) in enumerate(rows):
+            if chosen := form.cleaned_data[weapon]:
+                typed = {attribute: form.typed(fields) for attribute, fields in cells.items()}
+                option.weapon_changes.create(weapon=chosen, position=position, **typed)
+
+    form.checks.append(check)
+    form.after_saving.append(save)
+    fold = form.fold("A weapon’s stats", *blocks, style="aside", help="They change in this unit only.")
+    fold.starts_open = bool(saved)
+    return fold

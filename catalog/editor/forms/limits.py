@@ -21,12 +21,16 @@ LIMIT_KINDS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
+def _counted_by(limit: Limit) -> list[str]:
+    return list(dict.fromkeys(filter(None, (limit.per_category, *limit.per_categories))))
+
+
 def category_choices(game: Game) -> list[tuple[str, str]]:
     choices = [(each.slug, each.name) for each in (*game.troop_types.all(), *game.availabilities.all())]
     choices += [
         (s.training_category(each.slug), f"{each.name} (training)") for each in game.training_levels.all()
     ]
-    named = {key for limit in game.limits.all() for key in (*limit.categories, limit.per_category)}
+    named = {key for limit in game.limits.all() for key in (*limit.categories, *_counted_by(limit))}
     named |= {gap.category for gap in game.gaps.all()}
     if s.SPECIAL_ORDERS in named or game.special_orders.exists():
         choices.append((s.SPECIAL_ORDERS, "Special orders"))
@@ -38,7 +42,17 @@ def category_choices(game: Game) -> list[tuple[str, str]]:
 class LimitForm(PartForm):
     class Meta(PartForm.Meta):
         model = Limit
-        fields = ["least", "most", "measure", "scope", "per", "units", "detachment_types", "source"]
+        fields = [
+            "least",
+            "most",
+            "measure",
+            "scope",
+            "per",
+            "units",
+            "detachment_types",
+            "factions",
+            "source",
+        ]
         labels = {"least": "At least", "most": "At most", "per": "For every", "units": "Units"}
 
     def layout(self) -> list[Block]:
@@ -64,7 +78,19 @@ class LimitForm(PartForm):
             self.add("what", what, limit.categories)
         choices = [("", "Choose…"), *categories, *([(_COST, cost)] if cost else [])]
         per_what = forms.ChoiceField(label="Of", choices=choices, required=False)
-        self.add("per_what", per_what, limit.per_category or (_COST if limit.per else ""))
+        first, *others = _counted_by(limit) or [_COST if limit.per else ""]
+        self.add("per_what", per_what, first)
+        if len(categories) > 1:
+            also = forms.MultipleChoiceField(
+                label="Or of these, in any mix",
+                choices=categories,
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+            )
+            self.add("per_also", also, others)
+        if "factions" in self.fields:
+            self.fields["factions"].label = "Only for these factions"
+            self.fields["factions"].help_text = "With none ticked, it holds for all."
         self.fields["per"] = AmountField(label="For every")
         if "detachment_types" in self.fields:
             self.fields["detachment_types"].label = f"Only in these {word} types"
@@ -74,14 +100,14 @@ class LimitForm(PartForm):
             self.initial["what"] = [key for key, _ in categories if key == self.asked.get("what")]
         units = self.fold("Or particular units", "units")
         units.starts_open = units.is_filled or not categories or self.asked.get("kind") == "once"
-        ratio = self.fold("For every so many…", self.pair("per", "per_what"))
+        ratio = self.fold("For every so many…", self.pair("per", "per_what"), "per_also")
         ratio.starts_open = ratio.is_filled
         return [
             self.block("", "what"),
             units,
             self.pair("least", "most", "measure", "scope"),
             ratio,
-            self.fold("Where it holds, and its source", "detachment_types", "source"),
+            self.fold("Where it holds, and its source", "detachment_types", "factions", "source"),
         ]
 
     def clean(self) -> dict[str, Any]:
@@ -102,8 +128,15 @@ class LimitForm(PartForm):
             self.add_error("per", "A share cannot also go by a number of something.")
         kept = [key for key in self.instance.categories if key in data.get("what", ())]
         self.instance.categories = list(dict.fromkeys([*kept, *data.get("what", ())]))
-        self.instance.per_category = data.get("per_what", "").removeprefix(_COST)
+        self._set_counted_by(data.get("per_what", "").removeprefix(_COST), data.get("per_also", []))
         return data
+
+    def _set_counted_by(self, first: str, others: list[str]) -> None:
+        limit, counted = self.instance, list(dict.fromkeys(filter(None, [first, *others])))
+        if others and not first:
+            self.add_error("per_what", "Choose the first of the categories that are counted.")
+        elif set(counted) != set(_counted_by(limit)):
+            limit.per_category, limit.per_categories = ("", counted) if len(counted) > 1 else (first, [])
 
     def as_limit(self) -> s.Limit:
         """What a valid form says, without saving it."""
@@ -111,11 +144,11 @@ class LimitForm(PartForm):
         return s.Limit(
             **{
                 name: getattr(limit, name)
-                for name in ("categories", "scope", "measure", "least", "most", "per")
+                for name in ("categories", "scope", "measure", "least", "most", "per", "per_categories")
             },
             **{
                 name: [row.slug for row in self.cleaned_data.get(name, ())]
-                for name in ("units", "detachment_types")
+                for name in ("units", "detachment_types", "factions")
             },
             per_category=limit.per_category or None,
         )
@@ -127,7 +160,11 @@ class DetachmentTypeForm(PartForm):
         fields = ["name"]
 
     def layout(self) -> list[Block]:
-        own = [] if self.is_new else self.instance.limits.prefetch_related("units", "detachment_types")
+        own = (
+            []
+            if self.is_new
+            else self.instance.limits.prefetch_related("units", "detachment_types", "factions")
+        )
         saved = {limit.categories[0]: limit for limit in reversed(own) if _is_slot(limit)}
         self.slots: list[tuple[str, Limit | None, str, str]] = []
         for key, name in category_choices(self.game):
@@ -172,4 +209,4 @@ def _is_slot(limit: Limit) -> bool:
         each is None or 0 <= each == int(each) <= s.HIGHEST_COUNT for each in (limit.least, limit.most)
     )
     is_alone = len(limit.categories) == len(limit.detachment_types.all()) == 1 and not limit.units.all()
-    return is_plain and is_whole and is_alone
+    return is_plain and is_whole and is_alone and not limit.factions.all()

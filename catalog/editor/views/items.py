@@ -16,7 +16,7 @@ from catalog.editor.cards import Card, card_of
 from catalog.editor.draft import LONG_PARTS, Draft, Item
 from catalog.editor.forms.base import PartForm
 from catalog.editor.forms.limits import LIMIT_KINDS, LimitForm
-from catalog.editor.forms.units import OPTION_KINDS
+from catalog.editor.forms.options import OPTION_KINDS, SET_OPTION_KINDS
 from catalog.editor.forms.vocabulary import AboutForm
 from catalog.editor.parts import PARTS, Part, parts_in
 from catalog.editor.views.access import draft_or_404, item_or_404, part_or_404
@@ -39,7 +39,7 @@ def _listing(draft: Draft, part: Part, parent: Item | None = None) -> dict[str, 
     """What a list of items shows, with the links that add one."""
     game, kinds = draft.game, {}
     if part.field == "options":
-        kinds = OPTION_KINDS
+        kinds = OPTION_KINDS if part.parent == "units" else SET_OPTION_KINDS
     elif part.field == "limits":
         cost = next((each.name for each in draft.pack.costs), "")
         kinds = {
@@ -191,7 +191,7 @@ def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
 
     def make_form(draft: Draft, data: Any) -> tuple[PartForm, dict[str, Any]]:
         item = item_or_404(draft, kind, key)
-        listings = [_listing(draft, inner, item) for inner in parts_in(kind)]
+        listings = [_listing(draft, inner, item) for inner in parts_in(kind) if inner.is_of_use(draft.game)]
         title = "Limit" if kind.field == "limits" else item.name
         context = {**_context(draft, kind, item.parent), "title": title, "item": item, "listings": listings}
         return kind.form(draft.game, item.row, data), context

@@ -75,19 +75,21 @@ def ratio_text(unit: Unit | None, option: Option) -> str:
     return f"{option.most} for every {option.for_every} {f'× {kind}' if kind else 'models'}"
 
 
-def option_terms(pack: Pack, unit: Unit | None, option: Option) -> str:
+def option_terms(pack: Pack, unit: Unit, option: Option) -> str:
     """What a player needs to know of an option, and cannot tell from its name, price and count."""
-    return " · ".join(filter(None, _terms(pack, unit, option)))
+    # A picked model's options are listed under it.
+    taker = "".join(_names((model for model in unit.models if model.count), [option.model]))
+    lost = _listed(_names(pack.weapons, option.replaced), "and")
+    terms = [
+        f"{option.team} × {taker}" if option.team > 1 else taker if len(unit.models) > 1 else "",
+        lost and f"in place of {'each one’s ' * (option.team > 1)}{lost}",
+        f"{signed(option.cost)} per model" if option.per_model and option.cost else "",
+    ]
+    return " · ".join(filter(None, (*terms, *further_terms(pack, unit, option))))
 
 
-def _terms(pack: Pack, unit: Unit | None, option: Option) -> Iterator[str]:
-    if option.per_model and option.cost:
-        yield f"{_figure(option.cost)} per model"
-    if option.team > 1:
-        yield f"a team of {option.team}"
-    if option.gives_up or option.team > 1:
-        lost = _listed(_names(pack.weapons, option.replaced), "and")
-        yield lost and f"in place of {'each one’s ' * (option.team > 1)}{lost}"
+def further_terms(pack: Pack, unit: Unit | None, option: Option) -> Iterator[str]:
+    """What it does to weapons' stats, and what limits it besides its own `most`."""
     for change in option.weapon_changes:
         stats = [f"{name} {value}" for name, value in change.stat_values.items()]
         stats += [f"{name} {signed(shift)}" for name, shift in change.stat_shifts.items()]

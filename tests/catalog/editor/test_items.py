@@ -13,6 +13,7 @@ from catalog.formats.packs import schema as s
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.sentences import limit_sentence
 from tests.catalog.editor.conftest import Editor, Page, links_of, text_of
+from tests.catalog.packs.fen import fen_war
 from tests.catalog.packs.orchard import army, judged, orchard
 from tests.factories import GameFactory
 from tests.games import packs
@@ -28,8 +29,12 @@ def every_item(game):
 
 @pytest.mark.parametrize(
     ("pack", "parts"),
-    [(orchard(), PARTS), *((pack, ("units", "models", "options")) for pack in packs().values())],
-    ids=["orchard-war", *packs()],
+    [
+        (orchard(), PARTS),
+        (fen_war(), PARTS),
+        *((pack, ("units", "models", "options")) for pack in packs().values()),
+    ],
+    ids=["orchard-war", "fen-war", *packs()],
 )
 @pytest.mark.slow
 def test_saving_any_form_untouched_changes_nothing(guest, pack, parts):

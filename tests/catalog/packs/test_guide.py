@@ -7,8 +7,9 @@ from ruamel.yaml import YAML
 
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.files import read_pack
-from catalog.formats.packs.sentences import limit_sentence
+from catalog.formats.packs.sentences import alliance_sentence, limit_sentence
 from catalog.rules import Army, Force
+from tests.catalog.packs.fen import GUARDS, REEVE, game, unit_text
 from tests.catalog.packs.orchard import judged, pick
 from tests.catalog.spreadsheets.conftest import imported
 from tests.games import packs
@@ -34,11 +35,23 @@ def test_the_worked_example_gives_a_legal_list():
 def test_each_limit_reads_as_the_guide_says():
     pack = read_pack(block("yaml"))
     pack.force_word = "detachment"
-    pack.troop_types += [s.TroopType(id=name, name=name) for name in ("Support", "Armour")]
-    rows = re.findall(r"(?m)^\| (.+) \| `(\{.+\})` \|$", GUIDE)
-    assert len(rows) == 7
+    pack.troop_types += [s.TroopType(id=name, name=name) for name in ("Support", "Armour", "Cavalry")]
+    rows = re.findall(r"(?m)^\| ([^“\n]+) \| `(\{.+\})` \|$", GUIDE)
+    assert len(rows) == 9
     for sentence, fields in rows:
         assert limit_sentence(pack, s.Limit(**YAML(typ="safe").load(fields))) == sentence
+
+
+def test_the_examples_of_what_books_say_make_one_game():
+    page = (DOCS / "packs.md").read_text(encoding="utf-8")
+    sets, alliances = re.findall(r"(?s)```yaml\n((?:option_sets|alliances):.*?)```", page)
+    options = re.findall(r"(?m)^\| “.+” \| `\{(.+)\}` \|$", page)
+    assert len(options) == 7
+    unit = unit_text(
+        f"{GUARDS}, {REEVE}", *(f"o{n}, {each}" for n, each in enumerate(options)), "bow, weapons: [bow]"
+    )
+    pack = game(f"{sets}  - {unit}\n{alliances}")
+    assert alliance_sentence(pack, pack.alliances[0]) in page.replace("\n", " ")
 
 
 def test_the_spreadsheet_imports_into_world_at_war():

@@ -89,7 +89,8 @@ class Arms:
             weapon = self.library.weapons[row.weapon or ""]
             weapon = replace(weapon, mount=row.mount, traits=weapon.traits + self.library.traits(row.traits))
             names = "; ".join(self.library.faction_names[each] for each in factions if each)
-            note = ", ".join(filter(None, (f"with {option.name}" if option else "", names)))
+            means = f"with {option.name}" if option else ""
+            note = ", ".join(filter(None, ("optional" if means == f"with {weapon.name}" else means, names)))
             origin = (option.id if option else "", place)
             self.copies.append(Copy(weapon, both(when, for_faction(*factions)), note, origin, chain))
 

@@ -31,6 +31,9 @@ class HeroCompiler(UnitPlan):
                 return Info(text=hero.text, readings=library.readings_of(hero))
             return self.kit(Figure(stands_in, hero=hero)).info(hero.name, hero.text, hero)
 
+        only_for = library.only_for(hero.name, hero.factions)
+        if self.unit.factions and set(self.unit.factions).isdisjoint(hero.factions):
+            only_for = [effect._replace(when=None) for effect in only_for]
         unpriced = library.lacks_cost(hero)
         return Entry(
             id=entry_id,
@@ -41,7 +44,9 @@ class HeroCompiler(UnitPlan):
             cost_unknown=unpriced,
             categories=(s.HEROES,),
             limits=(library.unknown_cost(entry_id, hero.name, library.source(hero)),) if unpriced else (),
-            effects=by_field(library.only_for(hero.name, hero.factions)),
+            effects=by_field(only_for),
+            leads=stands_in is not None and stands_in.count == 1 and stands_in.leads,
+            terms=f"in place of {stands_in.name}" if stands_in and len(self.unit.models) > 1 else "",
             source=library.source(hero),
             load_info=info,
         )

@@ -110,6 +110,7 @@ class OptionCompiler(Allowances, Swaps):
                 name=name,
                 kind=Kind.MODEL,
                 given=option.team,
+                terms=f"{option.team} in each team",
                 source=self.library.source(figure.model, self.unit),
                 load_info=lambda: self.kit(figure).info(name),
             )
