@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 
 from hypothesis import strategies as st
 
+from catalog.formats.packs.compile import compile_pack
 from catalog.rules import Force, Pick, build, changes, choices, flattened, offers_for
 from tests import battlescribe_xml, games
 
@@ -118,7 +120,17 @@ def made_up_game(random):
 
 
 def bundled_game(random):
-    return games.rulebook(random.choice(sorted(games.packs())))
+    return _without_minimums(random.choice(sorted(games.packs())))
+
+
+@cache
+def _without_minimums(game):
+    """So that a list with no picks is legal, and every list can be mended."""
+    pack = games.packs()[game]
+    if not any(limit.least for limit in pack.limits):
+        return games.rulebook(game)
+    limits = [limit.model_copy(update={"least": None}) for limit in pack.limits]
+    return compile_pack(pack.model_copy(update={"limits": limits}))
 
 
 def any_game(random):

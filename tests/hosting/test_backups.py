@@ -180,7 +180,7 @@ def test_a_backup_from_an_earlier_release_is_migrated(owner):
 def test_the_commands_overwrite_nothing_unless_told(new_site, tmp_path):
     site, file = new_site(), tmp_path / "site.backup"
     site.python("from armybuilder.accounts.models import Player; Player.objects.create(username='marta')")
-    assert site.run("backup", file) == f"Saved 1 player, 0 lists, 2 games to {file}\n"
+    assert site.run("backup", file) == f"Saved 1 player, 0 lists, 3 games to {file}\n"
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert site.run("backup", file, status=2) == f"{file}: this file exists; add --overwrite to replace it"
     assert site.run("restore", file, status=2).startswith(f"{file}: the site has data of its own")

@@ -107,7 +107,7 @@ def test_each_upload_past_a_limit_is_refused_with_the_limit_in_little_memory(new
         print(f"{time.monotonic() - started:5.2f} s  {peak_memory(server) // MB} MB  {refusal[:150]}")
         assert cause in refusal
     assert peak_memory(server) < MOST_MEMORY
-    assert site.run("backup", site.home / "backup").startswith("Saved 0 players, 0 lists, 2 games")
+    assert site.run("backup", site.home / "backup").startswith("Saved 0 players, 0 lists, 3 games")
 
 
 def peak_memory(process):

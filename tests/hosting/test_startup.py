@@ -24,7 +24,7 @@ def test_processes_that_start_together_set_the_site_up_once(new_site, tmp_path):
     processes = [site.start("manage", "version", ARMYBUILDER_HOME=str(home)) for home in homes]
     said = "".join(process.communicate(timeout=300)[1] for process in processes)
     assert [process.returncode for process in processes] == [0, 0, 0], said
-    assert (said.count("Setting up the database"), said.count("Loaded ")) == (1, 2)
+    assert (said.count("Setting up the database"), said.count("Loaded ")) == (1, 3)
 
 
 @needs_postgres

@@ -284,11 +284,11 @@ def test_what_the_sources_leave_out_is_a_gap():
 def test_loading_gives_each_game_its_pack_as_draft_and_revision(site):
     for game in Game.objects.filter(origin=Game.Origin.BUNDLED):
         assert draft_as_pack(game) == pack_of(game.current) == packs()[game.slug]
-    assert Game.objects.listed_for(None).count() == 2
+    assert Game.objects.listed_for(None).count() == 3
 
 
 def test_loading_again_writes_nothing(site, django_assert_num_queries):
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         assert publishing.load_bundled_games() == []
 
 
