@@ -5,8 +5,10 @@ which: a column is drawn from top to bottom, and a table row by row. Where it do
 sides does.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
@@ -16,6 +18,7 @@ from catalog.formats.books.pdf_words import Layer, Word, rows_of, white_between
 _GAP = 0.8  # In ems, the least that parts two cells or two columns.
 _EDGES_TRIED = 5
 _DEEPEST = 2
+_PAGE_NUMBER = re.compile(r"[-–—~•]?\d{1,4}[-–—~•]?")
 
 _LEFT, _ORDER = attrgetter("left"), attrgetter("order")
 
@@ -148,7 +151,11 @@ def _run_bands(run: list[_Row], edge: float, is_central: bool) -> list[_Band]:
 
 def _take_heading(columns: list[_Row]) -> list[_Row]:
     """No column ends with a heading, so one that seems to belongs to what runs across the page below."""
-    if len(columns) > 2 and not columns[-1].right and columns[-1].word.size > 1.1 * columns[-2].word.size:
+    if len(columns) < 3 or columns[-1].right:
+        return []
+    sizes = sorted(row.word.size for row in columns[:-1])
+    # The line above may be a table's small print.
+    if columns[-1].word.size > 1.1 * sizes[len(sizes) * 3 // 4]:
         return [columns.pop()]
     return []
 
@@ -170,24 +177,22 @@ def _is_furniture(rows: list[_Row], edge: float) -> bool:
     size = min(row.word.size, inner.word.size)
     if abs(row.word.y - inner.word.y) < 2 * size:
         return False
-    if any(phrase.words[0].text.isdecimal() and len(phrase.words) == 1 for phrase in row.phrases):
-        return True
+    if any(_PAGE_NUMBER.fullmatch("".join(word.text for word in phrase.words)) for phrase in row.phrases):
+        return len(row.phrases) <= 3
     if row.right:
-        return row.right[0].left > edge + 2 * size and not _flows(
-            row.right, [each.right for each in rows[1:]]
-        )
-    return abs(row.word.y - inner.word.y) > 3.5 * size or not _flows(
-        row.left, [each.left for each in rows[1:]]
+        return row.right[0].left > edge + 2 * size and not _flows(rows, attrgetter("right"))
+    return abs(row.word.y - inner.word.y) > 3.5 * max(row.word.size, inner.word.size) or not _flows(
+        rows, attrgetter("left")
     )
 
 
-def _flows(phrases: list[_Phrase], others: list[list[_Phrase]]) -> bool:
-    """Whether a line is drawn just before or after its neighbour in the column."""
-    neighbour = next(filter(None, others), None)
+def _flows(rows: list[_Row], side: Callable[[_Row], list[_Phrase]]) -> bool:
+    """Whether the first row is drawn at about the same time as its neighbour in the column."""
+    neighbour = next(filter(None, map(side, rows[1:])), None)
     if not neighbour:
         return False
-    earlier, later = sorted([phrases, neighbour], key=lambda line: line[0].first)
-    return later[0].first == earlier[-1].last + 1
+    earlier, later = sorted([side(rows[0])[0].first, neighbour[0].first])
+    return sum(any(earlier < phrase.first < later for phrase in row.phrases) for row in rows) <= 4
 
 
 def _as_drawn(rows: list[_Row]) -> list[list[_Row]]:
@@ -269,7 +274,7 @@ def _around_tables(rows: list[_Row], edge: float) -> list[_Band]:
             groups.append((block, is_cells))
     bands: list[_Band] = []
     for group, is_cells in groups:
-        is_columns = not (is_cells and _is_one_table(group))
+        is_columns = not (is_cells and _is_one_table(group, edge))
         if is_columns and bands and bands[-1][1]:
             bands[-1][0].extend(group)
         else:
@@ -293,14 +298,18 @@ def _is_cells(rows: list[_Row], edge: float) -> bool:
     return running <= len(rows) / 3
 
 
-def _is_one_table(rows: list[_Row]) -> bool:
+def _is_one_table(rows: list[_Row], edge: float) -> bool:
     level = [row for row in rows if row.left and row.right]
     if len(level) < max(2, len(rows) / 2) or _has_twin_heads(rows):
         return False
-    is_drawn_across = sum(row.right[0].first == row.left[-1].last + 1 for row in level) > len(level) / 2
+    across = sum(
+        row.right[0].first == row.left[-1].last + 1
+        and (min(len(row.left), len(row.right)) > 1 or row.right[0].left > edge + 3 * row.word.size)
+        for row in level
+    )
     # A table of its own would start with names.
     figures = sum(_is_figure(row.right[0]) for row in level)
-    return is_drawn_across or (len(level) > 2 and figures >= len(level) / 2)
+    return across > len(level) / 2 or (len(level) > 2 and figures >= len(level) / 2)
 
 
 def _is_figure(cell: _Phrase) -> bool:

@@ -114,6 +114,16 @@ def test_running_heads_and_page_numbers_stay_out_of_the_columns():
         assert lines_of(drawn_pdf("".join(page))) == ["River Army", *LEFT, *RIGHT, "41"]
 
 
+@pytest.mark.parametrize("line_by_line", [False, True])
+def test_a_columns_last_line_after_a_gap_is_no_running_foot(line_by_line):
+    left, right = column(LEFT, 50), column(RIGHT, 305)
+    left[-1] = shown(LEFT[-1], 50, 160, size=7)
+    last = shown("Options:", 50, 186)
+    across = [each for pair in zip(left, right, strict=True) for each in pair]
+    page = [*across, last] if line_by_line else [*left, last, *right]
+    assert lines_of(drawn_pdf("".join(page))) == [*LEFT, "Options:", *RIGHT]
+
+
 @pytest.mark.parametrize("count", [1, 2, 6])
 def test_a_short_right_column_comes_last(count):
     assert lines_of(typeset(two_columns(right=RIGHT[:count]))) == LEFT + RIGHT[:count]
