@@ -6,21 +6,23 @@ from django.db.models import F
 
 from catalog import models
 from catalog.editor import columns
-from catalog.editor.draft import Draft, Item
+from catalog.editor.draft import LONG_PARTS, Draft, Item
 from catalog.editor.forms.base import PartForm, next_position
 from catalog.editor.parts import Part
 from catalog.formats.bad_input import BadInputError
+from catalog.formats.packs import patches
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, taken_ids
 from catalog.formats.packs.option_sets import with_shared_options
-from catalog.formats.packs.patches import Only
 from catalog.formats.packs.references import uses_of
 from catalog.games.credits import original_of
 from catalog.games.drafts import ids_in, store_unit
 
 
-def reach(draft: Draft, new_name: str) -> Only:
+def reach(draft: Draft, new_name: str) -> patches.Only:
     """What a form may change. Units and weapons name costs, columns and rules, and follow a renaming."""
+    if draft.top in LONG_PARTS:  # Their forms may add to other parts, and change nothing there.
+        return {**dict.fromkeys(patches.PARTS, ()), **draft.only}
     if draft.part is None or not draft.keys or draft.part.field not in ("costs", "stats", "rules"):
         return draft.only
     item = draft.afresh().find(draft.part, *draft.keys)

@@ -140,9 +140,9 @@ def add_named_items(game: Game, pack: Pack, part: str) -> None:
 
 def read_part(game: Game, part: str, ids: Any = None) -> list[Any]:
     """The data of the items with these ids, or of all."""
-    model, schema = getattr(game, part).model, PARTS[part]
     if ids is not None and not ids:
         return []
+    model, schema = getattr(game, part).model, PARTS[part]
     if ids is not None and len(ids) <= BATCH:
         return _read(model, schema, {"game": game.pk, "slug__in": ids}, "game")[game.pk]
     items = _read(model, schema, {"game": game.pk}, "game")[game.pk]

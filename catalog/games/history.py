@@ -12,7 +12,7 @@ from django.utils.text import Truncator
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import files
-from catalog.formats.packs.patches import ABOUT, WITH_IDS, Only, Pieces, patch_between, size_of
+from catalog.formats.packs.patches import ABOUT, WITH_IDS, Only, Pieces, patch_between, pieces_of, size_of
 from catalog.formats.packs.reverting import without
 from catalog.formats.packs.schema import Pack
 from catalog.games.credits import credited, original_of
@@ -38,11 +38,9 @@ def recording(game: Game, description: str, batch: str, only: Only | None) -> It
     only, size, edit = only or {}, game.draft_size, Edit(description)
     before = draft_pieces(game, only)
     yield edit
-    with_new = {
-        part: {*ids, *set(ids_in(game, part)).difference(before[part])} if part in WITH_IDS else ids
-        for part, ids in only.items()
-    }
-    after = draft_pieces(game, with_new)
+    orders = {part: ids_in(game, part) for part in only if part in WITH_IDS}
+    with_new = {part: {*only[part], *set(ids).difference(before[part])} for part, ids in orders.items()}
+    after = pieces_of(draft_as_pack(game, {**only, **with_new})) | orders
     if not edit.is_as_written and after != before and (original := original_of(game)):
         sources = credited(original, before, after)
         if sources:

@@ -198,7 +198,7 @@ def edit(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
 
     def save(draft: Draft, form: PartForm) -> str:
         form.save()
-        item = item_or_404(draft.afresh(), kind, key)
+        item = item_or_404(draft if parts_in(kind) else draft.afresh(), kind, key)
         return item.url if parts_in(kind) or item.mistakes else item.listing_url
 
     return _form_page(request, Draft(game, kind, [key]), make_form, save)
