@@ -141,3 +141,33 @@ def test_leaving_a_form_with_unsaved_typing_asks_first(page):
     page.get_by_role("link", name="Back", exact=True).click(no_wait_after=True)
     expect(page.get_by_label("Name", exact=True)).to_have_value("Jeep")
     assert asked == ["beforeunload"]
+
+
+def test_the_card_follows_the_typing_and_a_double_tap_saves_one_step_to_undo(sized_page):
+    page = sized_page
+    copy_world_at_war(page)
+    follow(page, "Add unit")
+    fill(page, {"Name": "Rifle Squad", "Cost in points": "80"})
+    card, opener = page.locator("#card"), page.get_by_role("button", name="Card")
+    if is_narrow := opener.is_visible():
+        opener.click()
+    expect(card.get_by_role("heading", name="Rifle Squad")).to_be_visible()
+    expect(card).to_contain_text("80 points")
+    assert_accessible(page)
+    if is_narrow:
+        card.get_by_role("button", name="Close").click()
+
+    fill(page, {"Number of models": "0"})
+    expect(card).to_contain_text("Number of models: Ensure")
+    expect(card).to_contain_text("80 points")
+    fill(page, {"Number of models": "8"})
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save", exact=True).dblclick()
+
+    undo = page.get_by_role("button", name="Undo: Added Rifle Squad")
+    message = page.get_by_text("Saved.").bounding_box()
+    assert undo.bounding_box()["y"] >= message["y"] + message["height"]
+    press(page, "Undo: Added Rifle Squad")
+    expect(page.locator(".rows").get_by_text("Rifle Squad")).to_have_count(0)
+    press(page, "Redo: Added Rifle Squad")
+    expect(page.locator(".rows").get_by_text("Rifle Squad")).to_have_count(1)

@@ -14,6 +14,8 @@ from armybuilder.hosting.backups.restoring import restore
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
 from catalog.formats.bad_input import BadInputError
+from catalog.games import history
+from catalog.games.own_games import editing
 from catalog.games.publishing import freeze
 from catalog.models import Game, Revision, RevisionContent
 from tests.conftest import new_guest
@@ -85,6 +87,16 @@ def test_a_restore_brings_back_every_row_exactly(owner):
     assert bytes(RevisionContent.objects.get(revision__content_hash="0" * 64).data) == EVERY_BYTE
     assert owner.get(ArmyList.objects.get().get_absolute_url()).status_code == 200
     ArmyListFactory()  # New rows get ids of their own.
+
+
+def test_a_drafts_edit_can_be_undone_after_a_restore(owner):
+    game = owner.player.games.get()
+    with editing(game):
+        game.units.update(name="Renamed")
+
+    restore(backed_up(), overwrite=True)
+    history.turn(game, game.steps.get().pk, undo=True)
+    assert not game.units.filter(name="Renamed").exists()
 
 
 def test_a_backup_is_of_one_moment_and_holds_up_no_edit(owner, monkeypatch):

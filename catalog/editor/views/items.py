@@ -91,10 +91,15 @@ def _form_page(
     if form is None:
         status = 400
         try:
-            with editing(draft.game, only=edits.reach(draft, request.POST.get("name", ""))):
+            with editing(draft.game, only=edits.reach(draft, request.POST.get("name", ""))) as step:
                 form, context = make_form(draft, request.POST)
                 is_stale = not form.is_new and request.POST.get("seen") != form.state
                 url = save(draft, form) if form.is_valid() and not is_stale else ""
+                if "noun" in context:
+                    what = getattr(form.instance, "name", "") or f"the {context['listing_title'].lower()}"
+                    step.description = (
+                        f"{'Added' if form.is_new and hasattr(form.instance, 'name') else 'Changed'} {what}"
+                    )
         except Http404:  # Another tab has deleted the item, or the unit that it was for.
             typed = [value for name, value in request.POST.items() if value and name not in _NOT_TYPED]
             return render(request, "editor/gone.html", {"draft": draft, "typed": typed}, status=404)
@@ -223,9 +228,10 @@ def delete(request: HtmxRequest, handle: str, part: str, key: str) -> HttpRespon
         draft = Draft(draft.game, kind, [key])
     if request.method == "POST":
         try:
-            with editing(draft.game, only=draft.only):
+            with editing(draft.game, only=draft.only) as step:
                 item = item_or_404(draft, kind, key)
                 name, url = item.name, item.listing_url
+                step.description = f"Deleted {name}"
                 edits.delete(item)
         except BadInputError as error:
             refusal = str(error)

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.references import REFERENCES, walk
+from catalog.formats.packs.renames import Renames, followed, renamed_costs, renamed_stats
 from catalog.formats.packs.sentences import limit_sentence
 from catalog.rules import plain
 
@@ -51,7 +52,10 @@ class Change:
 
 
 def find_changes(old: s.Pack, new: s.Pack) -> list[Change]:
-    return list(_changes(_Wording(old), _Wording(new), old, new, "The game", ""))
+    was = _Wording(old)
+    was.costs = renamed_costs(old, new)
+    was.stats = {for_weapons: renamed_stats(old, new, for_weapons) for for_weapons in (False, True)}
+    return list(_changes(was, _Wording(new), old, new, "The game", ""))
 
 
 class _Wording:
@@ -61,6 +65,14 @@ class _Wording:
             (path[-2], item.id): item.name for path, item in walk(pack) if isinstance(item, s.Named)
         }
         self.names |= {("categories", key): name for key, name in pack.category_names().items()}
+        self.costs: Renames = {}
+        self.stats: dict[bool, Renames] = {False: {}, True: {}}
+
+    def renames(self, item: Any, field: str) -> Renames:
+        """What the names in this field have become. A renaming is one change, and not one for each value."""
+        if field in ("costs", "other_costs"):
+            return self.costs
+        return self.stats[isinstance(item, s.Weapon | s.WeaponChange) or getattr(item, "for_weapons", False)]
 
     def title(self, item: Any) -> str:
         if isinstance(item, s.Limit):
@@ -97,12 +109,14 @@ class _Wording:
         return self.names.get((REFERENCES.get(field, ""), value), str(value))
 
 
-def _keyed(items: list[Any]) -> dict[Any, Any]:
+def _keyed(items: list[Any], renames: Renames) -> dict[Any, Any]:
     seen: Counter[Any] = Counter()
     keyed = {}
     for item in items:
         if isinstance(item, s.Profile):
             key: Any = (item.table, item.row)
+        elif isinstance(item, s.CostKind | s.Stat):
+            key = renames.get(item.name.casefold(), item.name).casefold()
         elif field := _KNOWN_BY.get(type(item)):
             key = getattr(item, field)
         else:
@@ -121,7 +135,7 @@ def _changes(was: _Wording, now: _Wording, old: Any, new: Any, title: str, withi
             continue
         sample = [*before, *after][0] if isinstance(after, list) else None
         if isinstance(sample, BaseModel) and not isinstance(sample, s.ModelWeapon):
-            olds, news = _keyed(before), _keyed(after)
+            olds, news = _keyed(before, was.renames(old, field)), _keyed(after, {})
             for key, item in news.items():
                 name = within + now.title(item)
                 if key in olds:
@@ -133,6 +147,7 @@ def _changes(was: _Wording, now: _Wording, old: Any, new: Any, title: str, withi
             if [key for key in olds if key in news] != [key for key in news if key in olds]:
                 details.append(f"the order of its {word or 'stats'}")
         elif isinstance(after, dict):
+            before = followed(before, was.renames(old, field))
             for name in dict.fromkeys([*after, *before]):
                 if before.get(name) != after.get(name):
                     values = was.value("", before.get(name)), now.value("", after.get(name))

@@ -22,18 +22,22 @@ def items_read(monkeypatch):
     return read
 
 
-def test_a_save_makes_as_many_queries_and_reads_as_much_whatever_the_games_size(guest, items_read):
+@pytest.mark.parametrize(
+    "names", [["a unit"], pytest.param(SAVES, marks=pytest.mark.slow)], ids=["one", "all"]
+)
+def test_a_save_makes_as_many_queries_and_reads_as_much_whatever_the_games_size(guest, items_read, names):
     work = []
     for units in (10, 60):
         game, counts = own_games.start_game(guest.player.pk, big_game(units)), {}
-        for turn, (name, fill) in enumerate(SAVES.items(), 100):
-            form = fill(guest, f"/editor/games/{game.handle}/", turn)
+        for turn, name in enumerate(names, 100):
+            form = SAVES[name](guest, f"/editor/games/{game.handle}/", turn)
             items_read.clear()
             with CaptureQueriesContext(connection) as queries:
                 page = send(guest, form)
                 if "/edit/" in page:
                     guest.get(page)
             counts[name] = len(queries), len(items_read)
-        assert game.steps.count() == len(SAVES) - 1
+        assert game.steps.count() == len(names) - ("an undo" in counts)
         work.append(counts)
     assert work[0] == work[1]
+    assert work[0]["a unit"][0] < 300  # With the page that follows.

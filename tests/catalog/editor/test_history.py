@@ -1,6 +1,8 @@
 from decimal import Decimal
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from armybuilder.accounts import belongings
 from catalog.formats.bad_input import BadInputError
@@ -12,6 +14,7 @@ from catalog.games.drafts import store_draft
 from catalog.models import DraftStep, Game
 from tests.catalog.editor.conftest import text_of
 from tests.catalog.packs.orchard import army, orchard
+from tests.catalog.packs.test_changes import with_everything
 from tests.factories import ArmyListFactory
 from tests.games import packs
 from tests.hosting.forms import Form, shown
@@ -66,9 +69,14 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+QUICK = ("a unit with a new weapon and type", "a deleted weapon", "a whole import")
+
+
+@pytest.mark.parametrize(
+    "edit", [pytest.param(x, marks=() if x in QUICK else pytest.mark.slow) for x in EDITS]
+)
 def test_an_edit_is_one_step_that_is_undone_and_redone_whole(editor, edit):
-    edit(editor)
+    EDITS[edit](editor)
     edited, step = editor.pack, {"step": editor.game.steps.get().pk}
     assert edited != orchard()
     for route, pack in (("undo", orchard()), ("redo", edited), ("undo", orchard())):
@@ -226,3 +234,26 @@ def test_a_deleted_account_leaves_no_history_even_where_its_game_stays(editor):
     belongings.remove(editor.client.player)
     assert not DraftStep.objects.exists()
     assert Game.objects.get(pk=editor.game.pk).draft_title()["name"] == orchard().name
+
+
+def test_shared_options_alliances_and_weapon_changes_are_undone_and_redone(editor):
+    first, second = with_everything(), with_everything()
+    second.option_sets[0].options[0].weapon_changes[0].weapon = "bow"
+    second.units[0].option_sets[0].model = second.units[0].options[1].for_every_of = "gnome"
+    second.alliances[0].allies, second.gaps[0].units = [], ["squad"]
+    states = [orchard(), first, second, orchard()]
+    for pack in states[1:]:
+        with own_games.editing(editor.game):
+            store_draft(editor.game, pack)
+        assert editor.pack == pack
+    for step, pack in zip(editor.game.steps.reverse(), states[-2::-1], strict=True):
+        history.turn(editor.game, step.pk, undo=True)
+        assert editor.pack == pack
+
+
+def test_an_upgrade_holds_back_a_name_that_was_not_published(editor):
+    Game.objects.filter(pk=editor.game.pk).update(name="A secret", summary="")
+    import_module("catalog.migrations.0003_draft_history").hold_back_unpublished_titles(apps, None)
+    game = Game.objects.get(pk=editor.game.pk)
+    assert (game.name, game.summary) == (orchard().name, orchard().summary)
+    assert (editor.pack.name, editor.pack.summary) == ("A secret", "")

@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from catalog.formats.packs import schema as s
+from catalog.formats.packs.changes import find_changes
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.renames import followed, renamed_costs, renamed_stats, retitled
 from catalog.games.drafts import store_draft
@@ -59,6 +60,9 @@ def test_shared_options_and_changes_to_weapons_follow_a_renaming_and_its_undo(ed
         "New Range",
     ]
     assert not find_mistakes(editor.pack)
+    assert [change.details for change in find_changes(pack, editor.pack)] == [
+        (f"name: {old} → New {old}",) for old in ("acorns", "Aim", "Range")
+    ]
     for step in editor.game.steps.reverse():
         editor.client.post(editor.url("undo"), {"step": step.pk})
     assert editor.pack == pack
