@@ -45,9 +45,12 @@ class Draft:
     @property
     def only(self) -> Only:
         """The units and weapons that it is about. Leaving out the rest keeps a save quick in a big game."""
-        if self.top in ("", "option_sets"):
-            return {}
         ids = {key.partition(".")[0] for key in self.keys}
+        if not self.top or (self.top == "option_sets" and not ids):
+            return {}
+        if self.top == "option_sets":
+            users = self.game.units.filter(option_sets__option_set__slug__in=ids)
+            return {"units": set(users.values_list("slug", flat=True)), "weapons": ()}
         return {part: ids if part == self.top else () for part in LONG_PARTS}
 
     def afresh(self) -> "Draft":

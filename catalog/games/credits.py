@@ -4,7 +4,8 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from catalog.formats.packs.patches import ABOUT, PARTS, WITH_IDS, Pieces, pieces_of
+from catalog.formats.packs.patches import ABOUT, PARTS, WITH_IDS, Pieces, pack_from, pieces_of
+from catalog.formats.packs.schema import Pack
 from catalog.games.rulebooks import pack_of
 from catalog.models import Game, Revision
 
@@ -22,6 +23,12 @@ def original_of(game: Game) -> Pieces:
 def _pieces(revision: Revision, content_hash: str) -> Pieces:
     """The hash is in the key because a restored database may give the revision's number to another."""
     return pieces_of(pack_of(revision))
+
+
+def with_credits(original: Pieces, pack: Pack) -> Pack:
+    """A pack that was made from the original, with what it adds credited to its author."""
+    pieces = pieces_of(pack)
+    return pack_from(pack.id, pieces | credited(original, original, pieces))
 
 
 def credited(original: Pieces, before: Pieces, after: Pieces) -> Pieces:

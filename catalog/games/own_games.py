@@ -18,6 +18,7 @@ from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.patches import Only, Pieces, patch_between, pieces_of, reach_of
 from catalog.formats.packs.schema import Pack
 from catalog.formats.packs.write_ins import add_write_in
+from catalog.games.credits import original_of, with_credits
 from catalog.games.drafts import draft_as_pack, patch_draft, replaced_by, store_draft
 from catalog.games.history import Edit, mark_of, recording, without_batch
 from catalog.games.owners import lock_owner
@@ -31,17 +32,24 @@ KEPT_TRIALS = 5  # Tried drafts that no list uses.
 
 
 @transaction.atomic
-def start_game(owner_id: int | None, pack: Pack, copy_of: Game | None = None) -> Game:
-    """A new game whose draft is the pack. One with no owner is the whole site's."""
+def start_game(
+    owner_id: int | None, pack: Pack, copy_of: Game | None = None, as_written: bool = False
+) -> Game:
+    """A new game whose draft is the pack. One with no owner is the whole site's.
+
+    What the pack adds to `copy_of` is credited to its author, unless it is taken `as_written`.
+    """
     lock_owner(owner_id)
     own = Game.objects.filter(owner_id=owner_id).exclude(origin=Game.Origin.BATTLESCRIBE)
     if owner_id and own.count() >= MOST_GAMES:
         raise BadInputError(f"A player may have at most {MOST_GAMES} games. Delete one to make room.")
     if find_game(pack.id, owner_id):
         raise BadInputError(f"there is already a game with the id “{pack.id}”")
-    check_pack_size(pack)
     visibility = Game.Visibility.PRIVATE if owner_id else Game.Visibility.LISTED
     game = Game(slug=pack.id, owner_id=owner_id, visibility=visibility, copy_of=copy_of)
+    if not as_written and (original := original_of(game)):
+        pack = with_credits(original, pack)
+    check_pack_size(pack)
     store_draft(game, pack)
     return game
 
@@ -95,7 +103,7 @@ def import_pack(pack: Pack, owner_id: int | None, game_id: str = "") -> Game:
         raise BadInputError(mistake.message)
     game = find_game(pack.id, owner_id)
     if game is None:
-        game = start_game(owner_id, pack, original)
+        game = start_game(owner_id, pack, original, as_written=True)
         publish_draft(game)
     elif is_writable(game, owner_id):
         check_pack_size(pack)
@@ -117,9 +125,10 @@ def import_as_new(pack: Pack, owner_id: int) -> Game:
     """A new, unpublished game. If the owner has one with the pack's id or name, it gets another."""
     twin = find_game(pack.id, owner_id)
     if twin is None:
-        return start_game(owner_id, pack, _original(pack.id))
+        return start_game(owner_id, pack, _original(pack.id), as_written=True)
     name = f"{pack.name[:108]} (imported)" if pack.name in (twin.name, twin.draft_name) else ""
-    return start_game(owner_id, renamed(pack, free_game_id(pack.id, owner_id), name), twin.copy_of)
+    pack = renamed(pack, free_game_id(pack.id, owner_id), name)
+    return start_game(owner_id, pack, twin.copy_of, as_written=True)
 
 
 def is_writable(game: Game, owner_id: int | None) -> bool:

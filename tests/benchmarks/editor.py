@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from itertools import count, islice
 
 from django.test import Client
 
@@ -16,9 +17,12 @@ SIZES = (100, 1000)
 def run():
     client = Client(SERVER_NAME="localhost")
     homes = [client.post("/editor/import/", {"text": write_pack(big_game(size))}).url for size in SIZES]
+    turns = count(100)
     for name, fill in SAVES.items():
         # The sizes take turns, so that a busy moment on the machine weighs on both alike.
-        rounds = [[_timed(client, fill(client, home, turn)) for home in homes] for turn in range(ROUNDS)]
+        rounds = [
+            [_timed(client, fill(client, home, turn)) for home in homes] for turn in islice(turns, ROUNDS)
+        ]
         for part, what in enumerate(("the save", "with the next page")):
             small, big = (statistics.median(each[size][part] for each in rounds) for size in (0, 1))
             print(

@@ -8,13 +8,13 @@ from tests.hosting.forms import Form
 
 
 def big_game(units):
-    """Squads with two kinds of model and eight options, and a weapon for every five of them."""
+    """It has a weapon for every five units."""
     pack = orchard()
     pack.id, squad = f"war-of-{units}", pack.units[0]
     pack.weapons += [
         s.Weapon(id=f"arm-{n}", name=f"Arm {n}", stats={"Range": "6"}) for n in range(units // 5)
     ]
-    # Every third has the options, which keeps a thousand within the size of a game.
+    # Every third has two kinds of model and eight options, which keeps a thousand within the size of a game.
     plain = pack.units[2]
     pack.units += [
         (plain if n % 3 else squad).model_copy(update={"id": f"unit-{n}", "name": f"Unit {n}"})
@@ -33,7 +33,7 @@ def _form(page, button="Save", field="cost"):
 def _spreadsheet(client, home, turn):
     page = f"{home}spreadsheets/"
     preview = client.post(page, {"text": f"Name,Points\nSprayer,{turn}\n"})
-    return Form(client, page, "Import", response=preview)
+    return Form(client, page, "Import into the draft", response=preview)
 
 
 # Each gives a form that is ready to send. `turn` is a number that it has not had before.
@@ -43,6 +43,7 @@ SAVES = {
     "a new unit": _form("add/units/", field="name"),
     "a weapon": _form("edit/weapons/bow/", field="remark"),
     "a rule": _form("edit/rules/brave/", field="text"),
+    "a one-row spreadsheet": _spreadsheet,
     "a duplicate": _form("edit/units/squad/", "Duplicate", ""),
     "a move": _form("edit/units/squad/", "Move down", ""),
     "an undo": _form("edit/units/sprayer/", "Undo", ""),
