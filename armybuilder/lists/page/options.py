@@ -68,6 +68,7 @@ class Row:
     radio_name: str = ""
     problems: tuple[str, ...] = ()
     order: float = math.inf  # Its place, where the data gives one.
+    terms: str = ""
 
 
 @dataclass
@@ -119,8 +120,9 @@ def _row(offer: Offer, radio_name: str = "", problems: tuple[str, ...] = ()) -> 
         count=offer.span.count,
         span=offer.span,
         price="cost unknown" if entry.cost_unknown else price,
-        reason=offer.reason,
-        hint=" · ".join(filter(None, (entry.terms, hint))),
+        reason="" if offer.reason in problems else offer.reason,
+        hint=hint,
+        terms=entry.terms,
         radio_name=radio_name,
         order=_place(offer),
         problems=problems,

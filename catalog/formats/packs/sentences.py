@@ -79,9 +79,10 @@ def option_terms(pack: Pack, unit: Unit, option: Option) -> str:
     """What a player needs to know of an option, and cannot tell from its name, price and count."""
     # A picked model's options are listed under it.
     taker = "".join(_names((model for model in unit.models if model.count), [option.model]))
+    taker = f"{option.team} × {taker}" if option.team > 1 else taker
     lost = _listed(_names(pack.weapons, option.replaced), "and")
     terms = [
-        f"{option.team} × {taker}" if option.team > 1 else taker if len(unit.models) > 1 else "",
+        f"for {taker}" if taker and (option.team > 1 or len(unit.models) > 1) else "",
         lost and f"in place of {'each one’s ' * (option.team > 1)}{lost}",
         f"{signed(option.cost)} per model" if option.per_model and option.cost else "",
     ]

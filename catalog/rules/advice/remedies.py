@@ -33,6 +33,7 @@ from catalog.rules.lists.army import Army
 _MOST_CANDIDATES = 40
 _MOST_FIRST_UNITS = 10
 _MOST_BEARERS = 6
+_MOST_FEWER = 5
 
 
 class Remedies:
@@ -92,6 +93,10 @@ class Remedies:
         # Of equals, the last picked goes first.
         for node in reversed(nodes[-_MOST_CANDIDATES:]):
             yield self.mover.remove(node, surplus if 0 < surplus < node.count else None)
+            # Where each copy also lowers the bound, as a team of two does, fewer may be enough.
+            if any(each.target == node.entry.id for each in node.entry.dependencies.get(breach.rule, ())):
+                for fewer in range(1, min(surplus, node.count, _MOST_FEWER + 1)):
+                    yield self.mover.remove(node, fewer)
             if surplus and node.number > node.count * (scope.number if scope else 1):
                 yield self.mover.remove_from_one(node, surplus)
         if 1 < surplus <= len(nodes) and all(node.count == 1 for node in nodes):

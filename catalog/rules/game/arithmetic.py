@@ -79,7 +79,10 @@ def apply_to_text(text: str, effect: Effect, times: int) -> str:
     if effect.position is not None:
         return _worked_in(text, effect, times)
     whole = _number(text)
-    return text if whole is None or op not in _FORMULAS else plain(apply_to_number(whole, effect, times))
+    if whole is None or op not in _FORMULAS:
+        return text
+    changed = apply_to_number(whole, effect, times)
+    return "+" * (text.startswith("+") and changed >= 0) + plain(changed)
 
 
 def _joined(text: str, effect: Effect, times: int) -> str:

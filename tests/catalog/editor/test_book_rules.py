@@ -92,10 +92,10 @@ def test_an_alliance_reads_as_a_sentence(editor):
 def test_the_catalog_gives_each_rule_beside_its_option(editor):
     page = text_of(editor.client.get(reverse("catalog:unit", args=[editor.game.handle, "reed-guard"])))
     for words in (
-        "Guard · in place of Pike · 1 for every 5 × Guard",
-        "2 × Guard · in place of each one’s Pike",
+        "for Guard · in place of Pike · 1 for every 5 × Guard",
+        "for 2 × Guard · in place of each one’s Pike",
         "Crossbow: Range 24, Damage +1",
-        "Reeve · in place of Sabre and Pistol",
+        "for Reeve · in place of Sabre and Pistol",
         "once per list",
         "Gear up to 2",
     ):

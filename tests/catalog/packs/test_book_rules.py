@@ -2,6 +2,7 @@
 
 import pytest
 
+from catalog.display.unit_pages import unit_page
 from catalog.formats.bad_input import BadInputError
 from catalog.rules import fixes_for, make_legal, parts_of, what_fits
 from tests.catalog.packs.fen import (
@@ -180,6 +181,21 @@ def test_a_team_has_one_gun_between_its_models_and_no_pikes():
         "4 × Guard (Team)",
     ]
     assert offer(unit_of(evaluation), "bows").price == {"cost:points": 3}
+
+
+def test_a_fix_breaks_up_no_more_teams_than_it_must():
+    evaluation = taking(one_unit(GUARDS, TEAM, POT), n(3, "team"), "pot")
+    assert kit(make_legal(evaluation).result) == {"gun": 2, "pot": 1}
+
+
+def test_a_hero_in_the_leaders_place_still_leads_and_only_its_factions_units_list_it():
+    leader = "{id: reeve, name: Reeve, leads: true}"
+    heroes = "[{id: elder, name: Elder}, {id: pilot, name: Pilot, factions: [riverfolk]}]"
+    pack = game(f"hero_types: {heroes}\nunits: [{unit_text(leader, more='factions: [fenfolk]')}]")
+    unit = unit_of(taking(pack, "elder"))
+    assert [(part.name, part.leads) for part in parts_of(unit)[1:]] == [("Elder", True)]
+    page = unit_page(unit.roster.rulebook, unit.force.faction, unit.slot)
+    assert [line.entry.name for line in page.lines] == ["Reeve", "Make a model a hero", "Elder"]
 
 
 def test_a_changed_weapon_is_changed_in_its_own_unit_only():

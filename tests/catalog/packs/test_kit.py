@@ -241,3 +241,7 @@ def test_a_swap_may_differ_by_faction(taker):
 )
 def test_a_shift_keeps_a_figures_sign(stat, change, shifted):
     assert apply_to_text(stat, Effect(Op.SHIFT, "aim", str(change)), 1) == shifted
+
+
+def test_an_increment_in_community_data_keeps_the_sign_too():
+    assert [apply_to_text(stat, Effect(Op.INCREMENT, "aim", "1"), 1) for stat in ("+1", "1")] == ["+2", "2"]

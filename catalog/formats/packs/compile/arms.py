@@ -90,14 +90,15 @@ class Arms:
             weapon = replace(weapon, mount=row.mount, traits=weapon.traits + self.library.traits(row.traits))
             names = "; ".join(self.library.faction_names[each] for each in factions if each)
             means = f"with {option.name}" if option else ""
-            note = ", ".join(filter(None, ("optional" if means == f"with {weapon.name}" else means, names)))
+            is_its_own_name = means.casefold() == f"with {weapon.name}".casefold()
+            note = ", ".join(filter(None, ("optional" if is_its_own_name else means, names)))
             origin = (option.id if option else "", place)
             self.copies.append(Copy(weapon, both(when, for_faction(*factions)), note, origin, chain))
 
     def gain_if_lacking(self, weapon: str, when: Truth, note: str, is_last: bool = False) -> None:
         """Heroes and special orders give a weapon, and never a second one."""
         same = [copy for copy in self._copies_of(weapon) if not copy.profile.mount]
-        had = [self._is_kept(copy) if is_last else copy.gained for copy in same]
+        had = [copy.gained for copy in same if self._is_kept(copy) is not False]
         had += [copy.gained for copy in self.extras if copy.profile.id == weapon]
         copy = Copy(self.library.weapons[weapon], both(when, unless(either(*had))), note)
         (self.extras if is_last else self.copies).append(copy)
