@@ -36,6 +36,7 @@ _FENCED = re.compile(
     (?:^(?(indent)(?P=indent))(?P=fence)[`~]*+|(?<![`~])(?P=fence)[`~]*+\s*+\Z|\Z)""",
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
+_COMMUNITY_FILE = re.compile(r'(?:\s*+//.*+)*+\s*+(?:<\?xml|\{\s*+"(?:gameSystem|catalogue|roster)"\s*+:)')
 
 
 def field_name(key: object) -> str:
@@ -120,6 +121,11 @@ def cause_of(error: Any) -> str:
 
 def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Document:
     text = _unfenced(decode(data))
+    if _COMMUNITY_FILE.match(text):
+        raise BadInputError(
+            f"this is a BattleScribe or New Recruit file, and not {what}; "
+            "bring it as it was saved, with no fence or comment around it"
+        )
     try:
         document = _read_json(text) or _read_yaml(text, most_values)
     except RecursionError:

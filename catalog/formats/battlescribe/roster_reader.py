@@ -88,6 +88,13 @@ class RosterFile:
         return army
 
     def notes(self) -> Iterator[Finding]:
+        for limit in self.root.iterfind("costLimits/*"):
+            amount = number(typed := limit.get("value", "").strip())
+            if typed and (amount is None or amount > bounds.HIGHEST_COST):
+                message = (
+                    f"The file's limit on {_name(limit, 'name')} is “{typed[:20]}”, so the list has none."
+                )
+                yield Finding(Level.NOTE, Code.LEFT_OUT, message)
         for element in filter(_is_negative, self.root.iter("selection")):
             if not any(map(_is_negative, element.iterancestors("selection"))):
                 holder = next(element.iterancestors("selection", "force"), self.root)

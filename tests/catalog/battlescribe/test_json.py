@@ -234,3 +234,9 @@ def test_data_that_is_brought_as_a_pack_is_refused_as_what_it_is():
     for file in (*json_files(), *sample_files()):
         with pytest.raises(BadInputError, match="this is BattleScribe data, saved as JSON or XML"):
             read_pack(file.data)
+
+
+@pytest.mark.parametrize("around", [b"Mine:\n```json\n%b\n```", b"// Saved on Monday\n%b"])
+def test_data_with_text_around_it_is_refused_as_what_it_is(around):
+    with pytest.raises(BadInputError, match="this is a BattleScribe or New Recruit file, and not a pack"):
+        read_pack(around % json_files()[0].data)

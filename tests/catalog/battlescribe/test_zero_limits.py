@@ -42,3 +42,12 @@ def test_battlescribe_means_a_limit():
 
 def test_the_games_own_limit_of_zero_holds_whoever_saved_the_roster():
     assert judged(roster(NEW_RECRUIT, 0), default=0) == ({"Favour": 0}, "illegal")
+
+
+@pytest.mark.parametrize("typed", ["n/a", "NaN", "1e99"])
+def test_a_limit_that_is_no_usable_number_is_left_out_with_a_note(typed):
+    data = roster(NEW_RECRUIT, typed)
+    assert judged(data)[0] == {}
+    assert [note.message for note in read_roster(data).notes()] == [
+        f"The file's limit on Pts is “{typed}”, so the list has none."
+    ]
