@@ -104,6 +104,8 @@ def guess_kind(known: dict[Kind, Heads], sheet: Sheet, file: str = "", is_whole:
     if len(list(filter(None, rows["limits"].cells))) > fits["limits"] and max(fits[k] for k in KINDS):
         fits["limits"] = 0
     best = max(fits, key=lambda kind: fits[kind])
+    if not fits["units"] and len(known["units"].found_in(rows[best])) > fits[best] and named != best:
+        return ""  # Units whose names have no known head, and not the weapons that they carry.
     if best in KINDS and fits["units"] and fits["weapons"] and rows["units"] is rows["weapons"]:
         is_weapons = _is_of_weapons(known["units"], known["weapons"], rows[best], named, title)
         return "weapons" if is_weapons else "units"

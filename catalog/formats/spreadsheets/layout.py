@@ -35,7 +35,10 @@ def joined_rows(table: Table) -> list[Row]:
 
 def is_total(table: Table, row: Row) -> bool:
     has_id = table.kind == GAME or any(row.cell(index) for index in table.places_of("id"))
-    return not has_id and any(_TOTAL.fullmatch(fold(row.cell(index))) for index in table.places_of("name"))
+    places = table.places_of("name")
+    if not any(map(row.cell, places)):
+        places = [min(table.columns, default=0)]
+    return not has_id and any(_TOTAL.fullmatch(fold(row.cell(index))) for index in places)
 
 
 def _lone_text(table: Table, row: Row) -> str:

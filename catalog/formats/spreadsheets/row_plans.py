@@ -275,6 +275,7 @@ class RowPlan:
             ):
                 planned.details.append(f"{column.head}: {old and f'{old[:60]} → '}{new[:200] or 'blank'}")
         shared.replaced.add(id(was))
-        planned.verb = "Add" if was is None else "Change" if planned.details or self.added else "Same"
+        is_added = was is None and (self.is_new or shared.plan.is_whole)
+        planned.verb = "Add" if is_added else "Change" if planned.details or self.added else "Same"
         planned.details += self.added
         shared.plan.note(planned.file, self.added)
