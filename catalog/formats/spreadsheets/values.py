@@ -13,6 +13,7 @@ from catalog.rules import NOT_IN_SOURCE, plain, split_traits
 
 _UNKNOWN = {"?", "unknown", NOT_IN_SOURCE}
 _NOTHING = {"", "-", "–", "—", "n/a", "na", "none", "null", *_UNKNOWN}
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，＋－−", "0123456789.,+--")
 _YES = {"yes", "y", "true", "x", "1", "✓", "✔"}
 _NO = {"no", "n", "false", "0"}
 _EXPONENT = re.compile(r"(?i)[+-]?\d+(?:[.,](\d+))?e([+-]?\d{1,3})")
@@ -107,7 +108,9 @@ def _figures(text: str) -> str:
         return plain(text.number)
     if (found := _EXPONENT.fullmatch(text)) and int(found[2]) <= len(found[1] or "") < 20:
         return plain(Decimal(text.replace(",", ".")))
-    return re.sub(r"^(\d\d?)[., '](\d{3})\b", r"\1\2", one_line(text))  # Formatted with thousands.
+    return re.sub(
+        r"^(\d\d?)[., '](\d{3})\b", r"\1\2", one_line(text).translate(_FULL_WIDTH)
+    )  # Formatted with thousands.
 
 
 def read_count(text: str) -> int | None:
@@ -128,7 +131,7 @@ def read_amount(text: str, cost_name: str, delimiter: str) -> Decimal:
     if isinstance(text, Formatted) and "%" not in text and text.number == round(text.number, 3):
         text = Number(plain(text.number))
     text = within(text, LONGEST_SHORT)
-    figure = re.sub(rf"(?i)\s*(points?|pts?\.?|{re.escape(cost_name)})$", "", text).replace("−", "-")
+    figure = re.sub(rf"(?i)\s*(points?|pts?\.?|{re.escape(cost_name)})$", "", text).translate(_FULL_WIDTH)
     figure = re.sub(r"(?<=\d)[\s'’](?=\d{3}(\D|$))", "", figure)
     if _EXPONENT.fullmatch(figure):
         figure = f"{Decimal(figure.replace(',', '.')):f}"

@@ -15,7 +15,12 @@ from catalog.formats.packs import schema as s
 from catalog.formats.packs.compile import compile_pack
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.spreadsheets import cells
+from catalog.formats.spreadsheets.exporting import rows_of
+from catalog.formats.spreadsheets.kinds import SHEETS, TABS
+from catalog.formats.text_files import printable
+from tests.catalog.packs.orchard import orchard
 from tests.catalog.spreadsheets.conftest import imported, planned, workbook
+from tests.catalog.spreadsheets.generated import WORDS
 
 ROWS = [
     ["Name", "Faction", "Type", "Points", "In Service", "Availability", "Weapons", "Source", "Move", "Aim"],
@@ -110,6 +115,7 @@ def test_a_file_reads_the_same_however_it_was_saved(data):
         ("1,200.50 points", "\t", "1200.5"),
         ("0,125", ";", "0.125"),
         ("−5", ",", "-5"),
+        ("１２．５", ",", "12.5"),
         ("?", ",", None),
     ],
 )
@@ -153,6 +159,7 @@ def zipped(**members):
 REFUSED = {
     "the file is empty": "\n,,\n",
     "row 1: no row of column heads with “Name”": "Scouts,20\n",
+    "row 1: no row of column heads": "Faction,Points,Weapons\nMoles,20,Sling\n",
     "row 1: there are no rows under the heads": "Name,Points\n",
     "row 1, column C: “Pts” is a second column for Points": "Name,Points,Pts\nScouts,1,2\n",
     "row 1, column B: “Pionts” is not a column here; is it “Points”?": "Name,Pionts\nScouts,1\n",
@@ -261,3 +268,14 @@ def test_any_text_in_any_cell_is_read_or_refused(heads, draws):
     row = st.lists(CELL, min_size=len(heads) + 1, max_size=len(heads) + 1)
     rows = draws.draw(st.lists(row, min_size=1, max_size=2))
     assert_read_or_refused(text([["Name", *heads], *rows], escapechar="\0"))
+
+
+@pytest.mark.slow
+@given(st.sampled_from([kind.key for kind in TABS]), st.data())
+@settings(max_examples=150)
+def test_any_text_in_any_cell_of_any_sheet_is_read_or_refused(kind, draws):
+    heads, *rows = rows_of(orchard(), kind)
+    row = draws.draw(st.sampled_from(rows)) if rows else ["Gnomes"] * len(heads)
+    for index in draws.draw(st.lists(st.integers(0, len(heads) - 1), min_size=1, max_size=2)):
+        row[index] = draws.draw(CELL | st.sampled_from(WORDS))
+    assert_read_or_refused(workbook(**{SHEETS[kind].title: [heads, list(map(printable, row))]}))

@@ -66,6 +66,11 @@ def test_an_option_changes_stats_and_weapons():
     ]
 
 
+def test_a_total_under_options_is_no_option():
+    plan = planned("Unit,Option,Points\nSquad,Horn,2\nTotal,,2\n")
+    assert plan.summary == "1 option added; ignored the total in row 3"
+
+
 def test_units_share_a_set_of_options():
     sheets = {
         "Units": [["Name", "Option sets"], ["Squad", "Kit (Boss)"], ["Sprayer", "Kit"]],
