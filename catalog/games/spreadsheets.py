@@ -9,6 +9,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.starter import starter_pack
 from catalog.formats.spreadsheets.plan import plan_files
+from catalog.formats.spreadsheets.planned import MOST_ERRORS
 from catalog.games import own_games
 from catalog.games.drafts import draft_as_pack
 from catalog.games.history import mark_of
@@ -34,7 +35,8 @@ def import_spreadsheets(
     pack = draft_as_pack(game) if game else _first_pack(game_id, source)
     plan = plan_files(pack, files)
     if errors := plan.errors:
-        more = f" ({len(errors)} rows have mistakes)" if len(errors) > 1 else ""
+        count = f"at least {MOST_ERRORS}" if len(errors) >= MOST_ERRORS else len(errors)
+        more = f" ({count} rows have mistakes)" if len(errors) > 1 else ""
         raise BadInputError(errors[0].error + more, errors[0].file, errors[0].place)
     if not plan.pack.factions:
         plan.pack.factions.append(s.Faction(id="army", name="Army"))

@@ -29,6 +29,7 @@ from catalog.games import own_games
 from catalog.views.visitors import HtmxRequest
 
 _SALT = "catalog.editor.spreadsheet"
+_PASTED = "The pasted text"
 _OFFERED = ("units", "models", "options", "weapons", "limits")  # The rest are in the whole game's workbook.
 
 
@@ -59,6 +60,8 @@ def _preview(request: HtmxRequest, draft: Draft) -> dict[str, Any]:
     """The plan rides in the form, so that accepting it reads neither the file nor the draft again."""
     data, name = received(request, LARGEST_FILE)
     context: dict[str, Any] = {"previewed": carried(data, name), "file": name}
+    if name == _PASTED:  # It can still be mended after a second preview.
+        context["text"] = data.decode(errors="replace")
     mark = draft.mark  # Before the draft is read: an edit in between then makes the preview stale.
     try:
         plan = plan_import(draft.pack, data, name, request.POST.dict())

@@ -33,6 +33,7 @@ _COUNTED = (
     rf"(?P<count>[1-9]\d?|{'|'.join(sorted(_WORDS, key=len, reverse=True))}) (?P<name>.+)",
 )
 _PLURALS = (("s", ""), ("es", ""), ("'s", ""), ("ies", "y"), ("ves", "fe"), ("ves", "f"), ("ves", "ff"))
+_MOST_NOTES = 4
 _AND = r"(?i)\s*&\s*|\s\+\s|\+(?=[^\W\d])|\s(?:and|plus)\s"
 _MAYBE_AND = r"(?i)\s*/\s*|\swith\s"
 
@@ -134,7 +135,7 @@ class KitReader:
         notes: list[str] = []
         while not (weapon := self._weapon(name)):
             name, note = with_note(name)
-            if not note:
+            if not note or len(notes) == _MOST_NOTES:
                 return None
             notes.insert(0, note)
         faction = self.lookup.find("factions", notes[-1]) if notes else None

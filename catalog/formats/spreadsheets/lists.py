@@ -43,8 +43,9 @@ def cut(text: str, at: str) -> list[str]:
 def spans(text: str, at: str, is_known: Callable[[str], object]) -> list[str]:
     """Parted at each mark, but for those inside a known name."""
     pieces, found, start = cut(text, at), [], 0
+    reach = 9 if len(pieces) < 4 * MOST_NAMES else 1  # A name may have four marks, in a cell of a usual size.
     while start < len(pieces):
-        ends = range(min(len(pieces), start + 9), start + 1, -2)
+        ends = range(min(len(pieces), start + reach), start + 1, -2)
         end = next((end for end in ends if is_known("".join(pieces[start:end]).strip())), start + 1)
         found.append("".join(pieces[start:end]).strip())
         start = end + 1

@@ -26,11 +26,19 @@ _ADDED = (
 )
 # Namesakes are usual among these, so a name that fits two is refused.
 _MUST_BE_ONE = ("units", "models", "options", "categories")
+MOST_OF_A_KIND = 5000
+MOST_SIBLINGS = 1000  # Of limits, or of things inside one other. Each is compared with the rest.
 _WITH_ID = re.compile(r"(?:(.*) )?#(\w[\w-]*)")
 
 
 def label_of(item: Any) -> str:
     return str(getattr(item, "name", None) or getattr(item, "id", ""))
+
+
+def check_room(kind: str, items: Sequence[Any]) -> None:
+    sheet = SHEETS[kind]
+    if len(items) >= (most := MOST_OF_A_KIND if sheet.has("id") and not sheet.parents else MOST_SIBLINGS):
+        raise CellError(f"an import may leave at most {most:,} {sheet.many} here")
 
 
 class Index:
@@ -133,6 +141,7 @@ class Lookup:
 
     def add(self, part: str, name: str) -> Any:
         pack, items, noun = self.pack, getattr(self.pack, part), SHEETS[part].one
+        check_room(part, items)
         if part == "availabilities":
             noun, name = "code", f"Availability {name}" if len(name) <= 2 else name
         item: Any = SHEETS[part].schema.model_validate(

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from operator import attrgetter
 from typing import Any
 
 from catalog.formats.names import fold
@@ -9,7 +10,7 @@ from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, slug_of, taken_ids
 from catalog.formats.spreadsheets.fields import checked
 from catalog.formats.spreadsheets.kinds import SHEETS
-from catalog.formats.spreadsheets.lookup import Lookup
+from catalog.formats.spreadsheets.lookup import Lookup, check_room
 from catalog.formats.spreadsheets.values import CellError, name_in
 
 Within = tuple[Any, ...]
@@ -34,9 +35,12 @@ def siblings(pack: s.Pack, kind: str, within: Within) -> list[Any]:
     return getattr(within[-1] if within else pack, kind)  # type: ignore[no-any-return]
 
 
-def likeness(kind: str, item: Any) -> Any:
-    values = [getattr(item, field) for field in _SAME_BY.get(kind, ())]
-    return repr([*values, getattr(item, "per", None) is None]) if values else item.model_dump_json()
+def most_like(kind: str, item: Any, items: list[Any]) -> Any:
+    """Among things with no id, the same one, or else the first that is about the same things."""
+    about = attrgetter(*_SAME_BY[kind])
+    key, has_per = about(item), bool(getattr(item, "per", None))
+    alike = [each for each in items if about(each) == key and bool(getattr(each, "per", None)) == has_per]
+    return next((each for each in alike if each == item), next(iter(alike), None))
 
 
 def typed_id(text: str) -> str:
@@ -70,6 +74,7 @@ class Matcher:
                     model.name = name if model.name == same[0].name else model.name
                 index.rename(same[0], name)
             return same[0], False
+        check_room(kind, items)
         new = blank(kind)
         new.id = checked(sheet.schema, "id", key or self._new_id(kind, within, name))
         if sheet.has("name"):

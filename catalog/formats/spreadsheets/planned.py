@@ -10,6 +10,7 @@ from catalog.formats.spreadsheets.taken_for import TakenSheet
 
 _VERBS = (("Add", "added"), ("Change", "changed"), ("Remove", "removed"), ("Same", "unchanged"))
 _MOST_NOTES = 8
+MOST_ERRORS = 100  # After so many wrong rows, the rest are not read.
 
 
 class HeadsError(BadInputError):

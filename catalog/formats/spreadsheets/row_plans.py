@@ -11,9 +11,9 @@ from catalog.formats.spreadsheets.grid import Row, Unreadable
 from catalog.formats.spreadsheets.kinds import GAME, SHEETS
 from catalog.formats.spreadsheets.layout import swallowed
 from catalog.formats.spreadsheets.lists import shown
-from catalog.formats.spreadsheets.lookup import Lookup
-from catalog.formats.spreadsheets.matching import Matcher, Within, blank, likeness, siblings, typed_id
-from catalog.formats.spreadsheets.planned import Plan, PlannedRow
+from catalog.formats.spreadsheets.lookup import Lookup, check_room
+from catalog.formats.spreadsheets.matching import Matcher, Within, blank, most_like, siblings, typed_id
+from catalog.formats.spreadsheets.planned import MOST_ERRORS, Plan, PlannedRow
 from catalog.formats.spreadsheets.rows import RowWriter
 from catalog.formats.spreadsheets.showing import Cells
 from catalog.formats.spreadsheets.tables import Table
@@ -43,6 +43,7 @@ class Import:
     claims: dict[int, "RowPlan"] = field(default_factory=dict)
     with_models: set[int] = field(default_factory=set)  # The units that have rows on a sheet of models.
     replaced: set[int] = field(default_factory=set)  # What the game had, and a row stands for.
+    errors: int = 0
 
     @property
     def lookup(self) -> Lookup:
@@ -61,13 +62,7 @@ class Import:
         items = siblings(self.before.pack, kind, was)
         if SHEETS[kind].has("id"):
             return was, self.before.index(items).with_id(item.id)
-        return was, _most_like(kind, item, [each for each in items if id(each) not in self.replaced])
-
-
-def _most_like(kind: str, item: Any, items: list[Any]) -> Any:
-    key = likeness(kind, item)
-    alike = [each for each in items if likeness(kind, each) == key]
-    return next((each for each in alike if each == item), next(iter(alike), None))
+        return was, most_like(kind, item, [each for each in items if id(each) not in self.replaced])
 
 
 class RowPlan:
@@ -100,7 +95,7 @@ class RowPlan:
         return cells[0] if len(cells) == 1 else "\n".join(cell for cell in cells if not is_nothing(cell))
 
     def attempt(self, step: Callable[[RowWriter], None]) -> None:
-        if self.planned.error:
+        if self.planned.error or self.shared.errors >= MOST_ERRORS:
             return
         writer = RowWriter(self.pack, self.table.sheet.delimiter, self.shared.lookup)
         try:
@@ -111,6 +106,7 @@ class RowPlan:
                 self.row.number, self.column, column.head if column else ""
             )
             self.planned.error = shown(str(error))
+            self.shared.errors += 1
         self.added += writer.added
 
     def find(self, writer: RowWriter) -> None:
@@ -190,9 +186,10 @@ class RowPlan:
     def _write_unnamed(self, writer: RowWriter) -> None:
         """A limit is the game's own if it is about the same things, and likewise a row of stats."""
         self.item, items = blank(self.kind), siblings(self.pack, self.kind, self.within)
+        check_room(self.kind, items)
         self._write_cells(writer, self.item)
         free = [] if self.shared.plan.is_whole else [e for e in items if id(e) not in self.shared.claims]
-        if (same := _most_like(self.kind, self.item, free)) is not None:
+        if (same := most_like(self.kind, self.item, free)) is not None:
             self.item = same
             self._write_cells(writer, same)
         else:
@@ -224,7 +221,7 @@ class RowPlan:
         was_within, was = (
             shared.counterpart(self.kind, (), item) if has_models and not is_whole else ((), None)
         )
-        said = [now.text(self.within, item, column) for _, column, _ in cells]
+        said = [text and now.text(self.within, item, column) for _, column, text in cells]
         for (self.column, column, text), old in zip(cells, said, strict=True):
             # A cell that says what an export would changes nothing, so nothing that it cannot say is lost.
             if not text or text == old or (was and text == then.text(was_within, was, column)):
@@ -238,7 +235,7 @@ class RowPlan:
 
     def describe(self) -> None:
         shared, planned = self.shared, self.planned
-        if planned.error:
+        if planned.error or shared.errors >= MOST_ERRORS:
             return
         was_within, was = shared.counterpart(self.kind, self.within, self.item)
         if self.is_new and not shared.plan.is_whole:

@@ -9,6 +9,7 @@ from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, slug_of, taken_ids
 from catalog.formats.spreadsheets.columns import Column
 from catalog.formats.spreadsheets.fields import FieldReader, checked
+from catalog.formats.spreadsheets.grid import Formatted
 from catalog.formats.spreadsheets.kit import KitReader
 from catalog.formats.spreadsheets.lists import MOST_NAMES, listed, shown
 from catalog.formats.spreadsheets.lookup import Index, Lookup
@@ -53,7 +54,7 @@ class RowWriter:
             item.name = name_in(text)
         elif field == "cost" and is_unknown(text) and type(item).model_fields[field].default is not None:
             item.cost = None
-        elif is_nothing(text) or field in ("id", "inside", "is_whole"):
+        elif (is_nothing(text) and not isinstance(text, Formatted)) or field in ("id", "inside", "is_whole"):
             return
         elif field in ("cost", "other_cost", "cost_each"):
             self._cost(item, column, text)

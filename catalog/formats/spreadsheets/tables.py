@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
@@ -41,7 +42,14 @@ class Table:
     problem: BadInputError | None = None
 
     def places_of(self, name: str) -> list[int]:
-        return [index for index, column in self.columns.items() if column.field == name]
+        return self._places.get(name, [])
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for index, column in self.columns.items():
+            places.setdefault(column.field, []).append(index)
+        return places
 
 
 def choice_of(column: Column) -> str:

@@ -80,7 +80,7 @@ def taken_sheet(number: int, file: str, table: Table) -> TakenSheet:
     for index in range(min(len(table.heads.cells), MOST_COLUMNS)):
         head, column = one_line(table.heads.cell(index))[:60], table.columns.get(index)
         example = one_line(next((row.cell(index) for row in table.rows if row.cell(index)), ""))
-        if not example and not column:
+        if not example:
             continue
         if index in table.new_stats:
             choice, label = NEW_STAT, "a new stat"

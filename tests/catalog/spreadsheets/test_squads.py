@@ -1,5 +1,8 @@
 """Sheets of models, options and limits, as an author types them."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from catalog.formats.packs import schema as s
@@ -8,6 +11,7 @@ from catalog.formats.spreadsheets.planned import HeadsError
 from catalog.formats.spreadsheets.taken_for import choices_in
 from tests.catalog.packs.orchard import orchard
 from tests.catalog.spreadsheets.conftest import imported, new_game, planned, workbook
+from tests.games import packs
 
 SQUAD = {
     "Units": [["Name", "Nation", "Type", "Points"], ["Reed Guard", "Fenfolk", "Infantry", 45]],
@@ -129,6 +133,30 @@ def test_a_wrong_cell_is_named_with_its_cause(rows, place, cause):
     (row,) = planned(rows).errors
     assert row.place == "row 2" + (place and f", column {place}")
     assert cause in row.error
+
+
+def test_a_unit_has_room_for_a_thousand_options():
+    (row,) = planned("Unit,Option\n" + "".join(f"Sprayer,Nozzle {n}\n" for n in range(1001))).errors
+    assert (row.place[:8], row.error) == ("row 1002", "an import may leave at most 1,000 options here")
+
+
+def test_reading_stops_after_a_hundred_wrong_rows():
+    assert len(planned("Name,Points\n" + "".join(f"Unit {n},lots\n" for n in range(150))).errors) == 100
+
+
+def test_the_examples_of_the_guide_make_a_squad():
+    guide = (Path(__file__).parents[3] / "docs" / "spreadsheets.md").read_text(encoding="utf-8")
+    pack = packs()["world-at-war"]
+    sheets = re.findall(r"(?s)```csv\n(.*?)```", guide)
+    plan = plan_files(pack, [(f"{number}.csv", each.encode()) for number, each in enumerate(sheets)])
+    squad = plan.pack.units[-1]
+    assert (plan.errors, [model.count for model in squad.models]) == ([], [1, 4])
+    assert [(each.cost, each.for_every) for each in squad.options] == [(12, None), (15, 5)]
+    assert [(each.most, each.measure) for each in plan.pack.limits] == [
+        (3, "count"),
+        (1, "count"),
+        (25, "percent"),
+    ]
 
 
 def test_the_plan_says_what_it_took_each_sheet_and_column_for():

@@ -67,6 +67,10 @@ def test_stats_are_as_shown_and_prices_and_years_are_their_numbers():
     assert (unit.cost, unit.in_service, unit.models[0].count) == (Decimal("1200.5"), 1941, 5)
 
 
+def test_a_price_of_nothing_that_is_shown_as_a_dash_is_still_known():
+    assert imported(changed([["Name", "Points"], ["Levy", 0]], {"B2": '0;-0;"-"'})).units[-1].cost == 0
+
+
 def test_a_merged_cell_holds_for_every_row_and_column_that_it_covers():
     rows = [
         ["The fen army"],
