@@ -117,7 +117,9 @@ def _is_of_weapons(units: Heads, weapons: Heads, row: Row, named: Kind, title: s
     others = set()  # Columns of units, which a list of weapons may well have too.
     for cell in filter(None, row.cells):
         unit, weapon = units.sure(cell) or units.likely(cell), weapons.sure(cell) or weapons.likely(cell)
-        if unit and not weapon and unit.field not in ("stat", "weapons", "count", "training"):
+        if unit and unit.field == "weapons":
+            for_units += 1
+        elif unit and not weapon and unit.field not in ("stat", "count", "training"):
             others.add(unit.field)
         else:
             for_units += not weapon and bool(unit or head_key(cell) in words.UNIT_STATS)

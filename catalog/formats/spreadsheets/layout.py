@@ -33,12 +33,15 @@ def joined_rows(table: Table) -> list[Row]:
     return rows
 
 
-def is_total(table: Table, row: Row) -> bool:
-    has_id = table.kind == GAME or any(row.cell(index) for index in table.places_of("id"))
-    places = table.places_of("name")
-    if not any(map(row.cell, places)):
-        places = [min(table.columns, default=0)]
-    return not has_id and any(_TOTAL.fullmatch(fold(row.cell(index))) for index in places)
+def is_total(table: Table, row: Row, lookup: Lookup, is_whole: bool) -> bool:
+    if table.kind == GAME or any(map(row.cell, table.places_of("id"))):
+        return False
+    if name := "".join(map(row.cell, table.places_of("name"))):
+        return bool(_TOTAL.fullmatch(fold(name)))
+    # A row with no name starts with that of something else, which may be called Total.
+    first = row.cell(min(table.columns, default=0))
+    is_a_name = is_whole or any(lookup.matches(part, first) for part in ("units", "factions", "categories"))
+    return bool(_TOTAL.fullmatch(fold(first))) and not is_a_name
 
 
 def _lone_text(table: Table, row: Row) -> str:
@@ -53,14 +56,14 @@ def _lone_text(table: Table, row: Row) -> str:
     return row.cell(places[0]) if is_lone and places[0] not in table.places_of("id") else ""
 
 
-def headings(table: Table, rows: list[Row], lookup: Lookup) -> dict[int, str]:
-    """By their row's number. A unit of which only the name is known looks much the same."""
+def headings(table: Table, rows: list[Row], lookup: Lookup) -> tuple[dict[int, str], dict[int, str]]:
+    """By their row's number, and then those that may be: a unit with only a name looks much the same."""
     if table.kind not in (*KINDS, "models", "options") or len(table.columns) < 2:
-        return {}
+        return {}, {}
     lone = {row.number: text for row in rows if (text := _lone_text(table, row))}
     names = [row.cell(i) for row in rows if row.number not in lone for i in table.places_of("name")]
     if not names:
-        return {}
+        return {}, {}
     found, unsure = {}, {}
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         if not (text := lone.get(row.number, "")) or (
@@ -83,11 +86,16 @@ def headings(table: Table, rows: list[Row], lookup: Lookup) -> dict[int, str]:
             found[row.number] = text
         elif below and below.number not in lone:
             unsure[row.number] = text
-    # A table that starts with a heading is in sections. An export has none, and may start with a bare name.
-    is_export = bool(table.places_of("source") and table.places_of("traits"))
-    if not is_export and (rows[0].number in found or (rows[0].number in unsure and table.kind == "units")):
-        found |= unsure
-    return found
+    # An export has no headings, and may well have bare names.
+    if table.places_of("source") and table.places_of("traits"):
+        return found, {}
+    # A table that starts with a heading is in sections.
+    first = unsure.get(rows[0].number, "") if table.kind == "units" else ""
+    if rows[0].number in found or (
+        first and (len(unsure) + len(found) > 1 or HEADINGS & {*map(head_key, first.split())})
+    ):
+        return found | unsure, {}
+    return found, unsure
 
 
 def _is_a_group(text: str, table: Table, rows: list[Row], lookup: Lookup) -> bool:

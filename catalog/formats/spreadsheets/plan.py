@@ -106,7 +106,7 @@ def _rows(shared: Import, source: Source) -> list[RowPlan]:
     plan.note(source.file, table.notes if table.rows else [])
     rows: list[RowPlan] = []
     joined = joined_rows(table)
-    titles = headings(table, joined, shared.before)
+    titles, unsure = headings(table, joined, shared.before)
     for row in joined:
         one = RowPlan(shared, source.file, table, row, rows[-1] if rows else None)
         plan.rows.append(one.planned)
@@ -117,11 +117,17 @@ def _rows(shared: Import, source: Source) -> list[RowPlan]:
             ]
             if one.inside and row.cell(next(iter(one.inside.values()))[0]):
                 rows.append(one)  # It names the unit of the rows below.
-        elif is_total(table, row):
+        elif is_total(table, row, shared.before, plan.is_whole):
             one.planned.verb, one.planned.details = "Skip", ["It is a total."]
             plan.note(source.file, [f"ignored the total in {one.planned.place}"])
         else:
             rows.append(one)
+    if unsure:
+        places = ", ".join(f"“{text[:40]}”" for text in list(unsure.values())[:6])
+        plan.note(
+            source.file,
+            [f"took {places} for {SHEETS[table.kind].many} with only a name, and not for headings"],
+        )
     if titles:
         named = [f"“{text[:40]}” in {table.sheet.place(number)}" for number, text in sorted(titles.items())]
         more = f" and {len(named) - 6} more" if len(named) > 6 else ""

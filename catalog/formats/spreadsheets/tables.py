@@ -178,7 +178,7 @@ class _TableReader:
             goes_on = column.field in LISTS and (column.field != "factions" or head[-1].isdigit())
             is_taken = column.field in fields or (column.field == "cost_each" and "cost" in fields)
             return self._take(index, column) if goes_on or not is_taken else self._leave_out(index)
-        if values and (close := self._misspelt(head)):
+        if values and not column and (close := self._misspelt(head)):
             return self._refuse(index, f"is not a column here; is it “{close.head}”?")
         if not (self.adopts and head_key(head)) or (
             self.kind == "models" and Heads(self.pack, "units").sure(head)

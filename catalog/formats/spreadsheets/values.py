@@ -61,7 +61,8 @@ def name_in(text: str) -> str:
 def is_prose(text: str) -> bool:
     """Whether it is sentences, and not a list of names."""
     ends_a_sentence = re.search(r"\w\w[.!](\s|$)", text) and len(text.split()) > 3
-    return bool(ends_a_sentence) or any(
+    goes_on = text[:1].isupper() and re.search(r", [a-z]+ \w+ \w", text)
+    return bool(ends_a_sentence or goes_on) or any(
         len(part.split()) > 5 or len(part) > LONGEST_NAME for part in split_traits(text)
     )
 

@@ -33,6 +33,7 @@ def stats_of(pack):
         ("units.csv", "Name,Range,Damage", "units"),
         ("Book1.csv", "Name,Move,Range,Damage", "units"),
         ("Book1.csv", "Name,Points,Range", "units"),
+        ("Book1.csv", "Name,Weapon,Range,Damage", "units"),
         ("heavy weapons.csv", "Name,Faction,Points", "units"),
         ("weapon teams.csv", "Name,Range", "units"),
         ("weapons.csv", "Name,Move,Wounds", "units"),
@@ -128,7 +129,7 @@ LONG = "While it stands in reeds, it cannot be shot at; it loses this cover if i
 
 
 @pytest.mark.parametrize(
-    "text", [LONG, "Cannot be shot at while it stands in reeds.", "Hides, if it is in the reeds"]
+    "text", [LONG, "Cannot be shot at while it stands in reeds.", "Hides, if it stands still"]
 )
 @pytest.mark.parametrize("head", ["Rules", "Special Rules", "Abilities"])
 def test_the_words_of_a_rule_are_kept_whole(head, text):
@@ -150,7 +151,7 @@ def test_a_rule_that_the_game_has_is_linked_and_another_is_a_trait():
 
 
 @pytest.mark.parametrize(
-    "heading", ["INFANTRY,,", "Infantry", "Marsh levies,,", "-- Foot --,,", "Foot:,-,-", "Foot,Points,Move"]
+    "heading", ["INFANTRY,,", "Infantry", "Marsh infantry,,", "-- Foot --,,", "Foot:,-,-", "Foot,Points,Move"]
 )
 def test_a_heading_is_no_unit_and_the_summary_says_so(heading):
     plan = planned(f"Name,Points,Move\n{heading}\nMoss Scouts,40,6\n", new_game())
@@ -164,8 +165,13 @@ def test_headings_further_down_are_found_too():
 
 
 def test_a_unit_of_which_only_the_name_is_known_is_still_a_unit():
-    rows = "Name,Points\nScouts,40\nSpies,\nLancers,60\nM12,\nSappers,\n"
-    assert len(imported(rows, new_game()).units) == 5
+    plan = planned("Name,Points\nSpies,\nLancers,60\nM12,\nSappers,\n", new_game())
+    assert plan.summary == "4 units added; took “Spies” for units with only a name, and not for headings"
+
+
+def test_a_table_in_sections_may_call_them_anything():
+    rows = "Name,Points\nMarsh levies,\nScouts,40\nThe household,\nLancers,60\n"
+    assert [unit.name for unit in imported(rows, new_game()).units] == ["Scouts", "Lancers"]
 
 
 def test_weapons_with_no_stats_are_no_headings():

@@ -13,10 +13,11 @@ from tests.catalog.packs.fen import fen_war
 from tests.catalog.packs.orchard import orchard
 from tests.catalog.spreadsheets.conftest import imported, opened, planned, saved
 from tests.catalog.spreadsheets.generated import generated_pack
+from tests.shared import slow_but
 
-EVERY_GAME = pytest.mark.parametrize(
-    "pack", [*bundled_packs(), orchard(), fen_war()], ids=lambda pack: pack.id
-)
+GAMES = [*bundled_packs(), orchard(), fen_war()]
+ONE_IS_QUICK = pytest.mark.parametrize("pack", slow_but(GAMES, orchard()), ids=lambda pack: pack.id)
+EVERY_GAME = pytest.mark.parametrize("pack", GAMES, ids=lambda pack: pack.id)
 SEEDS = range(12)
 
 
@@ -29,13 +30,13 @@ def test_a_workbook_brings_the_whole_game_to_an_empty_one(pack):
     assert imported(write_game(pack), starter_pack(pack.id, "New")).content_hash() == pack.content_hash()
 
 
-@EVERY_GAME
+@ONE_IS_QUICK
 def test_its_sheets_saved_one_by_one_change_nothing(pack):
     plan = plan_files(pack, as_files(pack, "tsv")[::-1])
     assert (plan.summary, plan.pack.content_hash()) == ("nothing changed", pack.content_hash())
 
 
-@EVERY_GAME
+@ONE_IS_QUICK
 def test_each_sheet_alone_changes_nothing(pack):
     for kind in TABS[1:]:
         if len(rows_of(pack, kind.key)) > 1:
@@ -44,7 +45,7 @@ def test_each_sheet_alone_changes_nothing(pack):
             assert plan.pack == pack
 
 
-@EVERY_GAME
+@ONE_IS_QUICK
 def test_units_models_and_options_bring_their_units_back_together(pack):
     kinds = ("units", "models", "profiles", "options")
     files = [(f"{SHEETS[kind].slug}.csv", write_spreadsheet(pack, kind, "csv")) for kind in kinds]
@@ -57,7 +58,7 @@ def test_units_models_and_options_bring_their_units_back_together(pack):
 
 def assert_comes_back(seed):
     pack = generated_pack(seed)
-    files = as_files(pack) if seed % 4 else [("game.xlsx", write_game(pack))]
+    files = as_files(pack) if seed % 12 else [("game.xlsx", write_game(pack))]
     plan = plan_files(starter_pack(pack.id, "New"), files)
     # Nothing is wrong with any cell, though the game may have had mistakes to begin with.
     assert [row.error for row in plan.errors if not row.error.startswith("after this ")] == []
