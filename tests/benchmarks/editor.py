@@ -10,7 +10,7 @@ from catalog.formats.packs.files import write_pack
 from tests.benchmarks.timing import ms
 from tests.catalog.editor.big_games import SAVES, big_game, send
 
-ROUNDS = 7
+ROUNDS = 9
 SIZES = (100, 1000)
 
 
@@ -25,9 +25,8 @@ def run():
         ]
         for part, what in enumerate(("the save", "with the next page")):
             small, big = (statistics.median(each[size][part] for each in rounds) for size in (0, 1))
-            print(
-                f"{name}, {what}: {ms(small)} with 100 units, {ms(big)} with 1,000, {big / small:.2f} times"
-            )
+            ratio = statistics.median(each[1][part] / each[0][part] for each in rounds)
+            print(f"{name}, {what}: {ms(small)} with 100 units, {ms(big)} with 1,000, {ratio:.2f} times")
 
 
 def _timed(client, form):
