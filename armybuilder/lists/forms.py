@@ -41,7 +41,9 @@ class NewListForm(forms.Form):
             )
         if rulebook.has_years:
             self.fields["year"] = YearField(
-                label="Year", help_text="Units are checked against their In Service years."
+                label="Year",
+                initial=rulebook.default_year,
+                help_text="Units are checked against their In Service years.",
             )
         if rulebook.scenarios:
             self.fields["scenario"] = forms.ChoiceField(

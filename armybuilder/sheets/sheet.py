@@ -147,7 +147,7 @@ def _facts(evaluation: Evaluation, forces: list[SheetForce]) -> Iterator[tuple[s
     if forces:
         yield "Faction", ", ".join(dict.fromkeys(force.faction for force in forces))
     if rulebook.has_years:
-        yield "Year", str(army.year or "not set")
+        yield "Year", str(army.year or rulebook.default_year or "not set")
     if scenario := scenario_text(evaluation.roster):
         yield "Scenario", scenario
     if army.house_limits:

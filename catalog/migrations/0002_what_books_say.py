@@ -239,4 +239,11 @@ class Migration(migrations.Migration):
             name="units",
             field=models.ManyToManyField(blank=True, related_name="gaps", to="catalog.unit"),
         ),
+        migrations.AddField(
+            model_name="game",
+            name="default_year",
+            field=models.PositiveIntegerField(
+                blank=True, null=True, verbose_name="year of a list that sets none"
+            ),
+        ),
     ]

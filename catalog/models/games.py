@@ -53,6 +53,7 @@ class Game(models.Model):
     force_word = models.CharField(max_length=120, default="detachment")
     type_word = models.CharField(max_length=120, default="troop type")
     has_years = models.BooleanField("has In Service years", default=False)
+    default_year = models.PositiveIntegerField("year of a list that sets none", null=True, blank=True)
     # Others see `name` and `summary`, so new ones wait here until they are published. Null is no change.
     draft_name = models.CharField(max_length=120, null=True, editable=False)  # noqa: DJ001
     draft_summary = models.TextField(null=True, editable=False)  # noqa: DJ001

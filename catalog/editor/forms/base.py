@@ -120,6 +120,7 @@ class PartForm(forms.ModelForm[Any]):
         if not self.game.has_years:
             self.fields.pop("in_service", None)
             self.fields.pop("until", None)
+            self.fields.pop("default_year", None)
 
     def costs(self) -> list[str]:
         """The names of a field for each of the game's costs."""

@@ -97,7 +97,7 @@ def field_for(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | 
         return NamesField(**options)
     if isinstance(field, models.DecimalField):
         return AmountField(**options)
-    if field.name in ("in_service", "until"):
+    if field.name in ("in_service", "until", "default_year"):
         return forms.IntegerField(min_value=1, max_value=LATEST_YEAR, **options)
     if isinstance(field, models.IntegerField):
         return count_field(**{**options, "required": False})

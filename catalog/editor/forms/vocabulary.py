@@ -18,7 +18,17 @@ class AboutForm(PartForm):
 
     class Meta(PartForm.Meta):
         model = models.Game
-        fields = ["name", "summary", "source", "has_years", "force_word", "type_word", "covers", "lacks"]
+        fields = [
+            "name",
+            "summary",
+            "source",
+            "has_years",
+            "default_year",
+            "force_word",
+            "type_word",
+            "covers",
+            "lacks",
+        ]
         labels = {
             "source": "Main source",
             "has_years": "Units have In Service years",

@@ -21,6 +21,7 @@ _WORDS = {
     "least": "minimum",
     "most": "maximum",
     "has_years": "In Service years",
+    "default_year": "usual year",
     "stat_shifts": "change to",
     "stat_values": "new value of",
     "stat_readings": "reading of",

@@ -415,6 +415,7 @@ class Pack(Schema):
     force_word: Name = "detachment"
     type_word: Name = "troop type"
     has_years: bool = False
+    default_year: Year | None = Field(default=None, description="The year of a list that sets none.")
     costs: list[CostKind] = []
     readings: list[Reading] = []
     factions: list[Faction] = []

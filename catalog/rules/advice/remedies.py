@@ -173,7 +173,7 @@ class Remedies:
             yield from (self.mover.transfer(node, force) for force in open_to_it[:2])
 
     def _years(self, nodes: list[Node]) -> Iterator[Move]:
-        now = self.army.year or 0
+        now = self.roster.year or 0
         spans = [each.entry.years for node in nodes for each in (node, *node.contents()) if each.entry.years]
         years = {span.start for span in spans if span.start and span.start > now}
         years |= {span.until for span in spans if span.until and span.until < now}

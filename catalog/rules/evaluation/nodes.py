@@ -223,6 +223,10 @@ class Roster(Node):
         self.categories = (scenario.tag(army.role.casefold()),) if scenario else ()
 
     @property
+    def year(self) -> int | None:
+        return self.army.year or self.rulebook.default_year
+
+    @property
     def menu(self) -> Menu:
         return EMPTY_MENU
 

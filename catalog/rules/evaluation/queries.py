@@ -62,7 +62,7 @@ def measure(node: Node, query: Query) -> Number | None:
     if field != p.PICKS:
         roster = node.roster
         if field == p.YEAR:
-            return roster.army.year
+            return roster.year
         if field.startswith(p.SIZE_OF):
             return size_of(roster, field.removeprefix(p.SIZE_OF))
         if field.startswith(p.LIMIT_OF):

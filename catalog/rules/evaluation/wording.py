@@ -116,7 +116,7 @@ def sentence(found: LimitStatus) -> str:
             measure=cost or found.query.field,
             percent="%" if found.query.percent else "",
             holder=holder,
-            year=node.roster.army.year,
+            year=node.roster.year,
             force=force,
             a_force=with_article(force),
         )

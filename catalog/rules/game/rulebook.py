@@ -198,6 +198,7 @@ class Rulebook:
     system_revision: str = ""
     # Most of New Recruit's dialect compiles away. This is for the few rules that need the list.
     is_new_recruit: bool = False
+    default_year: int | None = None  # That of a list that sets none.
     _views: "dict[frozenset[str], Rulebook]" = field(default_factory=dict, init=False, repr=False)
 
     @property

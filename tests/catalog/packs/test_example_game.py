@@ -12,6 +12,8 @@ from catalog.formats.packs.unknowns import find_unknowns
 from catalog.games.publishing import load_bundled_games
 from catalog.models import Game
 from catalog.rules import make_legal
+from tests.catalog.editor.conftest import Editor
+from tests.factories import GameFactory
 from tests.games import evaluated, packs, rulebook
 
 PACK, BOOK = packs()["brinewick-example"], rulebook("brinewick-example")
@@ -30,7 +32,7 @@ def unit(key, *picks, **counts):
 
 
 def played(*forces, **fields):
-    file = {"format": 1, "game": PACK.id, "year": 1873, "limits": {"points": 1000}, "forces": forces}
+    file = {"format": 1, "game": PACK.id, "limits": {"points": 1000}, "forces": forces}
     return evaluated(read_list_file(json.dumps(file | fields).encode()).army)
 
 
@@ -145,9 +147,25 @@ def test_its_rules_hold_as_its_book_gives_them(points, legal, illegal):
     assert played(*illegal).verdict == "illegal"
 
 
+def test_a_list_that_sets_no_year_is_in_the_games_own():
+    strider = clans(unit("chimney-strider", "glazed-strider"))
+    (problem,) = played(*strider).findings
+    assert problem.message == "The Glazed Strider entered service in 1874, and this list is set in 1873."
+    assert played(*strider, year=1874).verdict == "legal"
+
+
 def test_a_site_from_before_the_game_gains_it(site):
     game = Game.objects.filter(slug=PACK.id)
     game.update(current=None)
     game.delete()
     assert [each.name for each in load_bundled_games()] == [PACK.name]
     assert Game.objects.listed_for(None).published().filter(slug=PACK.id).exists()
+
+
+def test_an_author_sets_the_usual_year_within_bounds(guest):
+    editor = Editor(guest, GameFactory(owner=guest.player, pack=packs()["world-at-war"]))
+    label = "Year of a list that sets none"
+    assert [editor.open("about").send({label: typed}).status_code for typed in ("0", "100000")] == [400] * 2
+    editor.save("about", changes={label: "1942"})
+    editor.game.refresh_from_db()
+    assert editor.pack.default_year == 1942

@@ -37,7 +37,7 @@ def test_the_made_up_games_use_every_field_of_a_pack():
     items = [each for pack in (orchard(), fen_war()) for each in (pack, *(item for _, item in walk(pack)))]
     used = {name for item in items for name in item.model_dump(exclude_defaults=True)}
     every = {name for item in items for name in type(item).model_fields}
-    assert every - used <= {"format", "type_word", "measure", "per_category"}
+    assert every - used <= {"format", "type_word", "default_year", "measure", "per_category"}
 
 
 @EVERY_PACK

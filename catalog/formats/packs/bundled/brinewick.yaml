@@ -6,6 +6,7 @@ source: The Brinewick army book (made up)
 force_word: company
 type_word: unit type
 has_years: true
+default_year: 1873
 costs: [points, coal]
 
 covers:

@@ -65,6 +65,7 @@ def compile_pack(pack: s.Pack) -> Rulebook:
         costs=tuple(CostKind(key, cost.name) for key, cost in zip(library.cost_ids, pack.costs, strict=True)),
         first_cost_is_main=True,
         has_years=pack.has_years,
+        default_year=pack.default_year if pack.has_years else None,
         force_word=pack.force_word,
         type_word=pack.type_word,
         scenarios=scenarios,
