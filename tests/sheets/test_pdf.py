@@ -71,14 +71,14 @@ def assert_within_margins(pages):
         assert min(map(page.size_of, page.letters)) >= 6.99
 
 
-def assert_within_cards(pages):
+def assert_within_cards(pages, game):
     for page in pages:
         boxes = card_boxes(page)
         strays = "".join(
             letter.text for letter in page.letters if not any(inside(letter, box) for box in boxes)
         )
         assert strays == squeezed(
-            f"Unofficial. The games belong to their publishers. page {page.number} of {len(pages)}"
+            f"{game}. Unofficial. The games belong to their publishers. page {page.number} of {len(pages)}"
         )
         assert min(map(page.size_of, page.letters)) >= 6.99
 
@@ -133,7 +133,7 @@ def test_no_text_lies_outside_the_margins_and_every_page_is_named(name, paper):
 @pytest.mark.parametrize(("name", "paper"), list(zip(LISTS, cycle(SIZES))))
 def test_every_unit_and_order_has_a_card_and_long_text_runs_on(name, paper):
     sheet, pages = printed(name, paper, cards=True)
-    assert_within_cards(pages)
+    assert_within_cards(pages, sheet.game)
     cards = [text for page in pages for box in card_boxes(page) if (text := text_in(page, box))]
     runs_on = squeezed(f"{sheet.title} More on the next card")
     left_out = [block.title for block in sheet.blocks if block not in sheet.cards]
@@ -202,8 +202,12 @@ def test_the_longest_names_and_widest_tables_stay_on_the_page(cards):
         name="W" * 200,
         note="m" * 4000,
     )
-    pages = pages_of(make_pdf(sheet_of(army, cards=cards, paper="letter")).content)
-    (assert_within_cards if cards else assert_within_margins)(pages)
+    sheet = sheet_of(army, cards=cards, paper="letter")
+    pages = pages_of(make_pdf(sheet).content)
+    if cards:
+        assert_within_cards(pages, sheet.game)
+    else:
+        assert_within_margins(pages)
     text = "".join(map(page_text, pages))
     assert [number for number in range(59) if text.count(f"v{number}v") != 2] == []
 

@@ -5,6 +5,7 @@ import tempfile
 import threading
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import cast
 
 import typst
@@ -37,6 +38,7 @@ def make_pdf(sheet: Sheet) -> Pdf:
         # as a small page, and those pages are then laid out on the paper.
         cards = _set(_compiler(_TEMPLATES / "cards.typ", data), data)
         layout = {key: data[key] for key in ("name", "paper", "notice", "warning")} | {"count": cards.pages}
+        layout["game"] = shorten(data["game"], 40, placeholder="…")
         with tempfile.TemporaryDirectory() as folder:
             return _set(_compiler_over(cards, "imposition.typ", layout, Path(folder)), data)
 

@@ -28,7 +28,7 @@
     place(top + left, line(start: (width - 1.5mm, height), length: 3mm))
     place(top + left, line(start: (width, height - 1.5mm), angle: 90deg, length: 3mm))
     let pages = "page " + str(number) + " of " + str(papers.len())
-    place(top + left, dy: down * height + 6mm, grid(columns: (1fr, auto), sheet.notice + " " + sheet.warning, pages))
+    place(top + left, dy: down * height + 6mm, grid(columns: (1fr, auto), sheet.game + ". " + sheet.notice + " " + sheet.warning, pages))
   }))
 }
 #place(context [#metadata(counter(page).final().first())<page-count>])

@@ -5,7 +5,7 @@ import json
 import pytest
 from pydantic import BaseModel
 
-from catalog.formats.list_files import read_list_file
+from catalog.formats.list_files import read_list_file, write_list_file
 from catalog.formats.packs import schema
 from catalog.formats.packs.references import walk
 from catalog.formats.packs.unknowns import find_unknowns
@@ -15,6 +15,8 @@ from catalog.rules import make_legal
 from tests.catalog.editor.conftest import Editor
 from tests.factories import GameFactory
 from tests.games import evaluated, packs, rulebook
+from tests.sheets.pdf_pages import pages_of
+from tests.sheets.reading import page_text, squeezed
 
 PACK, BOOK = packs()["brinewick-example"], rulebook("brinewick-example")
 WARDENS, CLANS = "sluice-wardens", "kiln-clans"
@@ -169,3 +171,14 @@ def test_an_author_sets_the_usual_year_within_bounds(guest):
     editor.save("about", changes={label: "1942"})
     editor.game.refresh_from_db()
     assert editor.pack.default_year == 1942
+
+
+@pytest.mark.parametrize(
+    "options", [["text"], ["markdown"], ["html"], ["pdf"], ["pdf", "--cards"]], ids=" ".join
+)
+def test_every_sheet_says_that_the_game_is_made_up(program, tmp_path, options):
+    listed, sheet = tmp_path / "list.yaml", tmp_path / "sheet"
+    listed.write_text(write_list_file(played(*wardens()).army))
+    program("sheet", "--format", *options, "-o", sheet, listed)
+    text = page_text(pages_of(sheet.read_bytes())[0]) if "pdf" in options else squeezed(sheet.read_text())
+    assert squeezed("made-up example") in text
