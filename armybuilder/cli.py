@@ -62,6 +62,15 @@ def _parser() -> argparse.ArgumentParser:
         "--from", dest="copy_of", metavar="ID", help="the game that a new one starts as a copy of"
     )
 
+    extract = command("extract", "Read army book pages, and write a pack. Nothing is installed.")
+    extract.add_argument("--from", dest="copy_of", metavar="GAME", help="the game that the pages add to")
+    extract.add_argument("--game", metavar="ID", help="the id to give the pack")
+    extract.add_argument("--name", default="", help="the name to give the pack")
+    extract.add_argument("--pages", default="", metavar="RANGE", help="of each PDF, such as 12-40,55")
+    extract.add_argument("--faction", default="", metavar="NAME", help="for units whose pages name none")
+    extract.add_argument("-o", "--output", metavar="PACK", help="JSON if it ends in .json, otherwise YAML")
+    extract.add_argument("files", nargs="+", metavar="FILE", help="text, Markdown or PDF")
+
     backup = command("backup", "Save every account, list and game to one file. The site may be running.")
     backup.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     backup.add_argument("file", metavar="FILE")

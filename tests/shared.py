@@ -10,6 +10,7 @@ SHARED = ROOT.parent / "shared"
 CORPUS = Path(os.environ.get("ARMYBUILDER_CORPUS") or SHARED / "battlescribe")
 CURRENT = Path(os.environ.get("ARMYBUILDER_CURRENT") or SHARED / "current")
 RELEASED = Path(os.environ.get("ARMYBUILDER_RELEASED") or SHARED / "released")
+BOOK_PAGES = Path(os.environ.get("ARMYBUILDER_BOOK_PAGES") or SHARED / "book-pages")
 LISTS = ROOT / "tests" / "examples"
 IN_CI = os.environ.get("CI") == "true"
 
@@ -39,3 +40,8 @@ def current(*parts):
 def released(*parts):
     require(RELEASED.is_dir(), f"no lists of released names at {RELEASED}; set ARMYBUILDER_RELEASED")
     return RELEASED.joinpath(*parts)
+
+
+def book_pages(name):
+    require(BOOK_PAGES.is_dir(), f"no sample book pages at {BOOK_PAGES}; set ARMYBUILDER_BOOK_PAGES")
+    return (BOOK_PAGES / name).read_text(encoding="utf-8")

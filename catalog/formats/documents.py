@@ -54,11 +54,11 @@ class Schema(BaseModel):
         data = cls.from_shorthand(data)
         if not isinstance(data, dict):
             return data
-        fields = {}
+        fields, known = {}, cls.model_fields
         for key, value in data.items():
-            name = field_name(key)
-            if name not in cls.model_fields:
-                close = difflib.get_close_matches(name, cls.model_fields, n=1)
+            name = key if key in known else field_name(key)
+            if name not in known:
+                close = difflib.get_close_matches(name, known, n=1)
                 raise ValueError(f"“{key}” is not a field here" + (f"; is it “{close[0]}”?" if close else ""))
             if name in fields:
                 raise ValueError(f"“{key}” is given twice")

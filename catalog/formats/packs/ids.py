@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import count
 from unicodedata import normalize
 
@@ -11,6 +12,7 @@ from catalog.formats.packs import schema as s
 _LONGEST = 60  # Leaves room for a number, or for a category's prefix.
 
 
+@lru_cache(maxsize=4096)
 def slug_of(name: str, fallback: str = "") -> str:
     # Latin letters lose their accents. In other alphabets, the mark makes another letter.
     letters = [bare if (bare := fold(each)).isascii() else each for each in normalize("NFC", name)]

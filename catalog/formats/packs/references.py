@@ -54,7 +54,7 @@ class Use:
 
 def walk(item: BaseModel, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Everything inside an item, at any depth."""
-    for field, value in item:
+    for field, value in vars(item).items():
         if isinstance(value, list):
             for index, part in enumerate(value):
                 if isinstance(part, BaseModel):

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.books import pdf, pdf_words
-from catalog.formats.books.pdf import is_pdf, read_pdf
+from catalog.formats.books.pdf import reading as pdf
+from catalog.formats.books.pdf import words as pdf_words
+from catalog.formats.books.pdf.reading import is_pdf, read_pdf
 from tests.catalog.books.made_pdfs import PICTURE, drawn_pdf, locked_pdf, scanned_pdf, shown
 
 NINE = drawn_pdf(*(shown(f"Leaf {number}", 50, 50) for number in range(1, 10)))

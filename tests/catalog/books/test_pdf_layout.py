@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from catalog.formats.books.pdf import read_pdf
+from catalog.formats.books.pdf.reading import read_pdf
 from tests.catalog.books.made_pdfs import (
     COLUMN_BREAK,
     PICTURE,

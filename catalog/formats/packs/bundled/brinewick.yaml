@@ -81,7 +81,7 @@ rules:
   - {id: old-colours, name: Old Colours, text: Friendly units within 6" may roll a failed Nerve test again.}
   - {id: blast, name: Blast/X", text: The shot hits every model within X" of where it lands.}
   - {id: piercing, name: Piercing/X, text: Take X from the target's Guard or Plate.}
-  - {id: supply, name: Supply/X, tracked: true, text: The unit can use this weapon X times a game.}
+  - {id: supply, name: Supply/X, tracked: true, text: Each model can use this weapon X times a game.}
   - {id: lobbed, name: Lobbed, text: The weapon may fire over walls and other units.}
   - {id: burning, name: Burning, text: A unit that is hit must test its Nerve.}
   - {id: smoke, name: Smoke, text: Nobody can see through the blast until the end of the turn.}

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter
 
-from catalog.formats.books.pdf_words import Layer, Word, rows_of, white_between
+from catalog.formats.books.pdf.words import Layer, Word, rows_of, white_between
 
 _GAP = 0.8  # In ems, the least that parts two cells or two columns.
 _EDGES_TRIED = 5

@@ -5,9 +5,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from catalog.formats.books.pdf_columns import Rows
-from catalog.formats.books.pdf_tables import Cell, Row, table_at
-from catalog.formats.books.pdf_words import Word, white_between
+from catalog.formats.books.pdf.columns import Rows
+from catalog.formats.books.pdf.tables import Cell, Row, table_at
+from catalog.formats.books.pdf.words import Word, white_between
 
 _BULLET = re.compile(r"[-–—•·▪■□●○◦‣►▶◆♦*\ufffd]|\d{1,2}[.)]|\(?[a-z]\)")
 _LEADER = re.compile(r" ?[.·](?: ?[.·]){3,}\s?")

@@ -10,10 +10,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.books.pdf_columns import in_reading_order
-from catalog.formats.books.pdf_hyphens import join_hyphenated
-from catalog.formats.books.pdf_lines import BLANK, Line, lines_of
-from catalog.formats.books.pdf_words import Layer, layers_of
+from catalog.formats.books.pdf.columns import in_reading_order
+from catalog.formats.books.pdf.hyphens import join_hyphenated
+from catalog.formats.books.pdf.lines import BLANK, Line, lines_of
+from catalog.formats.books.pdf.words import Layer, layers_of
 from catalog.formats.text_files import check_size
 
 MOST_BYTES = 100 * 2**20

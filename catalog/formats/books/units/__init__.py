@@ -1,0 +1,1 @@
+"""Reads a unit: its models, kit, prices and options."""
