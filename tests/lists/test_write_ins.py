@@ -159,3 +159,43 @@ def test_a_cost_left_blank_shows_as_unknown_and_never_as_zero(troop):
         "unknown",
         "unknown",
     ]
+
+
+PASTED = """Otter Carrier - 60 points\r
+In Service: 1941
+Asset: Support
+Type\tSize\tMove\tClose Combat\tFacing\tTarget\tSave\tKill
+Otter\t2\t6"\t2xD6\tFront\t64\t5+\t7+
+Unit: Otter with MG and Harpoon
+Options: A radio may be added for +5 points.
+Weapon\tRange\tDamage
+Harpoon\t12"\tD6
+"""
+
+
+def test_a_pasted_entry_is_written_in_with_its_doubts(troop):
+    assert troop.do("paste-unit", uid=troop.force, entry=PASTED) == "Wrote in Otter Carrier, +60"
+    unit = troop.army.find(troop.uid("write-in")).write_in
+
+    assert (unit.category, unit.year, unit.stats["Move"], unit.stats["Front Target"]) == (
+        "support",
+        1941,
+        '6"',
+        "6+",
+    )
+    assert [(each.name, each.stats["Range"]) for each in unit.weapons] == [("MG", '24"'), ("Harpoon", '12"')]
+    assert unit.text.splitlines() == [
+        "Check: Otter: Front Target “64” is read as 6+, since the other values there are scores.",
+        "Option, not in the cost: A radio may be added for +5 points.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"), [("A story.", "no unit"), (PASTED + PASTED.replace("Carrier", "Tug"), "2 units")]
+)
+def test_a_paste_that_is_not_one_unit_changes_nothing(troop, entry, cause):
+    before = troop.army
+    response = troop.edit("paste-unit", uid=troop.force, entry=entry)
+
+    assert (response.status_code, troop.army) == (409, before)
+    assert cause in response.content.decode()

@@ -18,6 +18,7 @@ EDITS: dict[str, type[EditForm]] = {
     "detach": attachments.Detach,
     "describe": picks.Describe,
     "write-in": write_ins.WriteInForm,
+    "paste-unit": write_ins.PasteUnit,
     "settings": settings.Settings,
     "house-limit": settings.HouseLimit,
     "add-force": settings.AddForce,

@@ -1,6 +1,7 @@
 """Adds or changes a unit that the catalog lacks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import blake2s
 from itertools import pairwise
 from typing import Any
@@ -11,6 +12,8 @@ from django.forms.boundfield import BoundField
 from armybuilder.lists.edits.base import AmountField, EditForm, NameField, NoteField, YearField, uid_field
 from armybuilder.lists.writer import GONE, Change, ClashError, LatestList, RefusedError
 from catalog.display.rich_text import as_words
+from catalog.formats.bad_input import BadInputError
+from catalog.formats.books.write_ins import read_write_in
 from catalog.rules import (
     WRITE_IN,
     Army,
@@ -25,6 +28,7 @@ from catalog.rules import (
     fingerprint,
 )
 
+LONGEST_ENTRY = 20_000
 _SPARE_WEAPONS = 3
 _LONGEST_LOOK_BACK = 200  # Versions.
 
@@ -135,27 +139,13 @@ class WriteInForm(EditForm):
             typed = {str(field.label): data[field.name] for field in stats if data[field.name]}
             if data[name.name]:
                 is_name_alone = not (typed or data[traits.name]) or self._is_swapped(name, [*stats, traits])
-                known = self._known_weapon(data[name.name]) if is_name_alone else None
+                known = _known_weapon(self.node, data[name.name]) if is_name_alone else None
                 yield known or WriteInWeapon(data[name.name], typed, data[traits.name])
 
     def _is_swapped(self, name: BoundField, rest: list[BoundField]) -> bool:
         """Whether another name stands over the stats that the form came with."""
         is_renamed = (name.initial or "").casefold() != self.cleaned_data[name.name].casefold()
         return is_renamed and not any(field.name in self.changed_data for field in rest)
-
-    def _known_weapon(self, name: str) -> WriteInWeapon | None:
-        """A weapon given by name alone takes the game's profile, if it has one."""
-        for item in self.node.force.faction.codex.glossary.values():
-            if (
-                isinstance(item, Profile)
-                and item.table.for_weapons
-                and item.name.casefold() == name.casefold()
-            ):
-                stats = {
-                    stat.name: as_words(stat)[: bounds.LONGEST_NAME] for stat in item.stats if stat.value
-                }
-                return WriteInWeapon(item.name, stats, ", ".join(trait.text for trait in item.traits))
-        return None
 
     def change(self, latest: LatestList) -> Change:
         data = self.cleaned_data
@@ -206,6 +196,37 @@ class WriteInForm(EditForm):
             if _unit_in(older.army, uid) != now:
                 return newer.tab != latest.sender.tab
         return True
+
+
+class PasteUnit(EditForm):
+    """Writes in a unit from its entry in the book. `uid` is the force."""
+
+    uid = uid_field()
+    entry = forms.CharField(label="The pasted entry", max_length=LONGEST_ENTRY, strip=False)
+
+    def change(self, latest: LatestList) -> Change:
+        node = latest.node(self.cleaned_data["uid"])
+        if node.pick:
+            raise RefusedError(GONE)
+        faction, text = node.force.faction, self.cleaned_data["entry"].replace("\r\n", "\n")
+        try:
+            unit = read_write_in(text, latest.rulebook, faction.codex, faction.name)
+        except BadInputError as error:
+            raise RefusedError(f"Nothing was changed: {error}.") from None
+        weapons = tuple(
+            each if each.stats else _known_weapon(node, each.name) or each for each in unit.weapons
+        )
+        pick = Pick(WRITE_IN, write_in=replace(unit, weapons=weapons))
+        return Change(changes.add_pick(latest.army, node.uid, pick), f"Wrote in {unit.name}", opens=pick.uid)
+
+
+def _known_weapon(node: Node, name: str) -> WriteInWeapon | None:
+    """A weapon given by name alone takes the game's profile, if it has one."""
+    for item in node.force.faction.codex.glossary.values():
+        if isinstance(item, Profile) and item.table.for_weapons and item.name.casefold() == name.casefold():
+            stats = {stat.name: as_words(stat)[: bounds.LONGEST_NAME] for stat in item.stats if stat.value}
+            return WriteInWeapon(item.name, stats, ", ".join(trait.text for trait in item.traits))
+    return None
 
 
 def _unit_in(army: Army, uid: str) -> WriteIn | None:
