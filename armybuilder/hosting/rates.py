@@ -48,6 +48,7 @@ RATES = (
     Rate("downloads of everything", 10, 100, routes=("accounts:download",)),
     Rate("new lists", 200, 1000, posts=("lists:new", "lists:*copy", "lists:import")),
     Rate("BattleScribe imports", 20, 60, posts=("catalog:import",)),
+    Rate("readings of book pages", 60, 200, posts=("editor:read-book",)),
     Rate("pack and spreadsheet uploads", 120, 600, posts=("editor:import", "editor:spreadsheet")),
     Rate(
         "new games and revisions",

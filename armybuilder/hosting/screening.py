@@ -15,7 +15,12 @@ from catalog.formats.text_files import size_text
 MB = 2**20
 LONGEST_ADDRESS = 8000
 # By route, with * for anything. Any other request is held to DATA_UPLOAD_MAX_MEMORY_SIZE.
-LARGEST_UPLOADS = {"catalog:import*": 100 * MB, "lists:import": 20 * MB, "editor:*": 20 * MB}
+LARGEST_UPLOADS = {
+    "catalog:import*": 100 * MB,
+    "editor:read-book": 100 * MB,
+    "lists:import": 20 * MB,
+    "editor:*": 20 * MB,
+}
 # Room for the rest of the form. A file just past its limit reaches its view, which can name it.
 FORM_ROOM = MB
 

@@ -24,7 +24,11 @@ def name_of(pack: s.Pack, item: Any) -> str:
 
 
 def summary_of(pack: s.Pack, item: Any, parent: Any = None) -> str:
-    return Truncator(" · ".join(filter(None, _facts(pack, item, parent)))).chars(160)
+    return Truncator(" · ".join(facts_of(pack, item, parent))).chars(160)
+
+
+def facts_of(pack: s.Pack, item: Any, parent: Any = None) -> list[str]:
+    return list(filter(None, _facts(pack, item, parent)))
 
 
 def _names(items: Iterable[Any], *keys: str | None) -> str:

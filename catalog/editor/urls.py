@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from catalog.editor.views import eligibility, games, history, items, packs, publishing, spreadsheets
+from catalog.editor.views import books, eligibility, games, history, items, packs, publishing, spreadsheets
 
 app_name = "editor"
 
@@ -22,6 +22,7 @@ _one_game = [
     path("draft.yaml", packs.export_draft, name="export-draft"),
     path("spreadsheets/", spreadsheets.page, name="spreadsheet"),
     path("spreadsheets/<slug:kind>.<slug:extension>", spreadsheets.export, name="sheet"),
+    path("books/<int:number>/", books.review, name="book"),
     path("limit-preview/", items.limit_preview, name="limit-preview"),
     path("all/<slug:part>/", items.part_page, name="part"),
     path("add/<slug:part>/", items.add, name="add"),
@@ -36,6 +37,7 @@ urlpatterns = [
     path("editor/", games.my_games, name="mine"),
     path("editor/new/", games.start, name="new"),
     path("editor/import/", packs.import_page, name="import"),
+    path("editor/book/", books.read, name="read-book"),
     path("editor/pack.schema.json", packs.json_schema, name="schema"),
     path("editor/games/<str:handle>/", include(_one_game)),
 ]

@@ -1,3 +1,4 @@
+from catalog.models.books import Book, BookEntry
 from catalog.models.forces import Alliance, Gap, HeroType, Limit, Scenario, ScenarioRole, SpecialOrder
 from catalog.models.games import DraftStep, Game, IndexRow, Revision, RevisionContent
 from catalog.models.units import (
@@ -28,6 +29,8 @@ from catalog.models.vocabulary import (
 __all__ = [
     "Alliance",
     "Availability",
+    "Book",
+    "BookEntry",
     "CostKind",
     "DetachmentType",
     "DraftStep",

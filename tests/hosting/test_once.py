@@ -86,6 +86,9 @@ def forms_of(owner, tab):
         preview = Form(tab, f"{game}spreadsheets/", "", text="Weapon\nPike").send(tab)
         return Form(tab, f"{game}spreadsheets/", "Import", response=preview)
 
+    def book_pages():
+        return Form(tab, "/editor/book/", "", game="new", text="Weapon\tRange\tDamage\nPike\t2\t3")
+
     def second_unit():
         return Form(tab, Form(tab, unit, "Duplicate").send(tab).url, "Move up")
 
@@ -125,6 +128,8 @@ def forms_of(owner, tab):
         "editor:discard": lambda: with_a_changed_draft(f"{game}discard/", "Discard"),
         "editor:eligibility": eligibility,
         "editor:spreadsheet": spreadsheet,
+        "editor:read-book": book_pages,
+        "editor:book": lambda: Form(tab, book_pages().send(tab).url, "Accept all"),
         "editor:add": lambda: Form(tab, f"{game}add/factions/", "Save", name="Goats"),
         "editor:edit": lambda: Form(tab, unit, "Save", name="Renamed"),
         "editor:delete": lambda: Form(tab, f"{game}delete/units/combat-engineers/", "Delete"),

@@ -19,13 +19,18 @@ from catalog.views.access import open_game_or_404
 from catalog.views.visitors import HtmxRequest
 
 
-@require_safe
-def my_games(request: HtmxRequest) -> HttpResponse:
+def own_and_copyable(request: HtmxRequest) -> tuple[list[Game], list[Game]]:
     games = Game.objects.listed_for(request.visitor.player_id).select_related("current", "copy_of")
     own = [game for game in games if may_edit(request, game)]
-    others = [game for game in games if game not in own and game.current]
-    to_copy = [game for game in others if game.current and game.current.format == Revision.Format.PACK]
-    uploads = [game for game in others if is_own_upload(request, game)]
+    others = [game for game in games if game not in own]
+    return own, [game for game in others if game.current and game.current.format == Revision.Format.PACK]
+
+
+@require_safe
+def my_games(request: HtmxRequest) -> HttpResponse:
+    own, to_copy = own_and_copyable(request)
+    published = Game.objects.listed_for(request.visitor.player_id).published()
+    uploads = [game for game in published if is_own_upload(request, game)]
     return render(request, "editor/mine.html", {"games": own, "uploads": uploads, "to_copy": to_copy})
 
 
