@@ -137,7 +137,7 @@ def test_what_cannot_be_imported_says_why_and_writes_nothing(run, files, game, c
     with pytest.raises(BadInputError) as caught:
         run(files, game, copy_of)
     assert message in str(caught.value)
-    assert (Game.objects.count(), Revision.objects.count()) == (2, 2)
+    assert (Game.objects.count(), Revision.objects.count()) == (len(packs()), len(packs()))
 
 
 def test_a_game_that_started_from_nothing_does_not_pass_for_a_copy(run):
