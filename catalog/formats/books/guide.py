@@ -39,6 +39,7 @@ class Guide:
         self.other_names: dict[str, str] = {}  # Of factions, as their kit has shown.
         self.weapon_columns: list[str] = []  # The book's own.
         self.model_columns: list[str] = []
+        self.traits = {_stem(rule.name) for rule in game.rules}
         self.has_prices = False
         self.faction = faction and (self.faction_in(faction) or faction)
         if self.faction:
@@ -85,6 +86,12 @@ class Guide:
     def stat(self, name: str) -> str | None:
         return self.stats[False].get(squeezed(name)) or self.stats[True].get(squeezed(name))
 
+    def learn_trait(self, trait: str) -> None:
+        self.traits.add(_stem(trait))
+
+    def is_trait(self, name: str) -> bool:
+        return len(_stem(name)) > 2 and _stem(name) in self.traits
+
     def is_type(self, name: str) -> bool:
         return key_of(name) in TYPE_WORDS or bool(self.known("troop_types", name))
 
@@ -115,6 +122,11 @@ def nearest(name: str, names: dict[str, str]) -> str | None:
         if not is_mark and len(key) > 5 and abs(len(close) - len(key)) < 2 and fuzz.ratio(key, close) >= 88:
             return names[close]
     return None
+
+
+def _stem(trait: str) -> str:
+    """Hits/2 and Hits/X are one trait."""
+    return squeezed(re.split(r"[/(]", trait)[0])
 
 
 def _unscanned(key: str) -> str:

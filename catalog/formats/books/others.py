@@ -6,6 +6,7 @@ from decimal import Decimal
 from catalog.formats.books.clauses import Changes, known_in, take_changes, times_per_list
 from catalog.formats.books.entries import Entry
 from catalog.formats.books.fragments import Fragment
+from catalog.formats.books.guide import Guide
 from catalog.formats.books.items import read_item
 from catalog.formats.books.labels import Field, Kind
 from catalog.formats.books.layout.blocks import Fact, Prose, Title
@@ -212,6 +213,14 @@ def read_hero(section: Section, fragment: Fragment) -> Entry:
     return fragment.entry(Kind.HERO, hero.id)
 
 
+def _types_in(sentence: str, guide: Guide) -> list[str]:
+    subject = _CARRIES.split(sentence)[0]
+    usual = [word for word in re.findall(r"\b[A-Z][a-z]+", subject) if guide.is_type(word)]
+    return known_in(subject, "troop_types", guide) + [
+        word for word in usual if not guide.known("troop_types", word)
+    ]
+
+
 def read_order(section: Section, fragment: Fragment) -> Entry:
     body, guide = _Body(section, fragment), fragment.guide
     takers = re.search(
@@ -252,9 +261,7 @@ def read_order(section: Section, fragment: Fragment) -> Entry:
         detachment_types=fragment.ids("detachment_types", [trimmed(name) for name in names]),
         most_per_list=next(filter(None, counts), None),
         weapons=[fragment.weapon(name) for each in gifts for name in known_in(each, "weapons", guide)],
-        troop_types=fragment.ids(
-            "troop_types", [name for each in gifts for name in known_in(each, "troop_types", guide)]
-        ),
+        troop_types=fragment.ids("troop_types", [name for each in gifts for name in _types_in(each, guide)]),
         rules=body.rule_ids(),
         uses=int(uses[1]) if uses else 0,
         use_choices=split_list(uses[2] or "", (), "or") if uses else [],

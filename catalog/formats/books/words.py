@@ -163,7 +163,7 @@ def is_title_case(text: str) -> bool:
 def as_name(text: str) -> str:
     """Headings are often all capitals, and a sentence's nouns have none."""
     text = trimmed(text)
-    shouts = text.isupper() and len(text) > 3
+    shouts = text.isupper() and not re.fullmatch(r".{,3}|\S*\d\S*", text)
 
     def word(found: re.Match[str]) -> str:
         each = found[0]

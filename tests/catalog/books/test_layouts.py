@@ -194,3 +194,13 @@ def test_damaged_pages_always_give_a_pack_that_opens(seed):
     read = Read("\n".join(lines), SAYS[name][0])
     assert [each.message for each in find_mistakes(read.pack) if each.path != ("factions",)] == []
     assert not read.pack.factions or read.rulebook()
+
+
+def test_a_trait_is_given_the_text_that_explains_it():
+    table = "Weapon\tRange\tDamage\tTraits\nHarpoon\t9\tD6\tTether/2, Slow\n\n"
+    read = Read(f"{table}Tether/X: A model that is hit loses X moves.\n\nSlow\n\nIt fires once a turn.", WAR)
+    texts = {rule.name: rule.text for rule in read.pack.rules}
+    assert (texts["Tether/X"], texts["Slow"]) == (
+        "A model that is hit loses X moves.",
+        "It fires once a turn.",
+    )

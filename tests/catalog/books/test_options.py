@@ -106,6 +106,14 @@ def test_what_a_squads_option_does(sentence, meanings):
         ("A radio may be fitted for +5 points.", "cost=5 model=cart"),
         ("Radio ........ 5 pts", "cost=5 model=cart"),
         (
+            "The Cart may become a Wain for +9 points, which adds a turret rack of Rockets (Heavy).",
+            "cost=9 model=cart is_version=True weapons=rockets",
+        ),
+        (
+            "The Cart may become a Wain for +9 points. This adds a mortar to the turret.",
+            "cost=9 model=cart is_version=True weapons=mortar",
+        ),
+        (
             "The Swivel Gun may be upgraded to a Bombard for +25 points.",
             "cost=25 model=cart weapons=bombard<swivel-gun",
         ),

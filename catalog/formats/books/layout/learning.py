@@ -31,6 +31,8 @@ def learn_facts(blocks: list[Block], guide: Guide) -> None:
 def learn_tables(blocks: list[Block], guide: Guide) -> None:
     for table in (block for block in blocks if isinstance(block, Table)):
         columns = guide.weapon_columns if table.for_weapons else guide.model_columns
+        for trait in (part for row in table.rows for cell in row.traits for part in cell.split(",")):
+            guide.learn_trait(trait)
         for stats in (stats for row in table.rows for stats in row.stats.values()):
             guide.count({name: value for name, value in stats.items() if value}, table.for_weapons)
             columns += [name for name in stats if name not in columns]

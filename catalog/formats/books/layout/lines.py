@@ -52,7 +52,7 @@ def read_lines(pages: Sequence[tuple[int, str]], file: str = "") -> list[Line]:
         after_gap, page = not lines, number
         for count, printed in one_below_another(text.split("\n")):
             page += printed.count("\f")
-            printed = printable(printed)[:_LONGEST_LINE].rstrip()
+            printed = re.sub(r"\s{60,}", "\t", printable(printed)[:_LONGEST_LINE].rstrip())
             place = _place(file, number, count)
             if re.fullmatch(r"[\s|:+=-]*\|[\s|:+=-]*", printed):
                 continue  # The rule under a table's head.

@@ -11,6 +11,7 @@ from catalog.formats.books.layout.sections import Section, fields_of, is_type_li
 from catalog.formats.books.layout.tables import Table
 from catalog.formats.books.words import (
     as_name,
+    is_about_play,
     is_same,
     prices_in,
     split_name,
@@ -57,8 +58,17 @@ class _Outline:
         elif self.kind in (Kind.RULE, Kind.HERO, Kind.ORDER) and self._names_entry(block):
             name, text = split_name(block.text)
             self._start(self.kind, name, []).add(Prose(block.lines, text))
+        elif not self._unit() and self._is_rule(*split_name(block.text)):
+            name, text = split_name(block.text)
+            self._start(Kind.RULE, name, []).add(Prose(block.lines, text))
         elif self.current:
             self.current.add(block)
+
+    def _is_rule(self, name: str, text: str) -> bool:
+        """A trait may be explained anywhere, and a weapon's own rule under its table."""
+        is_taken = self.current is not None and self.current.kind in (Kind.HERO, Kind.ORDER)
+        is_named = self.guide.is_trait(name) or (bool(name) and self.kind is Kind.WEAPON)
+        return is_named and not is_taken and self.kind is not Kind.SKIPPED and is_about_play(text)
 
     def _names_entry(self, block: Prose) -> bool:
         # Under a title of its own, a name in the text is one of the entry's rules.
@@ -287,6 +297,9 @@ class _Outline:
         if self.kind is Kind.SKIPPED and Field.STATS not in ahead and not (ahead & _HEAD and ahead & _BODY):
             return None
         facts = ahead & (_HEAD | _BODY)
+        is_over = not unit or Field.OPTIONS in unit.fields
+        if not facts and is_over and isinstance(after, Prose) and self._is_rule(name, after.text):
+            return Kind.RULE
         if not unit:
             is_listed = is_priced and bool(self.troop_type or ahead) and self.kind in (None, Kind.UNIT)
             return Kind.UNIT if facts or is_listed else self._price_list(index)

@@ -81,6 +81,19 @@ class Deal:
     terms: Terms = field(default_factory=Terms)
 
 
+def _without_its_place(text: str) -> str:
+    """As in "a turret rack of rockets", or "rockets on the turret"."""
+    text = re.sub(r"(?i)^an? (?:[\w-]+ ){0,2}(?:rack|set|battery|bank|supply|load) of ", "", text)
+    return re.sub(
+        r"(?i) (?:mounted )?(?:to|on|in) (?:the|its|a) (?:turret|hull|roof|pintle|arm|rear|back)$", "", text
+    )
+
+
+def _unbracketed(text: str) -> str:
+    text = text.removeprefix("(")
+    return text.removesuffix(")") if text.count(")") > text.count("(") else text
+
+
 class Options:
     """Makes a unit's options."""
 
@@ -210,7 +223,7 @@ class Options:
             rule = re.fullmatch(
                 r"(?i)(?:the |an? )?\"?(.+?)\"?\s+(?:special )?(?:rules?|traits?|ability|skill)", part
             )
-            item = read_item(rule[1] if rule else part, fragment)
+            item = read_item(rule[1] if rule else _without_its_place(part), fragment)
             is_known = self.guide.known("weapons", item.name)
             if not is_known and (_CLAUSE.search(item.name) or not 0 < len(item.name.split()) < 7):
                 raise NotUnderstoodError
@@ -295,7 +308,7 @@ class Options:
         clause = re.sub(
             r"(?i)^(?:(?:which|this(?: version| upgrade| variant)?|it|he|she|they|and|also|then|that)\s+)+",
             "",
-            trimmed(clause).strip("()"),
+            _unbracketed(trimmed(clause)),
         )
         if self._changes_weapon(option, clause):
             return
@@ -319,7 +332,10 @@ class Options:
             if swap:
                 self.give(option, swap[2], swap[1])
             elif add and key_of(add[1]) not in ("and", "it", "them", "him"):
-                self.give(option, re.sub(r"(?i)^an? (?:[\w-]+ ){1,2}of (?=[A-Z])", "", add[1]), add[2] or "")
+                had = option.model_copy(deep=True)
+                self.give(option, add[1], add[2] or "")
+                if had == option:
+                    option.text = self.text  # What it brings has no stats, so only the sentence can show it.
             elif loss:
                 self.take_away(option, loss[1], [each for each in option.weapons if not each.replaces])
             elif not (changes.shifts or changes.values) or len(part.split()) > 4:

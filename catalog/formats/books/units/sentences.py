@@ -84,6 +84,9 @@ def _apply_further(sentence: str, option: s.Option, options: Options) -> None:
         ) or prices_in(sentence):
             raise
         option.text = options.text  # What it does in play.
+        for name in known_in(sentence, "weapons", options.guide):
+            if not any(options.fragment.name_of("weapons", each.weapon) == name for each in option.weapons):
+                options.fragment.doubt(f"What {option.name} does with the {name} is kept only as text.", name)
 
 
 class _Sentence:
