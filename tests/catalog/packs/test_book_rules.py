@@ -333,3 +333,14 @@ A_SET = "option_sets: [{id: kit, name: Kit, options: [{id: horn, name: Horn, %s}
 def test_a_rule_that_makes_no_sense_is_refused_with_its_line(text, advice):
     with pytest.raises(BadInputError, match=rf"line \d+.*{advice}"):
         game(text)
+
+
+def test_a_factions_limit_across_the_list_counts_only_its_own():
+    unit = unit_text(GUARDS, more="troop_type: support")
+    pack = game(
+        f"units: [{unit}]\nlimits: [{{categories: [support], scope: list, most: 1, factions: [fenfolk]}}]"
+    )
+    assert said(listed(pack, band("unit", "unit", faction="hillfolk"), band("unit"))) == []
+    assert said(listed(pack, band("unit", faction="hillfolk"), band("unit"), band("unit"))) == [
+        "Support: once per list, for Fenfolk. This list has 2."
+    ]

@@ -103,6 +103,10 @@ def _limits(library: Library, limit: s.Limit, limit_id: str) -> Iterator[tuple[L
     cost = library.cost_ids[0] if pack.costs else ""
     field = {"count": p.PICKS, "cost": cost, "percent": p.SIZE_OF + cost}[limit.measure]
     query = Query(scope, first, field, True, True, limit.measure == "percent", also=tuple(others))
+    when = force_is(*map(faction_id, limit.factions)) if limit.factions else None
+    # Across a list, a faction's limit counts nothing in another faction's detachments.
+    theirs = when if limit.scope == "list" else None
+    query = query._replace(where=theirs)
     rule = literal(limit_sentence(pack, limit))
     has = "has $count" if limit.measure == "count" else f"spends $count {literal(pack.costs[0].name)}"
     for is_max, figure in ((False, limit.least), (True, limit.most)):
@@ -112,7 +116,6 @@ def _limits(library: Library, limit: s.Limit, limit_id: str) -> Iterator[tuple[L
         moves = bool(limit.per) or limit.measure == "percent"
         against = f", and {'may have' if is_max else 'needs'} $bound" if moves else ""
         compiled = Limit(own_id, is_max, figure, query, message=f"{rule}. $holder {has}{against}.")
-        when = force_is(*map(faction_id, limit.factions)) if limit.factions else None
         compiled = compiled._replace(when=when, source=str(library.source(limit)))
         if moves or limit.factions:
             compiled = compiled._replace(reason=f"{limit_sentence(pack, limit)}.")
@@ -121,7 +124,7 @@ def _limits(library: Library, limit: s.Limit, limit_id: str) -> Iterator[tuple[L
             continue
         by = Query(scope, field=p.SIZE_OF + cost)
         if counted := limit.counted_by:
-            by = Query(scope, counted[0], deep=True, child_forces=True, also=tuple(counted[1:]))
+            by = Query(scope, counted[0], deep=True, child_forces=True, also=tuple(counted[1:]), where=theirs)
         yield (
             compiled._replace(value=0),
             [Effect(Op.INCREMENT, own_id, plain(figure), repeats=(Repeat(by, limit.per),))],
