@@ -208,10 +208,11 @@ def _block(parts: list[Part], said: Said) -> Block:
 def _tables(parts: list[Part], finals: dict[Node, Details]) -> list[SheetTable]:
     """A weapon is held by its model, even where the data makes it a pick of its own."""
     return sheet_tables(
-        (name_of(part.node if profile.table.for_weapons else node), profile)
+        (holder.entry.listed_as or name_of(holder), profile)
         for part in parts
         for node in part.nodes
         for profile in finals[node].profiles
+        for holder in [part.node if profile.table.for_weapons else node]
     )
 
 

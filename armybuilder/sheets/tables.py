@@ -55,10 +55,11 @@ def sheet_tables(held: Iterable[tuple[str, Profile]]) -> list[SheetTable]:
     return sorted(kept, key=_place)
 
 
-def _place(table: SheetTable) -> tuple[bool, bool, bool, str, bool]:
+def _place(table: SheetTable) -> tuple[bool, bool, bool, tuple[int, str], bool]:
     # A table of one or two figures, such as a crew's morale, follows the main one.
     is_minor = table.width <= 2
-    return table.is_glossary, table.is_words, table.for_weapons, table.name * table.for_weapons, is_minor
+    kind = (table.place, table.name) if table.for_weapons else (0, "")
+    return table.is_glossary, table.is_words, table.for_weapons, kind, is_minor
 
 
 def _without_blank_columns(table: StatTable) -> SheetTable:
@@ -68,4 +69,6 @@ def _without_blank_columns(table: StatTable) -> SheetTable:
         kept.append(last)
     for row in table.rows:
         row.stats = tuple(row.stats[index] for index in kept)
-    return SheetTable(table.name, [table.columns[i] for i in kept], table.for_weapons, table.note, table.rows)
+    return SheetTable(
+        table.name, [table.columns[i] for i in kept], table.for_weapons, table.note, table.rows, table.place
+    )

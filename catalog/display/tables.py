@@ -50,6 +50,7 @@ class StatTable:
     for_weapons: bool
     note: str = ""
     rows: list[Row] = field(default_factory=list)
+    place: int = 0
 
     @property
     def has_traits(self) -> bool:
@@ -130,10 +131,12 @@ def stat_tables(held: Iterable[tuple[str, Profile]], with_notes: bool = False) -
             (holder, profile)
         )
     tables = [
-        StatTable(table.name, list(columns), table.for_weapons, table.note, _rows(profiles, with_notes))
+        StatTable(
+            table.name, list(columns), table.for_weapons, table.note, _rows(profiles, with_notes), table.place
+        )
         for (table, columns), profiles in grouped.items()
     ]
-    return sorted(tables, key=lambda table: (table.is_words, table.for_weapons))
+    return sorted(tables, key=lambda table: (table.is_words, table.for_weapons, table.place))
 
 
 def _rows(profiles: Sequence[tuple[str, Profile]], with_notes: bool) -> list[Row]:

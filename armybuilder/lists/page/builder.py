@@ -225,7 +225,9 @@ class Builder:
     def _unit_panel(self, unit: Node) -> dict[str, Any]:
         problems = problems_by_uid(self.evaluation)
         parts = parts_of(unit)
-        finals = [(name_of(node), details_of(node)) for part in parts for node in part.nodes]
+        finals = [
+            (node.entry.listed_as or name_of(node), details_of(node)) for part in parts for node in part.nodes
+        ]
         tables = stat_tables((name, profile) for name, final in finals for profile in final.profiles)
         own_rules = list({rule.name: rule for _, final in finals for rule in final.rules}.values())
         rules = rules_in(tables, own_rules)

@@ -306,15 +306,30 @@ class Unit(Dated):
         models = (model for model in self.models if swap.model in (None, model.id))
         return [model for model in models for each in model.weapons if each.weapon == weapon]
 
+    def defaults_for_all(self, model: UnitModel) -> list[Option]:
+        """The defaults that arm each of several like models, unless it takes another of the group."""
+        if model.count < 2:
+            return []
+        defaults = (each for each in self.options if each.model == model.id and each.is_default)
+        return [
+            each
+            for each in defaults
+            if each.weapons and each.team == 1 and not each.for_every
+            if each.most >= model.count or not (model.weapons or each.cost)
+        ]
+
     def givers(self, swap: Option, weapon: str) -> list[Option]:
         """The other options that can give the weapon to a model that the option is for."""
         # Among several like models that come with the unit, each takes only one option.
-        takes_one = any(model.id == swap.model and model.count > 1 for model in self.models)
+        several = [model for model in self.models if model.id == swap.model and model.count > 1]
+        had = [each for model in several for each in self.defaults_for_all(model) if each.group != swap.group]
         return [
             other
             for other in self.options
             if other is not swap and any(each.weapon == weapon for each in other.weapons)
-            if None in (swap.model, other.model) or (other.model == swap.model and not takes_one)
+            if None in (swap.model, other.model)
+            or (other.model == swap.model and not several)
+            or other in had
         ]
 
 

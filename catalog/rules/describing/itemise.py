@@ -66,7 +66,8 @@ def parts_of(unit: Node) -> list[Part]:
 
 
 def _parts(node: Node) -> Iterator[Part]:
-    part = Part(node, title_of(node), node.number, own_costs(node), nodes=[node])
+    name = (node.pick and node.pick.name) or node.entry.listed_as or title_of(node)
+    part = Part(node, name, node.number, own_costs(node), nodes=[node])
     models: list[Node] = []
     _gather(part, node, models)
     yield part

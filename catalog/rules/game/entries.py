@@ -89,6 +89,7 @@ class Entry:
     folds: bool = False
     exported: bool = True
     terms: str = ""  # What goes with it, in a few words, such as "once per list".
+    listed_as: str = ""  # Its name among its unit's models, where its own is only that of what it carries.
 
     @cached_property
     def children(self) -> "Sequence[Entry]":

@@ -78,6 +78,7 @@ class Table:
     for_weapons: bool = False
     note: str = ""
     rows: tuple[str, ...] = ()  # The names of the rows that the game's units have in it, such as facings.
+    place: int = 0  # Among the game's tables, where the game orders them.
 
 
 @dataclass(frozen=True, slots=True)

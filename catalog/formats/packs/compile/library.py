@@ -86,12 +86,12 @@ class Library:
         }
         self.columns = {
             table.id: Columns(
-                Table(table.id, table.name, table.for_weapons, table.note, _usual_rows(pack, table)),
+                Table(table.id, table.name, table.for_weapons, table.note, _usual_rows(pack, table), place),
                 tuple(
                     Stat(stat_id(stat.name), stat.name, None, tracked=stat.tracked) for stat in table.stats
                 ),
             )
-            for table in pack.tables
+            for place, table in enumerate(pack.tables)
         }
         self.rules = self._rules()
         self._traits: dict[str, Trait] = {}

@@ -96,9 +96,17 @@ class OptionCompiler(Allowances, Swaps):
             years=Years(option.in_service, option.until) if option.in_service or option.until else None,
             source=source,
             terms=option_terms(self.pack, self.unit, self.as_enforced(option)),
+            listed_as=self._listed_as(option, figure),
             load_children=lambda: list(self._inside(figure)) if figure else [],
             load_info=lambda: self._option_info(option, figure),
         )
+
+    def _listed_as(self, option: s.Option, figure: Figure | None) -> str:
+        """An option that is named for its weapon is no name for the model that takes it."""
+        if not figure or option.team > 1 or option.is_version:
+            return ""
+        weapons = (self.library.weapons[row.weapon or ""].name.casefold() for row in option.weapons)
+        return f"{figure.model.name} ({option.name})" if option.name.casefold() in weapons else ""
 
     def _inside(self, figure: Figure) -> Iterator[Entry]:
         yield from self.entries(self.options_inside(figure), figure)

@@ -91,7 +91,7 @@ class UnitPlan:
         if not model.count:
             return own
         # Where the one that comes with the unit has to choose its weapons, so has each extra one.
-        if figure.option and figure.option.adds_model and model.count == 1 and not model.weapons:
+        if figure.option and figure.option.adds_model and model.count == 1:
             required = {option.group for option in own if option.is_default and option.weapons}
             return [option for option in own if option.group in required]
         return []
@@ -154,6 +154,9 @@ class UnitPlan:
                 kit.share(option, self.picks_of(option), self.most_each(option))
             elif is_alone and option.model == figure.model.id:
                 kit.take(option, self.picks_of(option), self.most_each(option))
+        for default in self.unit.defaults_for_all(figure.model):
+            if not (figure.option and figure.option.group == default.group):
+                kit.take(default, None)
         if figure.option:
             kit.take(figure.option, None, is_armed=figure.option.team == 1)
         if figure.hero:

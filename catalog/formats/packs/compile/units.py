@@ -1,6 +1,6 @@
 """A unit and its models."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -25,6 +25,7 @@ from catalog.rules import (
     Years,
     by_field,
     literal,
+    plain,
     year_limits,
 )
 from catalog.rules import primitives as p
@@ -58,7 +59,13 @@ class UnitCompiler(UnitPlan):
                 *self._unknown_type(),
                 *self._unknown_profiles(self.id, self.fixed),
             ),
-            effects=by_field([*library.only_for(unit.name, unit.factions), *self._training_effects()]),
+            effects=by_field(
+                [
+                    *library.only_for(unit.name, unit.factions),
+                    *self._training_effects(),
+                    *(effect for model in self.fixed for effect in self._default_prices(model)),
+                ]
+            ),
             factions=tuple(unit.factions),
             years=self._years(),
             source=self.source,
@@ -209,6 +216,18 @@ class UnitCompiler(UnitPlan):
             load_children=lambda: [*self._options.entries(self.options_inside(figure), figure), *heroes],
             load_info=lambda: self._options.kit(figure).info(),
         )
+
+    def _default_prices(self, model: s.UnitModel) -> Iterator[Effect]:
+        """A model that has a default without picking it pays for it all the same."""
+        options = self.unit.options
+        for default in self.unit.defaults_for_all(model):
+            changes = [(each, 1) for each in options if each.adds_model == model.id]
+            changes += [(each, -each.team) for each in options if each.group == default.group]
+            for cost, amount in self.library.costs(default).items():
+                yield Effect(Op.INCREMENT, cost, plain(amount * model.count))
+                for option, change in changes:
+                    picks = Repeat(Query(p.SELF, self.option_id(option.id)))
+                    yield Effect(Op.INCREMENT, cost, plain(amount * change), repeats=(picks,))
 
     def _training_effects(self) -> list[Effect]:
         effects = []
