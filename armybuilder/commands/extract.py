@@ -69,7 +69,8 @@ def _as_json(pack: Pack) -> str:
 def _report(book: Book) -> Iterator[str]:
     for entry in book.entries:
         yield from (
-            one_line(f"{doubt.place}: doubt: {entry.name}: {doubt.message}") for doubt in entry.doubts
+            one_line(f"{doubt.place}: doubt: {entry.name}: {doubt.message.removeprefix(f'{entry.name}: ')}")
+            for doubt in entry.doubts
         )
     yield from (
         one_line(f"{each.place}: left out, as {each.why}{': ' * bool(each.text)}{each.text}")

@@ -239,6 +239,13 @@ def write_yaml(data: Any) -> str:
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.representer.ignore_aliases = lambda *_: True
     yaml.representer.add_representer(Decimal, lambda writer, number: writer.represent_data(for_json(number)))
+    yaml.representer.add_representer(str, _as_text)
     stream = io.StringIO()
     yaml.dump(data, stream)
     return stream.getvalue()
+
+
+def _as_text(writer: Any, text: str) -> Any:
+    # Other programs may read YAML 1.1, in which a rate of fire of 1:2 is the number 62.
+    is_unclear = re.fullmatch(r"(?i)[+-]?\d[\d_]*(?::\d+)+(?:\.\d*)?|yes|no|on|off", text)
+    return writer.represent_scalar("tag:yaml.org,2002:str", text, style="'" if is_unclear else None)

@@ -8,7 +8,7 @@ from catalog.formats.books.entries import Entry
 from catalog.formats.books.fragments import Fragment
 from catalog.formats.books.guide import Guide
 from catalog.formats.books.items import read_item
-from catalog.formats.books.labels import Field, Kind
+from catalog.formats.books.labels import Field, Kind, field_of_phrase
 from catalog.formats.books.layout.blocks import Fact, Prose, Title
 from catalog.formats.books.layout.learning import faction_names
 from catalog.formats.books.layout.sections import Section
@@ -104,7 +104,12 @@ class _Body:
 
     def _note(self, field: Field, text: str) -> None:
         name, rest = split_name(text)
-        if name and field in (Field.TEXT, Field.RULES) and len(rest.split()) > 3:
+        *before, last = sentences_of(text) or [""]
+        label, _, value = last.partition(": ")
+        if field is Field.TEXT and not name and value and (told := field_of_phrase(label)):
+            self.paragraphs += [" ".join(before)] if before else []
+            self.facts[told] = value
+        elif name and field in (Field.TEXT, Field.RULES) and len(rest.split()) > 3:
             self.rules.append(self.fragment.rule(name, rest))
         elif field is Field.TEXT or (field is Field.RULES and len(text.split()) > 10):
             self.paragraphs.append(text)

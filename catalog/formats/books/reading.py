@@ -131,7 +131,13 @@ def _readers(sections: list[Section]) -> Iterator[tuple[list[Line], Callable[[Fr
 
 def _one_of(first: Entry, second: Entry) -> Entry:
     """An entry that is printed twice is one entry: the cleaner printing, or else the fuller."""
-    best, other = sorted((first, second), key=lambda each: (-_fullness(each), len(each.doubts)))
+    most = max(_fullness(first), _fullness(second))
+    best, other = sorted(
+        (first, second), key=lambda each: (_fullness(each) < 0.9 * most, len(each.doubts), -_fullness(each))
+    )
+    models = getattr(other.item, "models", [])
+    if not any(model.profiles or model.weapons or model.count > 1 for model in models):
+        models.clear()  # Only its heading is printed again, and its one model is our own default.
     if not _is_part_of(_facts(other), _facts(best)):
         message = f"It is also printed at {other.place}, and differs there. This printing is used."
         best.doubts.append(Doubt(message=message, place=best.place))

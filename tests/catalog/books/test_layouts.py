@@ -8,6 +8,7 @@ import pytest
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.books.merging import mark_replacements
+from catalog.formats.packs.files import write_pack
 from catalog.formats.packs.mistakes import find_mistakes
 from tests.catalog.books.made_pdfs import drawn_pdf, shown
 from tests.catalog.books.reading import Read, crew, stats, told
@@ -30,6 +31,9 @@ SAYS = {
     "fantasy-regiments.md": ("", [(130, 1, 4), (70, 10, 3), (135, 3, 0)], {"1O": "10", "S": "5"}),
     "far-future-codex.txt": ("", [(85, 5, 6), (120, 1, 3)], {"l2": "12"}),
     "platoon-selector.txt": ("", [(40, 1, 9), (55, 5, 5), (84, 1, 2)], {"1 05": "105"}),
+    "support-teams.md": (WAR, [(55, 3, 2), (60, 3, 0)], {"194l": "1941", "6O": "60"}),
+    "medium-walker.md": (WAR, [(145, 1, 2)], {"74": "7+", "71": "7+"}),
+    "wrapped-orders.txt": (AE, [], {}),
     "datasheets.md": ("", [(60, 5, 3), (85, 1, 0)], {"O": "0", "64": "6+"}),
     "skirmish-roster.txt": ("", [(65, 1, 2), (20, 1, 1), (35, 1, 0)], {"I": "1"}),
     "warband-cards.txt": ("", [(95, 1, 4), (110, 10, 3), (210, 1, 0)], {"2l0": "210"}),
@@ -204,3 +208,23 @@ def test_a_trait_is_given_the_text_that_explains_it():
         "A model that is hit loses X moves.",
         "It fires once a turn.",
     )
+
+
+def test_a_team_shares_one_weapon_and_borrowed_stats_are_in_doubt():
+    read = Read(page("support-teams.md"), WAR)
+    assert crew(read["Granatwerfer 39 Mortar Team"])[:2] == [
+        (2, "Crewman", ["pistols"]),
+        (1, "Crewman", ["pistols", "8cm-mortar"]),
+    ]
+    assert "Spotter is given the stats of Crewman." in [doubt.message for doubt in read.doubts]
+
+
+def test_lines_broken_within_a_trait_or_a_label():
+    assert "Multiple Movement System" in Read(page("medium-walker.md"), WAR).unit.models[0].traits
+    read = Read(page("wrapped-orders.txt"), AE)
+    assert [len(order.detachment_types) for order in read.pack.special_orders[-3:]] == [4, 2, 5]
+    assert (read.pack.weapons[-1].traits, read.doubts) == (["Indirect", "Limited Supply (1)"], [])
+
+
+def test_a_rate_of_fire_is_written_so_that_any_yaml_reader_takes_it_for_text():
+    assert "ROF: '1:2'" in write_pack(Read(page("wrapped-orders.txt")).pack)

@@ -72,7 +72,16 @@ def read_blocks(lines: list[Line], guide: Guide) -> list[Block]:
         read = list(_read_line(_with_colon(line, last), guide))
         if isinstance(last, Table) and isinstance(read[0], Table) and join_stats(last, read[0], guide):
             read.pop(0)
-        elif last and not isinstance(last, Table) and _goes_on(last, read[0], line, lines[index : index + 1]):
+        elif isinstance(last, Table) and _is_weapons_note(last, read[0]):
+            last.rows[0].traits.append(line.text.partition(":")[2])
+            last.rows[0].lines.append(line)
+            last.lines.append(line)
+            continue
+        elif (
+            last
+            and not isinstance(last, Table)
+            and (_ends_a_name(last, line, guide) or _goes_on(last, read[0], line, lines[index : index + 1]))
+        ):
             last = blocks[-1] = Prose(last.lines, last.text) if isinstance(last, Title) else last
             last.text = _joined(last.text, line.text)
             last.lines.append(line)
@@ -81,6 +90,17 @@ def read_blocks(lines: list[Line], guide: Guide) -> list[Block]:
             continue
         blocks += read
     return blocks
+
+
+def _is_weapons_note(table: Table, block: Block) -> bool:
+    is_note = isinstance(block, Fact) and key_of(block.label) in ("note", "trait") and bool(block.text)
+    return is_note and table.for_weapons and len(table.rows) == 1 and not table.rows[0].traits
+
+
+def _ends_a_name(last: Title | Fact | Prose, line: Line, guide: Guide) -> bool:
+    start = re.split(r",|\band\b|\bwith\b", last.text[-60:])[-1]
+    is_broken = isinstance(last, Fact) and start.strip() and not line.depth
+    return bool(is_broken and guide.known("weapons", f"{start} {line.text.partition(',')[0]}"))
 
 
 def _with_colon(line: Line, last: Block | None) -> Line:
@@ -246,13 +266,16 @@ def _goes_on(last: Title | Fact | Prose, block: Block, line: Line, below: list[L
         )
     if line.depth or above.level or above.is_row:
         return False
+    if last.text.endswith(":") and re.fullmatch(r"\d{4}\.?", line.text):
+        return True
     is_open = bool(_OPEN_END.search(last.text[-12:])) or (
         last.text.count("(") > last.text.count(")") and not line.after_gap
     )
     is_open &= not (last.text.endswith(("+", " A")) and not last.text.endswith(" +"))
     if isinstance(block, Table) or (isinstance(block, Fact) and not is_price):
         is_in_brackets = last.text.count("(") > last.text.count(")") and ")" in line.text.partition("(")[0]
-        return is_in_brackets or (isinstance(last, Prose) and is_open and line.text[0].islower())
+        is_unfinished = isinstance(last, Prose) and not last.text.endswith((".", "!", "?"))
+        return is_in_brackets or (is_unfinished and line.text[0].islower())
     if isinstance(last, Title) and last.text.endswith(":"):
         return False
     if isinstance(last, Title):

@@ -224,7 +224,7 @@ class _Outline:
         listed = re.fullmatch(
             r"(?i)(?:(?:armies|forces) of (?:the )?(.+)|(?:the )?(.+?(?: army)?)"
             r" (?:(?<=army )list|forces|faction))",
-            bare,
+            re.sub(r"(?i)^the .+ army$", r"\g<0> list", bare),
         )
         is_above_type = isinstance(after, Title) and guide.is_type(re.sub(_FILLERS, "", after.text))
         is_above_type = (

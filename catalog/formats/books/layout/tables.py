@@ -184,7 +184,10 @@ class _Reader:
             elif column.role is Role.STAT:
                 row.stats[""].setdefault(column.name, "")
             elif column.role is Role.TRAITS and text and text not in row.traits:
-                row.traits.append(re.sub(r"(?<=[\d\"),])\n", ", ", text).replace("\n", " "))
+                text = re.sub(r"(?<=[\d\"),])\n", ", ", text).replace("\n", " ")
+                # A list that runs down beside the facings has a comma wherever a trait ends.
+                is_broken = row.traits and re.search(r",.*[a-z]$", row.traits[-1]) and not is_scrap(text)
+                row.traits.append(f"{row.traits.pop()} {text}" if is_broken else text)
             elif column.role is Role.FACT and text:
                 row.facts[column.name] = text.replace("\n", ", ")
         row.cost, row.count = row.cost or found.get(Role.COST, ""), row.count or found.get(Role.COUNT, "")

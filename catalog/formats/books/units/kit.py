@@ -39,6 +39,11 @@ def is_person(name: str) -> bool:
     return last in _PEOPLE or last.endswith("man")
 
 
+def _is_each(thing: str, sentence: str) -> bool:
+    """Three men with one mortar share it."""
+    return not re.match(r"(?i)(?:one|1)\s", thing) or bool(re.search(r"(?i)\beach\b", sentence))
+
+
 class Crew:
     """A unit's models, while they are being read."""
 
@@ -107,13 +112,13 @@ class Crew:
         for part in split_list(text, self.fragment.guide.joined, "and|&|plus|\\+"):
             who, *kit = re.split(rf"(?i)\s+{CARRIES}\s+|:\s*", part, maxsplit=1)
             if carriers and not kit and not self._is_model(who):
-                self._give(carriers, who)
+                self._give(carriers, who, _is_each(who, text))
                 continue
             model = self._read_model(who)
             is_for_all = re.search(r"(?i)\b(?:all|both)\s+(?:armed |equipped )?with\b", part)
             carriers = (self.unit.models[before:] if is_for_all else [model]) if kit else []
             if kit:
-                self._give(carriers, kit[0], is_each=True)
+                self._give(carriers, kit[0], _is_each(kit[0], text))
 
     def _is_model(self, text: str) -> bool:
         name = re.sub(rf"(?i)^(?:{NUMBER}|an?)\s+|\s*\(.*", "", text)
@@ -229,7 +234,7 @@ class Crew:
         keys = [each.weapon for model in models for each in model.weapons if each.weapon]
         return {key: self.fragment.name_of("weapons", key) for key in keys}
 
-    def _give(self, models: list[s.UnitModel], text: str, is_each: bool = True) -> None:
+    def _give(self, models: list[s.UnitModel], text: str, is_each: bool) -> None:
         if is_nothing(text):
             return
         if len(re.sub(r"\(.*\)", "", text).split()) > 9:
@@ -248,7 +253,7 @@ class Crew:
 
     def _give_item(self, models: list[s.UnitModel], item: Item, is_each: bool) -> None:
         fragment, count = self.fragment, item.count or 1
-        is_general = not is_each and not (self.is_team and item.count)
+        is_general = not is_each and not (item.count and self.size > 1)
         key, factions, traits = fragment.weapon(item.name), [], []
         for note in item.notes:
             if only := [

@@ -103,7 +103,7 @@ class OptionList:
     def _keep_option(self, text: str) -> None:
         prices = prices_in(text, self.guide.costs)
         if prices or re.search(r"(?i)\b(?:may|can)\b(?! not| only)", text):
-            name = without(text, *((each.start, each.end) for each in prices))
+            name = re.sub(r" (?:for|at)$", "", without(text, *((each.start, each.end) for each in prices)))
             name = name if len(name) < 60 else f"{name[:57].rpartition(' ')[0]}…"
             option = self.options.new(
                 "Option", prices[0] if len(prices) == 1 else None, text=text[: s.LONGEST_PROSE]

@@ -129,7 +129,7 @@ class Options:
         count = number_of(found["count"]) if found and found["count"] else 0
         is_any, is_all = bool(found and found["any"]), bool(found and found["all"])
         is_alone = crew.is_lone and not (count and not self.unit.models[0].count)
-        models = crew.find(noun)
+        models = crew.find(noun) or self._carrier_of(noun)
         is_own_name = bool(best_match(noun, {"": self.unit.name}))
         is_unit = key_of(noun) in _UNIT_WORDS or (is_own_name and not models)
         if is_alone and (
@@ -151,6 +151,11 @@ class Options:
             is_everyone = not models or len(self.unit.models) == 1
             return Taker(is_all=is_all) if is_everyone else Taker(model, self.most_of(model), is_all=True)
         return Taker(model, self.most_of(model) if is_any else count or 1, is_counted=bool(count))
+
+    def _carrier_of(self, weapon: str) -> list[s.UnitModel]:
+        """As in "The MG may be mounted on a tripod"."""
+        carriers = [each for each in self.unit.models if best_match(weapon, self.crew.carried([each]))]
+        return carriers if [each.count for each in carriers] == [1] and not is_person(weapon) else []
 
     def most_of(self, model: s.UnitModel) -> int:
         added = sum(option.most for option in self.unit.options if option.adds_model == model.id)

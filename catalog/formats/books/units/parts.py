@@ -280,7 +280,7 @@ class _Sorter:
         if self.is_aside:
             return
         kept = " ".join(sentence for sentence in sentences_of(text) if not self._stands_alone(sentence))
-        if prices_in(kept, self.guide.costs) and len(kept) < 200:
+        if any(price.is_signed for price in prices_in(kept, self.guide.costs)):
             self.parts.options.append((kept, []))
         elif kept and self.open and is_about_play(kept) and self.parts.rows:
             self.parts.facts[Field.TEXT].append(kept)

@@ -54,9 +54,9 @@ class Profiles:
     def _stand_in(self, model: s.UnitModel, free: dict[str, str], spare: list[str]) -> str:
         """A unit's only row is every model's, but for a vehicle that joins it under another name."""
         is_other = model.most is None and not model.count and not model.least
-        if len(free) == 1 and not is_other:
+        if len(free) == 1 and not is_other and (spare or model.count or model.least):
             return next(iter(free))
-        key = spare[-1] if spare and not is_other else ""
+        key = "" if is_other else next(reversed(spare or (list(free) if len(free) == 1 else [])), "")
         if free:
             told = f"is given the stats of {free[key]}" if key else "has no row of stats"
             self.fragment.doubt(f"{model.name} {told}.", model.name)
