@@ -67,6 +67,7 @@ def test_a_set_is_made_once_and_given_to_a_unit(editor):
     assert editor.client.post(editor.url("delete", "option-sets", "armoury")).status_code == 409
 
 
+@pytest.mark.slow
 def test_a_new_option_never_takes_an_id_that_it_would_meet(editor):
     editor.save("add", "options", "riders", changes={"Name": "Horn"})
     editor.save("add", "set-options", "trappings", changes={"Name": "Thrower"})

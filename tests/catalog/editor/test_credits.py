@@ -28,6 +28,7 @@ def the_authors(pack):
     return [getattr(item, "name", type(item).__name__) for item in own]
 
 
+@pytest.mark.slow
 def test_what_an_author_adds_to_a_copy_is_not_credited_to_the_originals_book(copy):
     copy.save("add", "units", changes={"Name": "Scouts", "Weapon 1": "Catapult"})
     copy.save("add", "options", "squad", changes={"Name": "Drum"})

@@ -46,6 +46,7 @@ def test_saving_any_form_untouched_changes_nothing(guest, pack, parts):
     assert editor.pack == pack
 
 
+@pytest.mark.slow
 def test_every_part_has_a_page_and_a_form_even_in_an_empty_game(guest):
     editor = Editor(guest, GameFactory(owner=guest.player, pack=orchard()))
     editor.client.post("/editor/new/", {"name": "Bare", "factions": "Us"})

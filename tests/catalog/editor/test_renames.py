@@ -19,6 +19,7 @@ def rename(editor, part, old, new):
     editor.save("edit", part, key, changes={"Name": new})
 
 
+@pytest.mark.slow
 def test_a_list_keeps_its_limits_and_its_write_ins_values_through_every_renaming(editor):
     hose = WriteInWeapon("Can", {"Range": "2"}, "Sticky/3, Loud")
     unit = WriteIn("Cook", "support", Decimal(5), 1901, {"Move": "4", "Front Plate": "2"}, (hose,))

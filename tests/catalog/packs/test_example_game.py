@@ -164,6 +164,7 @@ def test_a_site_from_before_the_game_gains_it(site):
     assert Game.objects.listed_for(None).published().filter(slug=PACK.id).exists()
 
 
+@pytest.mark.slow
 def test_an_author_sets_the_usual_year_within_bounds(guest):
     editor = Editor(guest, GameFactory(owner=guest.player, pack=packs()["world-at-war"]))
     label = "Year of a list that sets none"

@@ -210,6 +210,7 @@ JUNK += [
 
 @given(st.lists(st.tuples(st.integers(0, 10**6), st.sampled_from(JUNK)), min_size=1, max_size=2))
 @settings(max_examples=150)
+@pytest.mark.slow
 def test_a_pack_with_wrong_values_is_read_or_refused(damage):
     data = json.loads(AS_JSON)
     every = list(places(data))
