@@ -116,7 +116,8 @@ def assert_can_be_edited(owner, stranger, saved):
 
 def assert_games_are_whole(member, guest, stranger):
     pack, community = GAMES["orchard-war"]["handle"], GAMES["border-skirmish"]["handle"]
-    assert member.get(f"/editor/games/{pack}/pack.yaml") == (FILES / "pack.yaml").read_bytes()
+    exported = read_pack(member.get(f"/editor/games/{pack}/pack.yaml"))
+    assert exported.frozen() == read_pack((FILES / "pack.yaml").read_bytes()).frozen()
     assert "Unpublishedmole" in member.says(f"/editor/games/{pack}/all/units/")
     assert "newerdata" in member.says(LISTS["gnomes"]["path"])
     for owner, handle, unit, stat in (

@@ -17,8 +17,9 @@ ARGUMENTS = {"part": "units", "key": "squad", "within": "squad", "kind": "units"
 
 
 def addresses(game):
+    known = {**ARGUMENTS, "number": game.books.get_or_create(title="A book")[0].pk}
     for route in urls.urlpatterns[-1].url_patterns:
-        arguments = {name: ARGUMENTS[name] for name in route.pattern.converters}
+        arguments = {name: known[name] for name in route.pattern.converters}
         if "within" in arguments:
             arguments["part"] = "options"
         yield route.name, reverse(f"editor:{route.name}", kwargs={"handle": game.handle, **arguments})
@@ -43,9 +44,10 @@ def test_a_bundled_game_is_read_only_even_for_staff(site, client):
 
 
 def test_looking_at_any_page_writes_nothing(editor, django_assert_max_num_queries):
-    others = [reverse(f"editor:{name}") for name in ("mine", "new", "import", "schema")]
+    others = [reverse(f"editor:{name}") for name in ("mine", "new", "import", "read-book", "schema")]
+    own = [url for _, url in addresses(editor.game)]
     with django_assert_max_num_queries(2000) as captured:
-        for url in [*others, *(url for _, url in addresses(editor.game))]:
+        for url in others + own:
             assert editor.client.get(url).status_code in (200, 405), url
     writes = [each["sql"] for each in captured if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
     assert [sql for sql in writes if "hosting_tally" not in sql] == []  # Downloads are counted.

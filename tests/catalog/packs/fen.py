@@ -1,6 +1,7 @@
 """A made-up game of a few lines, to which each test adds the units and rules that it is about."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
@@ -33,9 +34,14 @@ PICKED = "{id: guard, name: Guard, count: 0, cost: 10, weapons: [pike]}"
 REEVE = "{id: reeve, name: Reeve, weapons: [sabre, pistol]}"
 
 
-def fen_war():
-    """A whole game, with every rule that the orchard's leaves out."""
+@cache
+def _read():
     return read_pack((Path(__file__).parent / "fen-war.yaml").read_bytes())
+
+
+def fen_war():
+    """A whole game, with every rule that the orchard's leaves out. The test may change its copy."""
+    return _read().model_copy(deep=True)
 
 
 def game(text):
