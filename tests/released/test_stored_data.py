@@ -9,6 +9,7 @@ import pytest
 from lxml import html
 
 from armybuilder.accounts.visitors import COOKIE
+from catalog.formats.packs.files import read_pack
 from tests.hosting.remote import RemoteGuest
 from tests.hosting.sites import ON_POSTGRES
 from tests.sheets.pdf_pages import pages_of

@@ -79,7 +79,8 @@ class _Maker:
         if shape.holds is int:
             return pick([1, 41, 1941, 40_000] if field in ("in_service", "until") else [1, 2, 10, 1000])
         if shape.holds is str:
-            return pick(WORDS) + (f"\n{pick(WORDS)}" if self.random.random() < 0.1 else "")
+            # The last of the words, twice, is longer than a name may be.
+            return pick(WORDS) + (f"\n{pick(WORDS[:-1])}" if self.random.random() < 0.1 else "")
         return pick(AMOUNTS if shape.holds is Decimal else [True, False])
 
 
