@@ -1,3 +1,4 @@
+import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.urls import reverse
@@ -5,6 +6,7 @@ from django.urls import reverse
 from catalog.models import Book, BookEntry, DraftStep, Game, IndexRow, RevisionContent, Unit
 
 
+@pytest.mark.slow
 def test_every_model_of_a_draft_has_its_admin_pages(site, admin_client):
     drafted = set(apps.get_app_config("catalog").get_models()) - {
         Book,

@@ -142,6 +142,7 @@ SCRAPS = [
 ]
 
 
+@pytest.mark.slow
 @given(randoms)
 @settings(max_examples=400)
 def test_a_damaged_file_gives_a_result_or_a_refusal(random):

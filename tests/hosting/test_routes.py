@@ -195,6 +195,7 @@ def test_a_revoked_link_opens_nothing(owner, client):
             assert statuses <= {404, 405}, name
 
 
+@pytest.mark.slow
 def test_browsing_creates_no_rows_and_a_costly_page_only_a_tally(owner, client):
     owner.player.games.update(visibility="listed")
     before = row_counts()

@@ -183,6 +183,7 @@ JUNK = ["", "0", "1", "-1", "2", "1e400", "NaN", "9" * 30, "\0", "up", "<b>", "Ã
 NAMES = "number to name note year limit_0 scenario key most faction type seen version revision cost fix"
 
 
+@pytest.mark.slow
 @given(randoms)
 @settings(max_examples=15)
 def test_stale_and_malformed_requests_never_give_a_server_error(guest, random):

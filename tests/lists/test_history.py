@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 
 from tests.games import example
@@ -28,6 +29,7 @@ def test_undo_and_redo_step_through_every_edit(troop):
     assert troop.edit("redo").context["notice"] == "There is nothing to redo."
 
 
+@pytest.mark.slow
 @given(randoms)
 @settings(max_examples=10)
 def test_undo_and_redo_behave_as_two_stacks(guest, random):

@@ -8,6 +8,7 @@ import pytest
 from lxml.html import fromstring, tostring
 
 from tests.lists.tabs import Tab
+from tests.shared import slow_but
 
 
 def redraw(tab, unit, has=(), folded="none"):
@@ -38,7 +39,9 @@ def test_a_folded_section_is_not_priced(troop, monkeypatch):
     assert page.count('class="stale"') == len(folded) > 0
 
 
-@pytest.mark.parametrize("name", ["mixed-troop", "veteran-sappers", "rockets-too-early", "unknown-year"])
+@pytest.mark.parametrize(
+    "name", slow_but(["mixed-troop", "veteran-sappers", "rockets-too-early", "unknown-year"], "mixed-troop")
+)
 def test_a_digest_always_stands_for_the_same_html(guest, name):
     tab, choose, known = Tab(guest, name), random.Random(1).choice, {}
     for turn in range(25):

@@ -190,6 +190,7 @@ def test_a_unit_is_split_only_when_it_is_longer_than_a_page_and_then_its_heading
     assert set(split) == {False, True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", [False, True])
 def test_the_longest_names_and_widest_tables_stay_on_the_page(cards):
     stats = {f"Stat{number}": f"v{number}v" for number in range(59)} | {"W" * 200: "M" * 200}

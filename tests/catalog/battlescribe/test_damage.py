@@ -152,6 +152,7 @@ seeds = st.randoms(use_true_random=True)
 pytestmark = pytest.mark.usefixtures("site")
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(seeds)
 def test_game_data_with_its_parts_damaged_is_played_or_refused(random):

@@ -12,6 +12,7 @@ from catalog.formats.packs.files import write_pack
 from catalog.formats.packs.mistakes import find_mistakes
 from tests.catalog.books.made_pdfs import drawn_pdf, shown
 from tests.catalog.books.reading import Read, crew, stats, told
+from tests.shared import slow_but
 
 PAGES = Path(__file__).with_name("pages")
 WAR, AE = "world-at-war", "ae-wwii"
@@ -185,7 +186,7 @@ def test_the_width_of_a_column_changes_nothing(width):
     assert units(Read("\n".join(lines))) == units(Read(text))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", slow_but(range(40), 0))
 def test_damaged_pages_always_give_a_pack_that_opens(seed):
     chance = random.Random(seed)
     name = chance.choice(sorted(SAYS))

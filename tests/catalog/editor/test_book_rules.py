@@ -38,6 +38,7 @@ def test_an_option_takes_each_term(editor):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "changes", "error"),
     [

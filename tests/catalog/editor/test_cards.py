@@ -20,6 +20,7 @@ def test_a_units_page_comes_with_its_card(editor):
     assert "Squad 50 points Every faction" in " ".join(card.text_content().split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "changes", "shown"),
     [

@@ -104,6 +104,7 @@ def test_undo_takes_back_only_the_step_that_its_page_named(editor):
     assert editor.unit("sprayer").cost == 31
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["", "x", "-1", "9" * 40, "²"])
 def test_a_step_that_is_not_there_undoes_nothing(editor, step):
     set_cost(editor, 31)

@@ -71,6 +71,7 @@ def test_one_page_makes_a_unit_with_its_stats_and_weapons(editor):
     assert "Rake is a new weapon" in text_of(editor.client.get(response.url))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "changes", "expected"),
     [
@@ -124,6 +125,7 @@ def test_an_option_ties_only_to_options_of_its_own_unit(editor):
     assert editor.open("edit", "options", "squad.pips").send({"requires": ["iron"]}).status_code == 400
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "changes", "sentence"),
     [
@@ -213,6 +215,7 @@ def test_deleting_the_first_cost_makes_the_second_the_main_one(editor):
     assert (editor.pack.costs, find_mistakes(editor.pack)) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("part", "key", "needed_by"),
     [

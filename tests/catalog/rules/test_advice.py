@@ -185,6 +185,7 @@ def test_every_fix_does_what_it_says(random):
             assert fix.price == {key: after.costs[key] - cost for key, cost in before.costs.items()}
 
 
+@pytest.mark.slow
 @given(randoms)
 @settings(max_examples=80)
 def test_mending_gives_a_legal_list_with_the_same_settings_and_then_leaves_it_alone(random):
@@ -206,6 +207,7 @@ def test_mending_gives_a_legal_list_with_the_same_settings_and_then_leaves_it_al
     assert (again.steps, again.result.army) == ((), legal)
 
 
+@pytest.mark.slow
 @given(randoms)
 @settings(max_examples=20)
 def test_the_search_gives_the_same_answer_each_time(random):
@@ -216,6 +218,7 @@ def test_the_search_gives_the_same_answer_each_time(random):
     assert (first and (first.steps, first.result.army)) == (second and (second.steps, second.result.army))
 
 
+@pytest.mark.slow
 @given(randoms)
 @settings(max_examples=120)
 def test_whatever_fits_costs_what_it_says_and_adds_no_problem(random):

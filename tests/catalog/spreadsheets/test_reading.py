@@ -262,6 +262,7 @@ CELLS += [
 CELL = st.sampled_from(CELLS) | st.text(max_size=5)
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(HEADS), max_size=3, unique=True), st.data())
 @settings(max_examples=150)
 def test_any_text_in_any_cell_is_read_or_refused(heads, draws):

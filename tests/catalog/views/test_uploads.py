@@ -162,6 +162,7 @@ def factions():
     return [name for name, _ in community_games().get().current.report["factions"]]
 
 
+@pytest.mark.slow
 @threaded
 @pytest.mark.parametrize("places", [(0, 1), (1,)], ids=["with the game system", "one catalogue"])
 def test_uploading_some_of_a_games_files_keeps_the_rest_and_says_so(guest, places):
