@@ -3,8 +3,11 @@ import factory
 from armybuilder.accounts.models import Player
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
+from catalog.formats.books.packs import blank_game
+from catalog.formats.books.reading import lines_of_text, read_book
+from catalog.games.books import keep_book
 from catalog.games.publishing import publish_pack
-from catalog.models import Game
+from catalog.models import Book, Game
 from tests.games import example, packs
 
 
@@ -33,6 +36,23 @@ class GameFactory(factory.django.DjangoModelFactory):
         game = model_class(slug=pack.id, **fields)
         publish_pack(game, pack)
         return game
+
+
+class BookFactory(factory.django.DjangoModelFactory):
+    """Pages that wait for review. Their one weapon has the book's title for a name."""
+
+    class Meta:
+        model = Book
+
+    game = factory.SubFactory(GameFactory)
+    title = "River War"
+
+    @classmethod
+    def _create(cls, model_class, game, title):
+        lines = lines_of_text([(1, f"Weapon\tRange\tDamage\n{title}\t12\tD6")])
+        found = read_book(lines, blank_game("book", "Book"))
+        assert len(found.entries) == 1
+        return keep_book(game, found, title)
 
 
 class ArmyListFactory(factory.django.DjangoModelFactory):

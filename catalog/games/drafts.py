@@ -72,9 +72,10 @@ def store_unit(game: Game, unit: s.Unit, position: int) -> None:
 
 
 def clear_draft(game: Game) -> None:
-    """Its history goes too, since that holds what the draft once said."""
+    """Its history and the book pages under review go too: they hold what the author never published."""
     _clear_parts(game)
     game.steps.all().delete()
+    game.books.all().delete()
     Game.objects.filter(pk=game.pk).update(draft_name=None, draft_summary=None, draft_size=None)
 
 

@@ -9,7 +9,7 @@ from armybuilder.lists.models import ArmyList
 from catalog.games.publishing import freeze_draft
 from catalog.models import Game
 from tests.accounts.conftest import PASSWORD, signed_in
-from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
+from tests.factories import ArmyListFactory, BookFactory, GameFactory, PlayerFactory
 from tests.games import example
 from tests.hosting.rows import row_counts
 
@@ -22,7 +22,7 @@ def list_on(game, owner, revision=None):
 def test_deleting_an_account_leaves_no_row_of_it(site):
     before = row_counts()
     member = signed_in(PlayerFactory())
-    army_list = list_on(GameFactory(owner=member.player), member.player)
+    army_list = list_on(BookFactory(game__owner=member.player).game, member.player)
     link = writer.share(army_list, frozen=True)
     writer.move_to_bin(ArmyListFactory(owner=member.player))
 
@@ -51,13 +51,14 @@ def test_a_guest_can_delete_everything_of_theirs_alone(guest, stranger):
 def test_a_game_outlives_its_maker_for_as_long_as_another_players_list_needs_it(member, guest, visibility):
     game = GameFactory(owner=member.player, visibility=visibility)
     game.units.update(name="Never published")
+    BookFactory(game=game)
     list_on(game, member.player, freeze_draft(game))
     theirs = list_on(game, guest.player)
     assert "Other people have built lists on Club War" in member.get("/accounts/delete/").text
 
     member.post("/accounts/delete/", {"password": PASSWORD})
     assert not Player.objects.filter(username="Marta").exists()
-    assert (game.units.count(), game.revisions.count()) == (0, 1)
+    assert (game.units.count(), game.books.count(), game.revisions.count()) == (0, 0, 1)
     assert game not in Game.objects.listed_for(None)
     assert tidy()["Games of deleted players"] == 0
     url = theirs.get_absolute_url()
