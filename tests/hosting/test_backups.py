@@ -19,7 +19,7 @@ from catalog.games.own_games import editing
 from catalog.games.publishing import freeze
 from catalog.models import Game, Revision, RevisionContent
 from tests.conftest import new_guest
-from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
+from tests.factories import ArmyListFactory, BookFactory, PlayerFactory
 from tests.hosting.conftest import needs_postgres
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS
@@ -35,7 +35,8 @@ def owner(site):
     army_list = ArmyListFactory(owner=guest.player)
     writer.share(army_list, frozen=True)
     ArmyList.objects.update(created_at=MOMENT, name='Взвод "1"\n\u2028🎲')
-    freeze(GameFactory(owner=guest.player), Revision.Format.BATTLESCRIBE, "0" * 64, EVERY_BYTE, [])
+    book = BookFactory(game__owner=guest.player)
+    freeze(book.game, Revision.Format.BATTLESCRIBE, "0" * 64, EVERY_BYTE, [])
     return guest
 
 

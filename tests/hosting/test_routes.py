@@ -26,7 +26,7 @@ from catalog.rules import Army, Force, Pick
 from tests.accounts.conftest import PASSWORD, signed_in
 from tests.battlescribe_xml import files
 from tests.conftest import new_guest
-from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
+from tests.factories import ArmyListFactory, BookFactory, GameFactory, PlayerFactory
 from tests.games import example, packs
 from tests.hosting import routes
 from tests.hosting.rows import row_counts
@@ -45,13 +45,14 @@ COMMUNITY_GAME = files(
 
 
 class Owner:
-    """A player with a private game, a private list, a binned list and a shared list with a secret note."""
+    """A player with a private game, book and list, a binned list and a shared list with a secret note."""
 
     def __init__(self):
         self.player = PlayerFactory(username=PRIVATE)
         self.client = signed_in(self.player)
         pack = packs()["ae-wwii"].model_copy(update={"id": "club-war", "name": f"Game {PRIVATE}"})
         self.game = GameFactory(owner=self.player, pack=pack)
+        self.book = BookFactory(game=self.game, title=PRIVATE)
         army = example("veteran-sappers")
         force = army.forces[0]
         force = replace(force, picks=(replace(force.picks[0], secret_note=PRIVATE), *force.picks[1:]))
@@ -81,6 +82,7 @@ class Owner:
             "list_id": (self.binned if name in ("lists:undelete", "lists:destroy") else army_list).pk,
             "token": (self.roster_link if is_roster else self.link).token,
             "handle": self.game.handle,
+            **({"number": self.book.pk} if name == "editor:book" else {}),
             "app_label": "accounts",
             "object_id": self.player.pk,
             "id": self.player.pk,
@@ -157,7 +159,7 @@ def test_the_walk_uses_addresses_that_show_the_owner_their_private_things(owner)
             responses = [send(owner.client, method, owner.address(name, parts)) for method in ("get", "post")]
         assert {response.status_code for response in responses} - {404, 405}, name
         showing |= {name for response in responses if PRIVATE in readable(response)}
-    assert showing >= {"lists:builder", "sheets:pdf", "accounts:download", "catalog:game"}
+    assert showing >= {"lists:builder", "sheets:pdf", "accounts:download", "catalog:game", "editor:book"}
 
 
 @pytest.mark.parametrize("who", slow_but(["a stranger", "a guest", "another user"], "a guest"))

@@ -56,7 +56,7 @@ def test_a_sqlite_database_is_copied_before_a_migration(new_site):
     site.run("tidy")
     [copy] = (site.home / "before-migration").iterdir()
     with closing(sqlite3.connect(copy)) as database:
-        assert database.execute("SELECT count(*) FROM catalog_game").fetchone() == (2,)
+        assert database.execute("SELECT count(*) FROM catalog_game").fetchone() == (3,)
         assert database.execute("SELECT 1 FROM sqlite_master WHERE name = 'django_session'").fetchall() == []
 
 

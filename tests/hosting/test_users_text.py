@@ -19,7 +19,7 @@ from catalog.formats.packs.schema import Pack
 from catalog.games.importing import import_battlescribe
 from catalog.rules import WRITE_IN, Army, Force, Heading, Pick, WriteIn, WriteInWeapon
 from tests.battlescribe_xml import files
-from tests.factories import ArmyListFactory, GameFactory
+from tests.factories import ArmyListFactory, BookFactory, GameFactory
 from tests.games import example, packs
 from tests.hosting.test_routes import OURS, Owner, send, undone
 
@@ -102,6 +102,7 @@ def owner(request, site):
         army = example(request.param)
         data = marked(packs()[army.game].model_dump(mode="json", exclude_defaults=True))
         owner.game = GameFactory(owner=player, pack=Pack.model_validate({**data, "id": "marked"}))
+        owner.book = BookFactory(game=owner.game, title=LINE)
     army = marked_army(replace(army, game=owner.game.slug))
     player.lists.all().delete()
     owner.list, owner.binned = ArmyListFactory.create_batch(2, owner=player, army=army)
