@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from catalog.formats.books.clauses import take_terms
-from catalog.formats.books.units.options import Deal, NotUnderstoodError, Options, Taker
+from catalog.formats.books.units.options import Deal, Options
+from catalog.formats.books.units.takers import NotUnderstoodError, Taker
 from catalog.formats.books.words import (
     NUMBER,
     Price,

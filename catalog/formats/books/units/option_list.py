@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from catalog.formats.books.units.options import NotUnderstoodError, Options, Taker
+from catalog.formats.books.units.options import Options
 from catalog.formats.books.units.sentences import read_option
 from catalog.formats.books.units.sizes import add_more_of
+from catalog.formats.books.units.takers import NotUnderstoodError, Taker, most_of
 from catalog.formats.books.words import (
     Price,
     prices_in,
@@ -67,7 +68,7 @@ class OptionList:
             is_all = len(models) == len(self.unit.models) and self.crew.size > 1
             for model in models:
                 model.weapons.append(s.ModelWeapon(weapon=self.fragment.weapon(items[0].name)))
-            each = [Taker(model, self.options.most_of(model)) for model in models]
+            each = [Taker(model, most_of(self.unit, model)) for model in models]
             for taker in [Taker()] if is_all and len(models) > 1 else each:
                 for item in items[1:]:
                     swap = s.OptionWeapon(

@@ -1,17 +1,16 @@
-"""Reads an option's sentence for what it does."""
+"""Makes an option from what its sentence gives, takes away and changes."""
 
 import re
 from dataclasses import dataclass, field, replace
 
 from catalog.formats.books.clauses import Changes, Terms, take_changes, take_terms
 from catalog.formats.books.items import best_match, read_item
-from catalog.formats.books.units.kit import ANYONE, Crew, is_person
+from catalog.formats.books.units.kit import ANYONE, Crew
+from catalog.formats.books.units.takers import UNIT_WORDS, NotUnderstoodError, Taker
 from catalog.formats.books.words import (
-    NUMBER,
     Price,
     as_name,
     key_of,
-    number_of,
     prices_in,
     split_list,
     trimmed,
@@ -20,33 +19,6 @@ from catalog.formats.books.words import (
 from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id
 
-_UNIT_WORDS = {
-    "",
-    "unit",
-    "squad",
-    "section",
-    "team",
-    "party",
-    "it",
-    "they",
-    "he",
-    "she",
-    "you",
-    "group",
-    "this",
-}
-_UNIT_WORDS |= {
-    "vehicle",
-    "tank",
-    "walker",
-    "regiment",
-    "platoon",
-    "mob",
-    "band",
-    "battery",
-    "patrol",
-    "troop",
-}
 # In a thing's name, these show that the sentence says more than we have read.
 _CLAUSE = re.compile(
     r"(?i)\b(?:if|unless|but|when|while|only|provided|may|must|can|cannot|not|no|than|that|which|who|"
@@ -54,19 +26,6 @@ _CLAUSE = re.compile(
     r"each|every|any|all|as|for|from|to|into|in|on|at|by|instead|until|during|before|after|it|them|"
     r"with)\b|[:?]"
 )
-
-
-class NotUnderstoodError(Exception):
-    """The option is then kept as text, and as a gap."""
-
-
-@dataclass
-class Taker:
-    model: s.UnitModel | None = None  # With none, the unit takes it.
-    most: int = 1
-    is_all: bool = False
-    team: int = 1
-    is_counted: bool = False  # Whether the sentence gives the number.
 
 
 @dataclass
@@ -102,69 +61,11 @@ class Options:
         self.text = ""  # Of the option that is being read.
         self.ties: list[tuple[s.Option, Terms]] = []  # To other options, which may come later.
 
-    def takers(self, subject: str) -> list[Taker]:
-        subject = re.sub(
-            r"(?i)\s+(?:in|of|from) (?:the|this|each|a) (?:unit|squad|section|team|mob|band)\b",
-            "",
-            trimmed(subject),
-        )
-        if re.fullmatch(r"(?i)(?:any|each|any number of) (?:model|figure)s?", subject):
-            return [Taker(model, self.most_of(model)) for model in self.unit.models]
-        return [self._taker(part) for part in split_list(subject, [self.unit.name], "and(?:/or)?") or [""]]
-
-    def _taker(self, text: str) -> Taker:
-        crew = self.crew
-        found = re.match(
-            rf"(?i)(?:(?P<all>(?:the )?(?:whole|entire)|all(?: of)?|every|both)|"
-            rf"(?P<any>any(?: number of)?(?! {NUMBER})|each(?: of)?)|"
-            rf"(?:any |up to |at most |a further |another )*(?P<count>{NUMBER}|an?|another)(?: of)?|"
-            rf"the|this|its)(?:\s+|$)",
-            text,
-        )
-        noun = re.sub(
-            r"(?i)^(?:(?:the|other|further|additional|more|different)(?:\s+|$))+",
-            "",
-            text[found.end() :] if found else text,
-        )
-        count = number_of(found["count"]) if found and found["count"] else 0
-        is_any, is_all = bool(found and found["any"]), bool(found and found["all"])
-        is_alone = crew.is_lone and not (count and not self.unit.models[0].count)
-        models = crew.find(noun) or self._carrier_of(noun)
-        is_own_name = bool(best_match(noun, {"": self.unit.name}))
-        is_unit = key_of(noun) in _UNIT_WORDS or (is_own_name and not models)
-        if is_alone and (
-            models
-            or key_of(noun) in ANYONE
-            or (is_unit and (len(self.unit.models) == 1 or key_of(noun) != "unit"))
-        ):
-            return Taker(models[0] if models else self.unit.models[0])
-        if (is_unit and not count and not (is_any and not noun)) or (is_unit and noun and count == 1):
-            return Taker(is_all=is_all)
-        if not models and key_of(noun) not in ANYONE | {""} and not is_own_name:
-            if not is_person(noun):
-                raise NotUnderstoodError
-            self.fragment.doubt(
-                f"The unit has no “{noun}”, so that option goes to its {crew.main.name}.", noun
-            )
-        model = max(models, key=lambda each: (each.count, not each.weapons)) if models else crew.main
-        if is_all or (not count and not is_any and model.count + model.least > 1):
-            is_everyone = not models or len(self.unit.models) == 1
-            return Taker(is_all=is_all) if is_everyone else Taker(model, self.most_of(model), is_all=True)
-        return Taker(model, self.most_of(model) if is_any else count or 1, is_counted=bool(count))
-
-    def _carrier_of(self, weapon: str) -> list[s.UnitModel]:
-        """As in "The MG may be mounted on a tripod"."""
-        carriers = [each for each in self.unit.models if best_match(weapon, self.crew.carried([each]))]
-        return carriers if [each.count for each in carriers] == [1] and not is_person(weapon) else []
-
-    def most_of(self, model: s.UnitModel) -> int:
-        added = sum(option.most for option in self.unit.options if option.adds_model == model.id)
-        return min(max(model.count + added, 1), s.HIGHEST_COUNT)
-
     def new(self, name: str, price: Price | None, **fields: object) -> s.Option:
         name = as_name(name)[: s.LONGEST_NAME]
-        taken = [each.id for each in (*self.unit.models, *self.unit.options, *self.guide.game.hero_types)]
-        option = s.Option.model_validate({"id": new_id(name, taken, "option"), "name": name, **fields})
+        option = s.Option.model_validate(
+            {"id": self._free_id(name, self.unit.options), "name": name, **fields}
+        )
         if price:
             self.fragment.set_price(option, price)
         self.unit.options.append(option)
@@ -191,14 +92,17 @@ class Options:
             raise NotUnderstoodError
         others = [each for each in self.unit.options if each is not option]
         option.name = as_name(name)[: s.LONGEST_NAME]
+        option.id = self._free_id(option.name, others)
+
+    def _free_id(self, name: str, others: list[s.Option]) -> str:
         taken = [each.id for each in (*self.unit.models, *others, *self.guide.game.hero_types)]
-        option.id = new_id(option.name, taken, "option")
+        return new_id(name, taken, "option")
 
     def place(self, option: s.Option, taker: Taker, price: Price | None, terms: Terms) -> None:
         """Says who takes the option, and how often."""
         model, is_each = (
             taker.model,
-            bool(price and price.is_each and key_of(price.per) not in _UNIT_WORDS - {""}),
+            bool(price and price.is_each and key_of(price.per) not in UNIT_WORDS - {""}),
         )
         if model is None and terms.for_every:
             model = self.crew.main

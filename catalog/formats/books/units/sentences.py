@@ -7,8 +7,9 @@ from catalog.formats.books.clauses import MAY, known_in, take_terms, times_per_l
 from catalog.formats.books.items import best_match, read_item
 from catalog.formats.books.units.kit import ANYONE, CARRIES
 from catalog.formats.books.units.offers import Offers
-from catalog.formats.books.units.options import Deal, NotUnderstoodError, Options, Taker
+from catalog.formats.books.units.options import Deal, Options
 from catalog.formats.books.units.sizes import read_more_models, read_training
+from catalog.formats.books.units.takers import NotUnderstoodError, Taker, most_of, takers_in
 from catalog.formats.books.words import (
     NUMBER,
     key_of,
@@ -124,9 +125,11 @@ class _Sentence:
             r" (?:[\w-]+ ){0,2}?team(?:,? (?:armed |equipped )?with| carrying) (.+)",
             action,
         ):
-            model, count = (taker := self.options.takers(subject)[0]).model, taker.most
+            model, count = (taker := takers_in(self.options.crew, subject)[0]).model, taker.most
             most = self.deal.terms.teams or (
-                max(self.options.most_of(model) // count, 1) if model and "any" in subject.lower() else 1
+                max(most_of(self.options.unit, model) // count, 1)
+                if model and "any" in subject.lower()
+                else 1
             )
             self.offers.make([Taker(model, most, team=count)], team[1])
         elif found := re.match(
@@ -156,7 +159,7 @@ class _Sentence:
                 r"[A-Za-z]{3}", self.options.unpriced(found[2])[0].split(" in")[0].split(",")[0]
             )
             self.offers.make(
-                self.options.takers(found[1] or "" if is_thing else subject),
+                takers_in(self.options.crew, found[1] or "" if is_thing else subject),
                 f"{subject} {found[2]}" if is_thing else found[2],
             )
         elif found := re.match(rf"(?i){_TAKE}\b:?\s*(.*)", action):
@@ -201,7 +204,7 @@ class _Sentence:
         count = re.match(rf"(?i)((?:up to |any )?({NUMBER})|any|all|each)(?: of the| of its)? (.+)", gives)
         if count and not subject and self.crew.size > 1:
             subject, gives, count = f"{count[1]} model", count[3], None
-        takers = self.options.takers(subject)
+        takers = takers_in(self.options.crew, subject)
         if count and count[2] and count[1] != count[2]:  # Up to so many of one model's weapons.
             takers, gives = [replace(taker, most=number_of(count[2])) for taker in takers], count[3]
         if self.crew.size > 1 and takers[0].model is self.crew.main and key_of(subject).endswith("model"):
@@ -213,12 +216,12 @@ class _Sentence:
     def _remove(self, subject: str, text: str) -> None:
         gives, price = self.options.unpriced(text)
         option = self.options.new("Option", price)
-        self.options.place(option, self.options.takers(subject)[0], price, self.deal.terms)
+        self.options.place(option, takers_in(self.options.crew, subject)[0], price, self.deal.terms)
         self.options.take_away(option, gives, [])
         self.options.rename(option, f"No {self.options.fragment.name_of('weapons', option.gives_up[0])}")
 
     def _take(self, subject: str, gets: str) -> None:
-        takers = self.options.takers(subject)
+        takers = takers_in(self.options.crew, subject)
         count = re.match(rf"(?i)up to ({NUMBER}) (?!of\b|from\b|items?\b|different\b)(.+)", gets)
         if count:
             takers, gets = (
@@ -253,7 +256,7 @@ class _Sentence:
         )
         if not 0 < len(name.split()) < 7 or re.search(r"\b(?:in|on|if|by|as|to|when)\b|ed$", name):
             raise NotUnderstoodError
-        for taker in options.takers(subject):
+        for taker in takers_in(options.crew, subject):
             option = options.new(name, price or self.deal.price, is_version=taker.model is not None)
             options.place(option, taker, price, self.deal.terms)
             self.options.doubt_price(price or self.deal.price, option)
@@ -268,7 +271,9 @@ class _Sentence:
         bare, price = self.options.unpriced(text) if len(prices_in(text)) < 2 else (text, None)
         if self.deal.name and (price or self.deal.price or not self.options.unit.cost):
             option = self.options.new(self.deal.name, price or self.deal.price)
-            self.options.place(option, self.options.takers("")[0], price or self.deal.price, self.deal.terms)
+            self.options.place(
+                option, takers_in(self.options.crew, "")[0], price or self.deal.price, self.deal.terms
+            )
             if self.guide.known("weapons", self.deal.name):
                 self.options.give(option, self.deal.name)
             _apply_further(bare, option, self.options)
@@ -281,7 +286,7 @@ class _Sentence:
             who = re.search(r"\(([^()]+?)(?: only)?\)", text)
             is_for = who and self.crew.find(who[1])
             self.offers.make(
-                self.options.takers(who[1] if who and is_for else ""),
+                takers_in(self.options.crew, who[1] if who and is_for else ""),
                 text.replace(who[0], "") if who and is_for else text,
             )
         else:

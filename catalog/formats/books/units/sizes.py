@@ -6,7 +6,8 @@ from decimal import Decimal
 from catalog.formats.books.clauses import MAY, Terms
 from catalog.formats.books.items import best_match, read_item
 from catalog.formats.books.units.kit import ANYONE, CARRIES, is_person
-from catalog.formats.books.units.options import Deal, NotUnderstoodError, Options
+from catalog.formats.books.units.options import Deal, Options
+from catalog.formats.books.units.takers import NotUnderstoodError
 from catalog.formats.books.words import (
     NUMBER,
     Price,
