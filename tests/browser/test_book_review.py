@@ -45,6 +45,7 @@ def test_a_pasted_entry_is_written_in_once_and_a_refused_one_stays_in_its_field(
     assert_accessible(page)
     field.fill(pages("armour-assets.md").partition("\n32\n")[0])
     expect(page.locator(".htmx-request")).to_have_count(0)
+    page.wait_for_timeout(1100)  # For a second, the form takes another tap for half of a double one.
     button.dblclick()
     expect(page.locator("#roster .unit")).to_have_count(1)
     settle(page)
