@@ -38,6 +38,7 @@ def visit(site: str) -> None:
     home = fetch_with_assets(site, assets)
     assert "World at War" in home
     assert "AE-WWII" in home
+    assert "Brinewick" in home
     fetch_with_assets(f"{site}admin/", assets)
 
     token = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', fetch(f"{site}lists/import/")[1])[0]
@@ -45,7 +46,7 @@ def visit(site: str) -> None:
     fetch_with_assets(builder, assets)
     assert "Longstreet" in fetch_with_assets(f"{builder}sheet/", assets)
     assert any(asset.endswith(".ttf") for asset in assets)
-    print(f"  served both games, a list, its sheet and {len(assets)} static files")
+    print(f"  served the bundled games, a list, its sheet and {len(assets)} static files")
 
 
 def main(command: list[str]) -> None:
