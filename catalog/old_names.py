@@ -21,6 +21,7 @@ MOVED = {
     "armybuilder.lists.options.shelves": "armybuilder.lists.page.add_panel.add_sections",
     "armybuilder.lists.views.keeping": "armybuilder.lists.views.save_write_in",
     "armybuilder.lists.views.shelf": "armybuilder.lists.views.my_lists",
+    "armybuilder.lists.forms.ListFilters": "armybuilder.lists.filters.ListFilters",
     "armybuilder.lists.writer.Present": "armybuilder.lists.writer.LatestList",
     "armybuilder.pages.home": "armybuilder.front.views.home",
     "armybuilder.sheets.remembering": "armybuilder.sheets.preferences",

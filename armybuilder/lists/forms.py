@@ -1,4 +1,4 @@
-"""The forms that start a list, and the one that sifts "My lists"."""
+"""The forms that start a list."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,13 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.db.models import F, QuerySet
 
 from armybuilder.lists.edits.base import AmountField, NameField, YearField
 from armybuilder.lists.edits.settings import faction_menu, limit_label, scenario_choices, type_choices
-from armybuilder.lists.models import ArmyList
+from catalog import old_names
 from catalog.display.amounts import cost_text
-from catalog.formats.names import fold
 from catalog.rules import (
     Army,
     Faction,
@@ -147,36 +145,4 @@ class FactionForm(forms.Form):
         self.fields["faction"] = forms.ChoiceField(choices=[*unchosen, *faction_menu(rulebook)])
 
 
-class ListFilters(forms.Form):
-    ORDERS = {
-        "": F("updated_at").desc(),
-        "name": F("folded_name").asc(),
-        "total": F("total").desc(nulls_last=True),
-        "created": F("created_at").desc(),
-    }
-
-    q = NameField(label="Search")
-    game = forms.ChoiceField(required=False)
-    sort = forms.ChoiceField(
-        label="Sort by",
-        required=False,
-        choices=[("", "Last edited"), ("created", "Newest"), ("name", "Name"), ("total", "Total")],
-    )
-
-    def __init__(self, data: Any, lists: QuerySet[ArmyList]) -> None:
-        super().__init__(data, label_suffix="")
-        self.lists = lists
-        games = lists.order_by("revision__game__name").values_list(
-            "revision__game_id", "revision__game__name"
-        )
-        self.games = list(games.distinct())
-        self.fields["game"] = forms.ChoiceField(required=False, choices=[("", "Any"), *self.games])
-
-    def found(self) -> QuerySet[ArmyList]:
-        self.is_valid()
-        lists, data = self.lists, self.cleaned_data
-        for word in fold(data.get("q", "")).split()[:8]:
-            lists = lists.filter(folded_name__contains=word)
-        if data.get("game"):
-            lists = lists.filter(revision__game_id=data["game"])
-        return lists.order_by(self.ORDERS[data.get("sort", "")], "pk")
+__getattr__ = old_names.finder_for(__name__)

@@ -13,6 +13,7 @@ from catalog.models import Revision
 from catalog.rules import Army, Verdict, verdict_text
 
 BIN_LIFE = timedelta(days=30)
+LONGEST_TAG = 30
 
 
 class ArmyListQuerySet(models.QuerySet["ArmyList"]):
@@ -108,6 +109,21 @@ class ListVersion(models.Model):
     @deed.setter
     def deed(self, summary: str) -> None:
         self.original_summary = summary
+
+
+class Tag(models.Model):
+    """Only `tags.set_tags` writes these."""
+
+    army_list = models.ForeignKey(ArmyList, models.CASCADE, related_name="tags")
+    name = models.CharField(max_length=LONGEST_TAG)
+    folded_name = models.TextField()
+
+    class Meta:
+        ordering = ["folded_name"]
+        constraints = [models.UniqueConstraint(fields=["army_list", "folded_name"], name="each_tag_once")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def new_token() -> str:

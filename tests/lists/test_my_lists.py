@@ -6,9 +6,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from armybuilder.lists import writer
+from armybuilder.lists import tags, writer
 from armybuilder.lists.models import ArmyList
 from catalog.models import Game
+from catalog.rules import Verdict
 from tests.factories import ArmyListFactory
 from tests.games import example
 
@@ -41,7 +42,8 @@ def test_my_lists_has_pages_and_no_query_per_list(guest, troop):
     with CaptureQueriesContext(connection) as one:
         guest.get("/lists/")
     queries_for_one = len(one)
-    ArmyListFactory.create_batch(24, owner=guest.player)
+    for number, each in enumerate(ArmyListFactory.create_batch(24, owner=guest.player)):
+        tags.set_tags(each, [f"week {number}", "club"])
 
     with CaptureQueriesContext(connection) as many:
         assert len(names(guest)) == 20
@@ -91,3 +93,64 @@ def test_an_owner_with_too_many_lists_is_told(guest, troop, monkeypatch):
 
     assert "Delete some first." in response.content.decode()
     assert ArmyList.objects.count() == 1
+
+
+def tag(client, army_list, typed, **more):
+    return client.post(f"{army_list.get_absolute_url()}rename/", {"tags": typed, **more}, follow=True)
+
+
+def tags_of(army_list):
+    return [each.name for each in army_list.tags.all()]
+
+
+def test_lists_are_tagged_and_found_by_a_tag_in_any_spelling(guest, stranger):
+    troop, sappers = (ArmyListFactory(owner=guest.player, army=a) for a in ("mixed-troop", "veteran-sappers"))
+    tag(guest, troop, " Café night,, <b>league</b> , cafe NIGHT")
+    page = tag(guest, sappers, "CAFE NIGHT").text
+
+    assert (tags_of(troop), tags_of(sappers)) == (["<b>league</b>", "Café night"], ["Café night"])
+    assert "<b>league" not in page
+    assert names(guest, tag="cafe night") == ["Veteran sappers", "Mixed troop"]
+    assert names(guest, tag="<b>league</b>") == names(guest, q="troop leag") == ["Mixed troop"]
+    assert troop.versions.count() == 1
+    assert tag(stranger, troop, "mine").status_code == 404
+
+
+def test_tags_go_with_the_owners_copy_alone_and_a_stale_page_leaves_them(guest, stranger):
+    troop = ArmyListFactory(owner=guest.player)
+    tag(guest, troop, "club")
+    tag(guest, troop, "", name="Renamed", **{"was-tags": ""})
+    guest.post(f"{troop.get_absolute_url()}copy/")
+    stranger.post(f"/shared/{writer.share(troop, frozen=False).token}/copy/")
+
+    assert [tags_of(each) for each in guest.player.lists.all()] == [["club"], ["club"]]
+    assert tags_of(stranger.player.lists.get()) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "error"),
+    [
+        ("x" * 31, "over 30 characters"),
+        (",".join("abcdefghijk"), "10 tags at most"),
+        ("a,b,c", "2 different"),
+    ],
+)
+def test_tags_past_a_limit_are_refused_and_the_old_ones_stay(guest, monkeypatch, typed, error):
+    monkeypatch.setattr(tags, "MOST_OF_A_PLAYER", 2)
+    troop = ArmyListFactory(owner=guest.player)
+    tag(guest, troop, "club")
+
+    assert error in tag(guest, troop, typed).text
+    assert tags_of(troop) == ["club"]
+
+
+def test_the_verdict_is_a_filter_from_the_third_list_on(guest, troop, sappers):
+    assert list(guest.get("/lists/").context["filters"].fields) == ["q", "game", "sort"]
+    ArmyListFactory(owner=guest.player, army="over-the-limit")
+
+    assert list(guest.get("/lists/").context["filters"].fields) == ["q", "game", "verdict", "sort"]
+    for verdict in Verdict:
+        assert names(guest, verdict=verdict.value) == [
+            each.name for each in ArmyList.objects.all() if each.verdict is verdict
+        ]
+    assert example("over-the-limit").name in names(guest, verdict="illegal")

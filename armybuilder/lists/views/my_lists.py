@@ -13,8 +13,9 @@ from django.views.decorators.vary import vary_on_headers
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404, viewed_or_404
 from armybuilder.lists.edits.settings import Settings
-from armybuilder.lists.forms import ListFilters
+from armybuilder.lists.filters import ListFilters
 from armybuilder.lists.models import BIN_LIFE, ArmyList
+from armybuilder.lists.tags import set_tags, tags_in
 from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 20
@@ -24,7 +25,7 @@ PAGE_SIZE = 20
 @vary_on_headers("HX-Request")
 def my_lists(request: HtmxRequest) -> HttpResponse:
     filters = ListFilters(request.GET, ArmyList.objects.of(request.visitor.player_id))
-    found = filters.found().select_related("revision__game").prefetch_related("results")
+    found = filters.found().select_related("revision__game").prefetch_related("results", "tags")
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     is_live = request.htmx and not request.htmx.history_restore_request
     return render(
@@ -42,6 +43,9 @@ def rename(request: HtmxRequest, list_id: UUID) -> HttpResponse:
         sent["was-name"] = army_list.newest().army.name  # A list with no name is shown under a stand-in.
     try:
         writer.apply(army_list, Settings(sent))
+        # Tags that were left as they were shown must not undo another device's.
+        if "tags" in request.POST and request.POST["tags"] != request.POST.get("was-tags"):
+            set_tags(army_list, tags_in(request.POST["tags"]))
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
     return redirect("lists:mine")
@@ -55,6 +59,8 @@ def copy(request: HtmxRequest, list_id: UUID | None = None, token: str | None = 
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
         return redirect("lists:mine")
+    if not viewed.is_shared:
+        set_tags(copied, (tag.name for tag in viewed.army_list.tags.all()))
     messages.success(request, f"This is your copy, “{copied}”.")
     return redirect(copied)
 
