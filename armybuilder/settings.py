@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "armybuilder.hosting",
     "armybuilder.lists",
     "armybuilder.play",
+    "armybuilder.collection",
 ]
 
 MIDDLEWARE = [

@@ -42,7 +42,9 @@ def tidy() -> dict[str, int]:
 def _remove_abandoned_guests() -> int:
     """Those whose cookie has expired, and those who left nothing behind."""
     long_ago = timezone.now() - GRACE
-    gone = Q(last_seen__lt=long_ago - COOKIE_LIFE) | Q(last_seen__lt=long_ago, lists=None, games=None)
+    gone = Q(last_seen__lt=long_ago - COOKIE_LIFE) | Q(
+        last_seen__lt=long_ago, lists=None, games=None, collections=None
+    )
     real_guests = Player.objects.exclude(guest_key=None).exclude(username__startswith=belongings.KEEPER)
     guests = list(real_guests.filter(gone).distinct())
     for guest in guests:

@@ -1,0 +1,1 @@
+"""The models that a player owns, and what a list needs of them."""
