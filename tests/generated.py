@@ -7,7 +7,7 @@ from functools import cache
 from hypothesis import strategies as st
 
 from catalog.formats.packs.compile import compile_pack
-from catalog.rules import Force, Pick, build, changes, choices, flattened, offers_for
+from catalog.rules import EventRules, Force, Pick, build, changes, choices, flattened, offers_for
 from tests import battlescribe_xml, games
 
 CATEGORIES = ["leaders", "troops", "guns"]
@@ -179,3 +179,30 @@ def _any_edit(random, roster):
 def any_list(random):
     rulebook = any_game(random)
     return rulebook, any_army(random, rulebook)
+
+
+def any_rules(random, rulebook, army):
+    """An event's, which bear on this list more often than not."""
+    roster = build(rulebook, army)
+    holders = [*roster.all_forces(), *roster.all_picks()]
+    slots = [slot for holder in holders for slot in (*holder.menu.slots.values(), *holder.menu.given)]
+    categories = sorted(roster.forces[0].faction.codex.categories)
+    ids = sorted({each for slot in slots for each in (slot.key, slot.entry.link) if each})
+    picked = [node.slot.key for node in roster.all_picks()]
+    pools = [each for each in (ids, ids, picked, categories) if each]
+    return EventRules(
+        name="Cup",
+        game=rulebook.id,
+        year=random.choice([None, 1941]),
+        limits={rulebook.main_cost.name: Decimal(300)}
+        if rulebook.main_cost and random.random() < 0.5
+        else {},
+        house_limits={random.choice(categories): 1} if random.random() < 0.3 else {},
+        banned=tuple(random.choice(random.choice(pools)) for _ in range(random.randrange(4))),
+        most_copies=random.choice([None, 1, 1, 2]),
+    )
+
+
+def any_ruled_list(random):
+    rulebook, army = any_list(random)
+    return rulebook, replace(army, rules=any_rules(random, rulebook, army))

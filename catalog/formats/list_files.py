@@ -69,6 +69,12 @@ Amount = Annotated[
     AfterValidator(lambda amount: Decimal(plain(amount))),
 ]
 Stats = Annotated[dict[Name, Name], Field(max_length=bounds.MOST_STATS)]
+Limits = Annotated[dict[Key, Amount], Field(max_length=bounds.MOST_STATS), AfterValidator(_each_once)]
+HouseLimits = Annotated[
+    dict[Key, Annotated[int, Field(ge=0, le=bounds.HIGHEST_COUNT)]],
+    Field(max_length=bounds.MOST_STATS),
+    AfterValidator(_each_once),
+]
 
 
 class WeaponFields(Schema):
@@ -174,12 +180,8 @@ class ListFields(Schema):
     name: Name = ""
     revision: OptionalKey = ""
     year: Year | None = None
-    limits: Annotated[dict[Key, Amount], Field(max_length=bounds.MOST_STATS), AfterValidator(_each_once)] = {}
-    house_limits: Annotated[
-        dict[Key, Annotated[int, Field(ge=0, le=bounds.HIGHEST_COUNT)]],
-        Field(max_length=bounds.MOST_STATS),
-        AfterValidator(_each_once),
-    ] = {}
+    limits: Limits = {}
+    house_limits: HouseLimits = {}
     scenario: ScenarioFields | None = None
     note: Note = ""
     forces: list[ForceFields]
@@ -208,9 +210,7 @@ def read_list_file(data: bytes, file: str = "") -> ListFile:
     try:
         check_size(data, LARGEST_LIST_FILE, "a list file")
         document = read_document(data, "a list file", MOST_LIST_VALUES)
-        if (version := document.get("format")) not in (f"{LIST_FORMAT}", f"{LIST_FORMAT}.0"):
-            cause = f"list format {str(version)[:20]} is not known" if version else "“format: 1” is missing"
-            raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))
+        check_format(document, "list", LIST_FORMAT)
         fields = document.as_schema(ListFields)
         army = fields.as_army()
         if excess := bounds.excess(army):
@@ -219,6 +219,14 @@ def read_list_file(data: bytes, file: str = "") -> ListFile:
     except BadInputError as error:
         raise error.in_file(file) from None
     return ListFile(army, fields.revision.lower())
+
+
+def check_format(document: Document, kind: str, known: int) -> None:
+    if (version := document.get("format")) not in (f"{known}", f"{known}.0"):
+        cause = (
+            f"{kind} format {str(version)[:20]} is not known" if version else f"“format: {known}” is missing"
+        )
+        raise BadInputError(f"{cause}; this version reads format {known}", place=document.place(["format"]))
 
 
 Place = tuple[str | int, ...]

@@ -121,6 +121,7 @@ from catalog.rules.game.rulebook import (
     Rulebook,
     Scenario,
 )
+from catalog.rules.game.ruling import as_ruled, is_for
 from catalog.rules.game.scopes import Named, Reach, Reached, Scope, Within
 from catalog.rules.game.traits import find_trait, split_traits
 from catalog.rules.game.write_ins import BY_THE_PLAYER, WRITE_IN, by_row, fingerprint
@@ -129,6 +130,7 @@ from catalog.rules.lists import bounds, changes
 from catalog.rules.lists.army import Army, Attachment, Force, Heading, Pick, WriteIn, WriteInWeapon
 from catalog.rules.lists.bounds import HIGHEST_COST, LATEST_YEAR
 from catalog.rules.lists.changes import GoneError, fresh_copy, without_secrets
+from catalog.rules.lists.event_rules import EventRules
 from catalog.rules.ordering import natural_order
 
 __all__ = [
@@ -161,6 +163,7 @@ __all__ = [
     "Effect",
     "Entry",
     "Evaluation",
+    "EventRules",
     "Faction",
     "FactionName",
     "Finding",
@@ -222,6 +225,7 @@ __all__ = [
     "apply_to_text",
     "arrival",
     "as_pick",
+    "as_ruled",
     "bounds",
     "build",
     "by_field",
@@ -260,6 +264,7 @@ __all__ = [
     "hired_force_offers",
     "holds_only_settings",
     "imagine",
+    "is_for",
     "is_gate",
     "is_hidden",
     "is_in_hidden_group",

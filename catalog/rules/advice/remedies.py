@@ -15,8 +15,9 @@ from catalog.rules.evaluation.costs import total_costs
 from catalog.rules.evaluation.effects import is_hidden
 from catalog.rules.evaluation.emptiness import EMPTY
 from catalog.rules.evaluation.evaluate import Evaluation, evaluate_army
+from catalog.rules.evaluation.event_limits import BANNED
 from catalog.rules.evaluation.limits import category_slots, imagine
-from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_LIMIT
+from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_LIMIT, is_events_cost
 from catalog.rules.evaluation.nodes import ForceNode, Node
 from catalog.rules.evaluation.queries import measure
 from catalog.rules.figures import plain
@@ -112,11 +113,14 @@ class Remedies:
                 yield from self._replacements(node, breach)
                 yield from self._enablers(node, breach)
                 yield from self._transfers(node, breach)
-        if problem.code is Code.IN_SERVICE:
+        rules = self.roster.rules  # What an event has set is not the player's to change.
+        if problem.code is Code.IN_SERVICE and not (rules and rules.year):
             yield from self._years(nodes)
+        elif breach.rule.startswith(BANNED):
+            yield from self._types(nodes[0]) if isinstance(nodes[0], ForceNode) else ()
         elif problem.code is Code.NOT_ELIGIBLE and nodes and nodes[0].unit is nodes[0]:
             yield from self._types(nodes[0].force)
-        elif breach.rule == HOUSE_LIMIT:
+        elif breach.rule == HOUSE_LIMIT and not (rules and breach.subject in rules.house_limits):
             limits = {**self.army.house_limits, breach.subject: int(breach.count)}
             yield self.mover.setting(
                 f"Raise the house limit to {breach.count}", partial(replace, house_limits=limits)
@@ -254,7 +258,7 @@ class Remedies:
         yield from trims(self.mover, outermost, cost, Decimal(excess))
         if owner := self.evaluation.nodes.get(breach.owner):
             yield from self._enablers(owner, breach)
-        if breach.rule == COST_LIMIT:
+        if breach.rule == COST_LIMIT and not is_events_cost(self.roster, cost):
             kind = next(kind for kind in self.roster.rulebook.costs if kind.id == cost)
             limits = {**self.army.limits, kind.name: Decimal(breach.count)}
             label = f"Raise the limit to {plain(breach.count)} {kind.name}"

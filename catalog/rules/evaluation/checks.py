@@ -8,6 +8,7 @@ from catalog.rules.evaluation.costs import Costs
 from catalog.rules.evaluation.doubts import doubts
 from catalog.rules.evaluation.effects import has_place, hides_itself, is_hidden, name_of
 from catalog.rules.evaluation.emptiness import emptiness
+from catalog.rules.evaluation.event_limits import BANNED
 from catalog.rules.evaluation.limits import LimitStatus, broken_limits
 from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_SOURCE, house_category
 from catalog.rules.evaluation.messages import data_messages
@@ -18,6 +19,7 @@ from catalog.rules.evaluation.wording import force_type_name, sentence, title_of
 from catalog.rules.figures import plain
 from catalog.rules.findings import Breach, Code, Finding, Level
 from catalog.rules.game import primitives as p
+from catalog.rules.lists.event_rules import EventRules
 
 _NO_LIMIT = " That goes by the list's total so far. Give the list a limit to have it checked."
 
@@ -26,6 +28,7 @@ def check(roster: Roster, costs: Costs | None = None) -> list[Finding]:
     """`costs` is not needed, since a limit measures for itself."""
     broken = list(broken_limits(roster))
     findings = [
+        *_other_game(roster),
         *(_breach(found) for found in broken if found.limit.id == COST_LIMIT),
         *_unknown_limits(roster),
         *_scenario(roster),
@@ -72,6 +75,8 @@ def _breach(found: LimitStatus) -> Finding:
         # A list never names a group, so its finding names the pick that holds it.
         named = node.parent if node.slot.is_group and node.parent and node.parent is not node.force else node
         entry, subject = named.slot.key, node.entry.id
+        if limit.id.startswith(BANNED) and query.target == node.force.faction.id:
+            entry, subject = node.force.faction.key, query.target
     targets = (found.target, *query.also)
     owner = node.uid or (node.parent.uid if node.parent else "")
     return Finding(
@@ -97,12 +102,24 @@ def _breach(found: LimitStatus) -> Finding:
     )
 
 
+def _other_game(roster: Roster) -> Iterator[Finding]:
+    if roster.army.rules and not roster.rules:
+        yield other_game(roster.army.rules, roster.rulebook.id, roster.rulebook.name)
+
+
+def other_game(rules: EventRules, game: str, name: str) -> Finding:
+    message = f"This list is for {name}, and the event is for another game."
+    return Finding(Level.PROBLEM, Code.NOT_ELIGIBLE, message, game, rules.source)
+
+
 def _unknown_limits(roster: Roster) -> Iterator[Finding]:
-    for name, limit in roster.army.limits.items():
+    for name, limit in roster.ruled.limits.items():
         if roster.rulebook.cost_named(name) is None:
             message = f"This game has no cost called “{name}”, so the limit of {plain(limit)} is not checked."
             yield Finding(Level.UNCHECKED, Code.UNKNOWN_LIMIT, message, name)
-    for key, most in roster.army.house_limits.items():
+    for key, most in roster.ruled.house_limits.items():
+        if roster.rules and key in roster.rules.house_limits and roster.rulebook.system_id:
+            continue  # In community data each faction has its own categories, and this one may be another's.
         if house_category(roster, key) is None:
             message = f"This game has no category “{key}”, so its house limit of {most} is not checked."
             yield Finding(Level.UNCHECKED, Code.UNKNOWN_LIMIT, message, key, HOUSE_SOURCE)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from catalog.rules.evaluation.costs import total_costs
 from catalog.rules.evaluation.effects import is_hidden, update_categories, wanted_in
+from catalog.rules.evaluation.event_limits import event_limits
 from catalog.rules.evaluation.list_limits import list_limits
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.queries import amount, changed_number, everything, holds, matches, size_of
@@ -81,7 +82,9 @@ def limits_on(node: Node) -> Sequence[Limit]:
         if roster.list_limits is None:
             roster.list_limits = tuple(list_limits(roster))
         return roster.list_limits
-    limits, house = node.entry.limits, roster.army.house_limits
+    limits, house = node.entry.limits, roster.ruled.house_limits
+    if roster.rules and (added := event_limits(node, roster.rules)):
+        limits = (*added, *limits)
     return [limit for limit in limits if limit.house_key not in house] if house else limits
 
 
@@ -210,17 +213,23 @@ def category_slots(force: ForceNode) -> list[Slot]:
 def _limited_in(holder: Node, is_thorough: bool = True) -> Iterator[tuple[Node, bool]]:
     """Unless it is thorough, hidden groups stay unopened: loading them would double the time of an import."""
     present: set[Slot] = set()
+    is_ruled = holder.roster.rules is not None
     for child in holder.children:
         if child.slot not in present:
             present.add(child.slot)
-            if child.entry.limits:
+            if child.entry.limits or is_ruled:
                 yield child, True
             for group in child.slot.groups:
                 if group not in present:
                     present.add(group)
                     if group.entry.limits:
                         yield Node(group, holder), True
-        elif child.entry.limits and (child.entry.effects or child.links or child.children):
+        elif (child.entry.limits or is_ruled) and (
+            child.entry.effects
+            or child.links
+            or child.children
+            or child.categories is not child.slot.categories
+        ):
             yield child, True  # Its limits may count, or be moved by, what is in it.
         if child.known:
             yield from _limited_in(child, is_thorough)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple, Protocol
 from catalog.rules.game.entries import EMPTY_MENU, Entry, Kind, Menu, Slot
 from catalog.rules.game.primitives import Association, Effect, Limit, Number
 from catalog.rules.game.rulebook import Faction, ForceType, Rulebook
+from catalog.rules.game.ruling import as_ruled, is_for
 from catalog.rules.lists.army import Army, Force, Pick
+from catalog.rules.lists.event_rules import banned_keys
 
 UNPICKED = sys.maxsize  # What is not in the list yet comes after all that is.
 
@@ -189,6 +191,7 @@ class Roster(Node):
 
     __slots__ = (
         "army",
+        "banned",
         "broken",
         "earlier_copies",
         "forces",
@@ -199,6 +202,8 @@ class Roster(Node):
         "pricing",
         "reached",
         "rulebook",
+        "ruled",
+        "rules",
     )
 
     def __init__(self, rulebook: Rulebook, army: Army) -> None:
@@ -207,10 +212,13 @@ class Roster(Node):
         self.force = None  # type: ignore[assignment]  # Forces copy this, and then name themselves.
         self.rulebook = rulebook
         self.army = army
+        self.ruled = as_ruled(rulebook, army)  # For its year and limits. Edits start from `army`.
+        self.rules = army.rules if army.rules and is_for(army.rules, rulebook) else None
+        self.banned = banned_keys(self.rules.banned if self.rules else ())
         self.forces: list[ForceNode] = []
         self.limits = {
             cost.id: limit
-            for name, limit in army.limits.items()
+            for name, limit in self.ruled.limits.items()
             # New Recruit's rosters say 0 for no limit.
             if (cost := rulebook.cost_named(name)) and (limit or not rulebook.is_new_recruit)
         }
@@ -226,7 +234,7 @@ class Roster(Node):
 
     @property
     def year(self) -> int | None:
-        return self.army.year or self.rulebook.default_year
+        return self.ruled.year or self.rulebook.default_year
 
     @property
     def menu(self) -> Menu:

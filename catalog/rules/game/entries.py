@@ -91,6 +91,7 @@ class Entry:
     terms: str = ""  # What goes with it, in a few words, such as "once per list".
     listed_as: str = ""  # Its name among its unit's models, where its own is only that of what it carries.
     adds_models: bool = False  # To its unit, as a pack's option may without being a model itself.
+    aliases: tuple[str, ...] = ()  # What else it answers to, where its id does not tell it from others.
 
     @cached_property
     def children(self) -> "Sequence[Entry]":
@@ -124,6 +125,10 @@ class Entry:
     @cached_property
     def has_messages(self) -> bool:
         return not MESSAGES.keys().isdisjoint(self.effects)
+
+    @property
+    def known_as(self) -> Hashable:
+        return self.name.casefold(), self.factions
 
     @property
     def is_preset(self) -> bool:
@@ -175,6 +180,7 @@ class Slot:
         # In real rosters a condition on a link to a group never holds, so only entries answer to links.
         if not self.is_group:
             tags += (ANY, entry.kind, entry.link) if entry.link else (ANY, entry.kind)
+        tags += entry.aliases
         self.tags: tuple[Hashable, ...] = (*tags, *outer.tags) if outer else tuple(tags)
         self.categories: tuple[str, ...] = entry.categories + (outer.categories if outer else ())
         self.category_effects: tuple[Effect, ...] = entry.effects.get(CATEGORY, ()) + (
@@ -275,6 +281,14 @@ class Menu:
         for slot in self.entries():
             found.setdefault(slot.key, slot)
         return found
+
+    @cached_property
+    def namesakes(self) -> dict[Hashable, tuple[str, ...]]:
+        """By `Entry.known_as`, the ids of the entries that a player takes for one."""
+        found: dict[Hashable, set[str]] = {}
+        for slot in self.slots.values():
+            found.setdefault(slot.entry.known_as, set()).add(slot.entry.id)
+        return {name: tuple(sorted(ids)) for name, ids in found.items()}
 
     def has(self, slot: Slot) -> bool:
         return slot.is_group or self.slots.get(slot.key) is slot

@@ -67,6 +67,7 @@ def write_in_entry(rulebook: Rulebook, codex: Codex, unit: WriteIn) -> Entry:
         key=WRITE_IN,
         name=unit.name,
         kind=Kind.UNIT,
+        aliases=(f"{WRITE_IN}:{unit.name.casefold()}",),
         costs={cost.id: unit.cost} if cost and unit.cost is not None else {},
         cost_unknown=bool(cost) and unit.cost is None,
         categories=(category,) if category else (),

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from catalog.rules.lists.event_rules import EventRules
+
 
 def new_uid() -> str:
     # Random, so that two devices adding at once never name two picks alike.
@@ -106,6 +108,7 @@ class Army:
     scenario: str = ""
     role: str = ""
     note: str = ""
+    rules: EventRules | None = None  # Kept with a saved list, and no part of a list file, roster or text.
 
     def walk(self) -> Iterator[Force | Pick]:
         for force in self.forces:

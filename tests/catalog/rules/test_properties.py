@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 
 from catalog.rules import (
@@ -17,7 +18,7 @@ from catalog.rules import (
     total_costs,
 )
 from catalog.rules.evaluation.checks import check
-from tests.generated import any_game, any_list, randoms
+from tests.generated import any_game, any_list, any_ruled_list, randoms
 
 
 def result(evaluation):
@@ -84,10 +85,11 @@ def excesses(evaluation):
     }
 
 
+@pytest.mark.parametrize("listed", [any_list, any_ruled_list])
 @given(randoms)
-@settings(max_examples=60)
-def test_an_offer_is_blocked_just_when_taking_it_breaks_a_maximum(random):
-    rulebook, army = any_list(random)
+@settings(max_examples=40)
+def test_an_offer_is_blocked_just_when_taking_it_breaks_a_maximum(listed, random):
+    rulebook, army = listed(random)
     before = evaluate_army(rulebook, army)
     was = excesses(before)
     for holder in (*before.roster.all_forces(), *before.roster.all_picks()):
