@@ -15,6 +15,7 @@ from django.utils.deprecation import MiddlewareMixin
 from armybuilder.hosting.addresses import client_network
 from armybuilder.hosting.errors import too_many
 from armybuilder.hosting.models import Tally
+from armybuilder.lists.storage import TooFastError
 from catalog.views.visitors import HtmxRequest
 
 PERIOD = 600  # Seconds.
@@ -88,6 +89,12 @@ class RateLimitMiddleware(MiddlewareMixin):
         for who, most in allowances:
             if not take(f"{rate.what} by {who}", most * settings.RATE_FACTOR, ends_at):
                 return too_many(request, rate.what, (ends_at - now).total_seconds())
+        return None
+
+    def process_exception(self, request: HtmxRequest, error: Exception) -> HttpResponse | None:
+        """Edits are counted by their writer, which needs no write of its own for it."""
+        if isinstance(error, TooFastError):
+            return too_many(request, "edits", error.wait.total_seconds())
         return None
 
 

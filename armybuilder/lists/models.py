@@ -38,6 +38,12 @@ class ArmyList(models.Model):
     problems = models.PositiveIntegerField()
     unchecked = models.PositiveIntegerField()
 
+    # What `storage` and `thinning` count.
+    stored = models.BigIntegerField(default=0)  # The sum of its versions' sizes.
+    recent_edits = models.PositiveIntegerField(default=0)  # In the period of `updated_at`.
+    trimmed_at = models.PositiveIntegerField(default=0)  # Its version when it last gave up its history.
+    forgotten_to = models.PositiveIntegerField(default=0)  # Up to here, a tab's last version may be gone.
+
     objects = ArmyListQuerySet.as_manager()
 
     class Meta:
@@ -69,7 +75,7 @@ class ArmyList(models.Model):
 
 
 class ListVersion(models.Model):
-    """The list after one edit. An undo is a version too, so history only grows."""
+    """The list after one edit. An undo is a version too. Thinning leaves gaps in the numbers of old ones."""
 
     army_list = models.ForeignKey(ArmyList, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
@@ -86,6 +92,8 @@ class ListVersion(models.Model):
     # The browser tab that made the edit, and the edit's place among that tab's.
     tab = models.CharField(max_length=32, blank=True, default="")
     turn = models.BigIntegerField(default=0)
+    # In bytes. Null for those of the releases that promised to keep every version.
+    size = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["-number"]

@@ -7,11 +7,13 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 
+from armybuilder.lists import storage, thinning
 from armybuilder.lists.models import BIN_LIFE, ArmyList, ListVersion, ShareLink
 from armybuilder.lists.stored import army_to_data
 from catalog import old_names
 from catalog.display.amounts import cost_text, total_text
 from catalog.formats.names import fold
+from catalog.formats.text_files import size_text
 from catalog.games.owners import lock_owner
 from catalog.games.rulebooks import rulebook_of
 from catalog.models import Revision
@@ -33,6 +35,10 @@ MOST_LISTS = 2000
 UNTITLED = "Untitled list"
 GONE = "That is no longer in the list, so nothing was changed. This is the list as it stands."
 MOVED_ON = "The list was changed somewhere else first, so nothing was done. This is the list as it stands."
+LONG_AGO = (
+    "The list has changed too much since then to tell whether this was saved, so nothing was done. "
+    "This is the list as it stands."
+)
 
 
 class RefusedError(Exception):
@@ -82,6 +88,8 @@ class LatestList:
         try:
             return self.army_list.version_numbered(number)
         except ListVersion.DoesNotExist:
+            if 0 < number < self.version.number:
+                raise RefusedError(f"Version {number} is no longer kept.") from None
             raise RefusedError("This list has no such version.") from None
 
     def expect(self, seen: int | None) -> None:
@@ -93,6 +101,8 @@ class LatestList:
         """Whether the sender saw, or itself made, each version from `since` on."""
         if self.sender is None or seen >= self.version.number:
             return seen == self.version.number
+        if max(seen + 1, since) <= self.army_list.forgotten_to:
+            return False
         unseen = self.army_list.versions.filter(number__gte=max(seen + 1, since))
         return not unseen.exclude(tab=self.sender.tab).exists()
 
@@ -137,6 +147,7 @@ def load(version: ListVersion) -> Saved:
 
 def apply(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender | None = None) -> Saved:
     """Applies the edit to the list as it is now. A repeated request is applied once."""
+    has_room = storage.admit_edit(army_list.owner_id)
     # Compiling and evaluating are done before the lock, and again under it only if that try does not stand.
     try:
         outcome = _outcome(army_list, edit, sender)
@@ -148,8 +159,21 @@ def apply(army_list: ArmyList, edit: Edit, request_key: str = "", sender: Sender
         if done is None:
             if outcome is None or outcome.of.number != army_list.version:
                 outcome = _outcome(army_list, edit, sender)
-            return _commit(army_list, outcome, request_key, sender)
-    return replace(load(army_list.newest()), summary=done)
+            if outcome.change and not has_room:
+                raise _no_room()
+            saved = _commit(army_list, outcome, request_key, sender)
+    if done is not None:
+        return replace(load(army_list.newest()), summary=done)
+    if saved.is_new and thinning.is_due(army_list):
+        thinning.thin(army_list, thinning.USUAL)
+    return saved
+
+
+def _no_room() -> RefusedError:
+    return RefusedError(
+        f"Your lists take {size_text(storage.MOST_STORED)}, counting the bin, which is the most. "
+        "Delete some for good first."
+    )
 
 
 def _outcome(army_list: ArmyList, edit: Edit, sender: Sender | None) -> _Outcome:
@@ -209,8 +233,12 @@ def _done_before(army_list: ArmyList, request_key: str, sender: Sender | None) -
     """The summary of what this request did when it first came. None if it is new."""
     if sender and sender.seen < army_list.version:
         # A tab sends in order, so a later turn of its own shows that this one has been answered.
-        later = army_list.versions.filter(number__gt=sender.seen, tab=sender.tab, turn__gte=sender.turn)
-        return later.order_by("number").values_list("summary", flat=True).first()
+        own = army_list.versions.filter(number__gt=sender.seen, tab=sender.tab)
+        done = own.filter(turn__gte=sender.turn).order_by("number").values_list("summary", flat=True).first()
+        may_be_lost = done is None and sender.seen < army_list.forgotten_to
+        if may_be_lost and not own.filter(number__gt=army_list.forgotten_to).exists():
+            raise RefusedError(LONG_AGO)
+        return done
     if request_key:
         made = army_list.versions.filter(request_key=request_key).order_by()
         return next(iter(made.values_list("summary", flat=True)), None)
@@ -243,6 +271,8 @@ def _cost_change(before: LatestList, after: Evaluation) -> str:
 
 
 def _save(army_list: ArmyList, version: ListVersion, evaluation: Evaluation) -> None:
+    version.choices = army_to_data(evaluation.army)
+    storage.count(army_list, version)
     army_list.version = version.number
     army_list.revision = version.revision
     army_list.name = evaluation.army.name or UNTITLED
@@ -254,7 +284,6 @@ def _save(army_list: ArmyList, version: ListVersion, evaluation: Evaluation) -> 
     army_list.unchecked = len(evaluation.unchecked)
     army_list.updated_at = timezone.now()
     army_list.save()
-    version.choices = army_to_data(evaluation.army)
     version.save()
 
 
@@ -263,6 +292,8 @@ def create(
 ) -> ArmyList:
     """With a `list_id` from the form, the same answers again find the list that they made, if untouched."""
     evaluation = _checked(revision, respell(rulebook_of(revision, army), army))
+    if not storage.find_room(owner_id):
+        raise _no_room()
     with transaction.atomic():
         lock_owner(owner_id)
         if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):

@@ -9,6 +9,7 @@ from django.db import models
 from armybuilder.lists.models import ArmyList, ListVersion
 
 MOST_RESULTS = 1000  # For one list.
+MOST_RESULTS_IN_ALL = 10_000  # For one owner.
 HIGHEST_SCORE = 9999
 LAST_ROUND = 99
 

@@ -6,7 +6,7 @@ from django import forms
 from django.db import transaction
 
 from armybuilder.lists.models import ArmyList
-from armybuilder.play.models import MOST_RESULTS, Result
+from armybuilder.play.models import MOST_RESULTS, MOST_RESULTS_IN_ALL, Result
 from catalog.formats.text_files import one_line, printable
 
 
@@ -27,8 +27,9 @@ class ResultForm(forms.ModelForm[Result]):
 
     def clean_version_number(self) -> int:
         number: int = self.cleaned_data["version_number"]
-        version = self.instance.army_list.versions.filter(number=number).only("pk").first()
-        if version is None:
+        # A result that waited on its device may name a version that has been thinned out since.
+        version = self.instance.army_list.versions.filter(number__lte=number).only("pk").first()
+        if version is None or number > self.instance.army_list.version:
             raise forms.ValidationError(f"This list has no version {number}.")
         self.instance.version = version
         return number
@@ -52,4 +53,6 @@ def keep(result: Result) -> None:
         return
     if results.count() >= MOST_RESULTS:
         raise RecordFullError(f"A list's record holds at most {MOST_RESULTS:,} games. Remove some first.")
+    if Result.objects.filter(army_list__owner=result.army_list.owner_id).count() >= MOST_RESULTS_IN_ALL:
+        raise RecordFullError(f"Your lists hold at most {MOST_RESULTS_IN_ALL:,} games. Remove some first.")
     result.save()

@@ -3,6 +3,7 @@
 from django import forms
 
 from armybuilder.lists.edits.base import EditForm
+from armybuilder.lists.models import ListVersion
 from armybuilder.lists.updates import destinations, moved
 from armybuilder.lists.writer import MOVED_ON, Change, LatestList, RefusedError
 
@@ -30,14 +31,21 @@ class Undo(SeenForm):
         newest = latest.version
         if newest.undo_to is None:
             raise RefusedError("There is nothing to undo.")
-        target = latest.earlier(newest.undo_to)
-        return Change(
-            target.army,
-            f"Undid “{newest.original_summary}”",
-            target.revision,
-            steps_to=target,
-            redo_to=newest.number,
-        )
+        try:
+            target, summary = latest.earlier(newest.undo_to), f"Undid “{newest.original_summary}”"
+        except RefusedError:
+            target = self._nearest_kept(latest, newest.undo_to)
+            summary = f"Went back to version {target.number}, as the steps since are no longer kept"
+        return Change(target.army, summary, target.revision, steps_to=target, redo_to=newest.number)
+
+    def _nearest_kept(self, latest: LatestList, number: int) -> ListVersion:
+        target = latest.army_list.versions.filter(number__lt=number).first()
+        if target is None:
+            raise RefusedError("There is nothing to undo.")
+        seen = self.cleaned_data["seen"]
+        if seen is not None and not latest.knows(seen, target.number + 1):
+            raise RefusedError(MOVED_ON)
+        return target
 
 
 class Redo(SeenForm):

@@ -23,7 +23,8 @@ PAGE_SIZE = 50
 def history(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
     page = Paginator(army_list.versions.defer("choices"), PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "lists/history.html", {"army_list": army_list, "page": page})
+    context = {"army_list": army_list, "page": page, "is_thinned": page.paginator.count < army_list.version}
+    return render(request, "lists/history.html", context)
 
 
 @require_safe
