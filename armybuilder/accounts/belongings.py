@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
 from armybuilder.accounts.models import Player, new_guest_fields
+from armybuilder.accounts.traces import Traces
 from armybuilder.accounts.visitors import CookieVisitor
 from armybuilder.lists import writer
 from armybuilder.lists.models import ListVersion
@@ -54,9 +55,16 @@ def games_in_use(player: Player) -> list[Game]:
     return list(player.games.filter(pk__in=others.values("revision__game")))
 
 
-@transaction.atomic
 def remove(player: Player) -> None:
     """Deletes the player and all that is theirs, but for the revisions that other people's lists need."""
+    traces = None if player.is_guest else Traces(player)
+    with transaction.atomic():
+        _remove_rows(player)
+        if traces:
+            traces.forget()
+
+
+def _remove_rows(player: Player) -> None:
     kept = games_in_use(player)
     doomed = list(player.games.exclude(pk__in=[game.pk for game in kept]))
     keeper = _new_keeper() if kept else None

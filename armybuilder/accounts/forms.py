@@ -1,4 +1,4 @@
-import re
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -6,16 +6,10 @@ from django.conf import settings
 from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
 
-from armybuilder.accounts.models import Player
+from armybuilder.accounts.models import NAME_TAKEN, Player, fold_name
 
 PASSWORD_HELP = "At least 8 characters, and not an easy guess."
 EMAIL_HELP = "Used only to reset a forgotten password."
-
-
-def _names_like(typed: str) -> list[str]:
-    """Whatever their case. On SQLite, `iexact` only knows the case of ASCII letters."""
-    accounts = Player.objects.filter(guest_key=None, username__iregex=rf"\A{re.escape(typed)}\Z")
-    return list(accounts.values_list("username", flat=True)[:2])
 
 
 class SignInForm(auth.AuthenticationForm):
@@ -23,12 +17,6 @@ class SignInForm(auth.AuthenticationForm):
         **auth.AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match. Check both, and try again.",
     }
-
-    def clean_username(self) -> str:
-        """A phone's keyboard likes a capital letter, so the case of a name does not matter."""
-        typed: str = self.cleaned_data["username"]
-        names = _names_like(typed)
-        return names[0] if len(names) == 1 else typed
 
 
 class ChoosesPassword(auth.SetPasswordMixin):  # type: ignore[type-arg]  # Generic only in the stubs.
@@ -61,9 +49,16 @@ class SignUpForm(ChoosesPassword, auth.UserCreationForm[Player]):
 
     def clean_username(self) -> str:
         typed: str = self.cleaned_data["username"]
-        if _names_like(typed):
-            raise forms.ValidationError("That username is taken. If it is yours, sign in.")
+        if Player.objects.filter(folded_username=fold_name(typed)).exists():
+            raise forms.ValidationError(NAME_TAKEN)
         return typed
+
+
+class ResetForm(auth.PasswordResetForm):
+    def get_users(self, email: str) -> Iterator[Player]:
+        """The link goes to the address that the account has, and never to the one that was typed."""
+        accounts = Player.objects.filter(folded_email=fold_name(email), is_active=True)
+        return (each for each in accounts if each.has_usable_password())
 
 
 class NewPasswordForm(ChoosesPassword, auth.SetPasswordForm):  # type: ignore[type-arg]  # Generic only in the stubs.

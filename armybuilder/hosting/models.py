@@ -25,6 +25,7 @@ class Receipt(models.Model):
     csrf_cookie = models.CharField(max_length=64)
     next_csrf_cookie = models.CharField(max_length=64, blank=True)
     last_form = models.CharField(max_length=16, blank=True)
+    player_id = models.BigIntegerField(null=True)  # The account that was answered, which may be deleted.
 
     status = models.PositiveSmallIntegerField(null=True)  # Null until the view has answered.
     headers = models.JSONField(default=dict)

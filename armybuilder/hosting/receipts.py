@@ -133,6 +133,7 @@ def _keep(receipt: Receipt, request: HttpRequest, response: HttpResponseBase) ->
         cookies=[each.OutputString() for each in new],
         next_csrf_cookie=_digest(csrf.value) if csrf else "",
         body=response.content,
+        player_id=request.user.pk,
     )
 
 

@@ -1,8 +1,14 @@
+import secrets
 from dataclasses import replace
 
 import pytest
+from axes.models import AccessAttempt
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.sessions.models import Session
+from django.test import Client
 
 from armybuilder.accounts.models import Player
+from armybuilder.hosting.models import Receipt
 from armybuilder.hosting.tidying import tidy
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
@@ -78,3 +84,21 @@ def test_deleting_a_player_in_the_admin_takes_their_games_too(member):
     admin.post(f"/admin/accounts/player/{member.player.pk}/delete/", {"post": "yes"})
     assert list(Player.objects.all()) == [admin.player]
     assert not Game.objects.filter(origin=Game.Origin.PLAYER).exists()
+
+
+def test_no_record_of_an_accounts_sign_ins_outlives_it(member):
+    def send(client, path, **fields):
+        return client.post(path, {"form-key": secrets.token_hex(), **fields})
+
+    admin, tablet = signed_in(PlayerFactory(is_staff=True, is_superuser=True)), Client()
+    LogEntry.objects.log_actions(admin.player.pk, [member.player], CHANGE)
+    send(tablet, "/accounts/sign-in/", username="marta", password=PASSWORD)
+    for name in ("MARTA", "marta@example.com", "Piotr"):
+        send(Client(), "/accounts/sign-in/", username=name, password="wrong")
+    assert (Session.objects.count(), AccessAttempt.objects.count(), Receipt.objects.count()) == (3, 3, 4)
+
+    member.post("/accounts/delete/", {"password": PASSWORD})
+    assert Session.objects.get().pk == admin.session.session_key
+    assert AccessAttempt.objects.get().username == "piotr"
+    assert b"Piotr" in bytes(Receipt.objects.get().body)
+    assert LogEntry.objects.get().object_repr == "A deleted player"

@@ -80,7 +80,7 @@ def test_signing_out_clears_the_browser_and_ends_its_access(guest, path):
     assert guest.get(army_list.get_absolute_url()).status_code == 404
 
 
-@pytest.mark.parametrize("name", ["Marta", "Ольга", "Émile+1.a@b-c_d"])
+@pytest.mark.parametrize("name", ["Marta", "Ольга", "Émile+1.a@b-c_d", "Straße", "Οδυσσεύς"])
 def test_the_case_of_a_username_does_not_matter(client, site, name):
     PlayerFactory(username=name)
     assert "That username is taken" in sign_up(client, name.upper()).text
