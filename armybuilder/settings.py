@@ -73,8 +73,8 @@ MIDDLEWARE = [
     "armybuilder.hosting.logs.request_log_middleware",
     "django.middleware.security.SecurityMiddleware",
     "armybuilder.hosting.headers.PolicyMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "armybuilder.hosting.headers.CompressionMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "armybuilder.hosting.screening.ScreeningMiddleware",
     "armybuilder.hosting.receipts.ReceiptMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -160,6 +160,7 @@ DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"armybuilder@{_address.hostname if 
 STATICFILES_DIRS = [ASSETS / "static"]
 # Files are served from where they are installed, so there is no step that collects them.
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MIMETYPES = {".ttf": "font/ttf"}
 if DEBUG:
     STATIC_URL = "/static/"
 else:

@@ -1,3 +1,4 @@
+import gzip
 import logging
 import shutil
 from urllib.robotparser import RobotFileParser
@@ -96,6 +97,25 @@ def test_static_files_get_a_new_address_when_any_of_them_changes(settings, tmp_p
     assert f"/static/{fingerprint(folder)}/" == settings.STATIC_URL
     (folder / "js" / "queue.js").write_text("// The next release")
     assert f"/static/{fingerprint(folder)}/" != settings.STATIC_URL
+
+
+@pytest.mark.parametrize("name", ["js/site.js", "css/site.css", "img/symbols.svg", "fonts/Oswald-Medium.ttf"])
+def test_static_files_go_out_compressed_to_those_who_can_read_that(client, settings, name):
+    address, content = settings.STATIC_URL + name, (settings.ASSETS / "static" / name).read_bytes()
+    packed = client.get(address, HTTP_ACCEPT_ENCODING="gzip, br")
+    assert gzip.decompress(packed.content) == content
+    assert int(packed["Content-Length"]) == len(packed.content) < len(content)
+    assert "Accept-Encoding" in packed["Vary"]
+    assert "immutable" in packed["Cache-Control"]
+    assert client.get(address).content == content
+
+
+@pytest.mark.django_db
+def test_pictures_and_parts_of_files_go_out_as_they_are(client, settings):
+    for name, part in [("img/app-192.png", {}), ("js/site.js", {"Range": "bytes=0-299"})]:
+        sent = client.get(settings.STATIC_URL + name, headers={"Accept-Encoding": "gzip", **part})
+        content = (settings.ASSETS / "static" / name).read_bytes()
+        assert sent.getvalue() == (content[:300] if part else content)
 
 
 def test_progress_is_streamed_as_it_comes(rf):
