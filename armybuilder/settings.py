@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "catalog",
     "catalog.jobs",
     "armybuilder.accounts",
+    "armybuilder.events",
     "armybuilder.hosting",
     "armybuilder.lists",
     "armybuilder.play",

@@ -1,6 +1,8 @@
 import factory
 
 from armybuilder.accounts.models import Player
+from armybuilder.events import entries
+from armybuilder.events.models import Entry, Event
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
 from armybuilder.play.models import Result
@@ -9,6 +11,7 @@ from catalog.formats.books.reading import lines_of_text, read_book
 from catalog.games.books import keep_book
 from catalog.games.publishing import publish_pack
 from catalog.models import Book, Game
+from catalog.rules import EventRules
 from tests.games import example, packs
 
 
@@ -83,3 +86,42 @@ class ResultFactory(factory.django.DjangoModelFactory):
     played_on = "2026-05-01"
     outcome = "won"
     score, their_score, rounds = 12, 8, 5
+
+
+class EventFactory(factory.django.DjangoModelFactory):
+    """An event of World at War unless a `revision` is given. `rules` is a dict of EventRules' fields."""
+
+    class Meta:
+        model = Event
+
+    organiser = factory.SubFactory(PlayerFactory)
+    name = "Winter Walkers"
+    revision = factory.LazyFunction(lambda: Game.objects.get(handle="world-at-war").current)
+    rules = factory.LazyFunction(dict)
+
+    @classmethod
+    def _create(cls, model_class, organiser, rules, **fields):
+        event = model_class(**fields)
+        event.rules = EventRules(game=event.revision.game.slug, **rules)
+        event.save()
+        event.organisers.create(player=organiser)
+        return event
+
+
+class EntryFactory(factory.django.DjangoModelFactory):
+    """`army` is an Army, or the name of an example. With no `player`, an organiser entered it."""
+
+    class Meta:
+        model = Entry
+
+    event = factory.SubFactory(EventFactory)
+    player = factory.SubFactory(PlayerFactory)
+    player_name = factory.Sequence(lambda number: f"Entrant {number}")
+    army = "mixed-troop"
+
+    @classmethod
+    def _create(cls, model_class, event, player, player_name, army):
+        army = example(army) if isinstance(army, str) else army
+        if player is None:
+            return entries.enter_for(event, player_name, army, event.revision)
+        return entries.hand_in(event, player.pk, player_name, army, event.revision)

@@ -10,8 +10,8 @@ from whitenoise.middleware import WhiteNoiseFileResponse
 # Browsers obey this in place of X-Frame-Options, so the site may frame its own pages.
 FRAMING = "frame-ancestors 'self'"
 POLICY = f"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; {FRAMING}"
-UNLISTED = ("/lists/", "/shared/", "/accounts/", "/editor/", "/jobs/")
 COMPRESSIBLE = ("text/", "image/svg+xml", "font/ttf")
+UNLISTED = ("/lists/", "/shared/", "/accounts/", "/editor/", "/jobs/", "/events/")
 
 
 class PolicyMiddleware(MiddlewareMixin):

@@ -10,8 +10,11 @@ from django.utils.encoding import escape_uri_path
 
 from armybuilder.hosting.addresses import client_address
 
-# A share link's token, a password reset's, and the random end of the address of a player's game.
-_SECRET = re.compile(r"(?<=/shared/)[^/\s]+|(?<=/accounts/reset/)[^/\s]+/[^/\s]+|(?<=-)[0-9a-f]{20}\b")
+# A share link's token, a password reset's, an event's two, and the random end of a player's game's address.
+_SECRET = re.compile(
+    r"(?<=/shared/)[^/\s]+|(?<=/accounts/reset/)[^/\s]+/[^/\s]+|(?<=-)[0-9a-f]{20}\b"
+    r"|(?<=/events/join/)[^/\s]+|(?<=/events/organise/)[^/\s]+"
+)
 
 log = logging.getLogger("armybuilder.requests")
 

@@ -43,7 +43,7 @@ def _remove_abandoned_guests() -> int:
     """Those whose cookie has expired, and those who left nothing behind."""
     long_ago = timezone.now() - GRACE
     gone = Q(last_seen__lt=long_ago - COOKIE_LIFE) | Q(
-        last_seen__lt=long_ago, lists=None, games=None, collections=None
+        last_seen__lt=long_ago, lists=None, games=None, collections=None, organising=None, entries=None
     )
     real_guests = Player.objects.exclude(guest_key=None).exclude(username__startswith=belongings.KEEPER)
     guests = list(real_guests.filter(gone).distinct())
@@ -68,5 +68,7 @@ def _remove_unused_revisions() -> int:
         Q(published_at=None) | Q(format=Revision.Format.BATTLESCRIBE, published_at__lt=long_ago),
         created_at__lt=long_ago,
         list_versions=None,
+        events=None,
+        entries=None,
     ).exclude(pk__in=Game.objects.filter(current__isnull=False).values("current"))
     return unused.delete()[1].get(Revision._meta.label, 0)

@@ -220,8 +220,8 @@ def delete_game(game: Game) -> None:
         game.delete()
     except ProtectedError:
         raise BadInputError(
-            f"{game} cannot be deleted, because a list is built on it. That counts other players’ lists, "
-            "lists in the bin, and earlier versions in a list’s history."
+            f"{game} cannot be deleted, because a list is built on it. That counts events, "
+            "other players’ lists, lists in the bin, and earlier versions in a list’s history."
         ) from None
 
 

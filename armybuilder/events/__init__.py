@@ -1,0 +1,1 @@
+"""Club nights and tournaments: one set of rules, and everyone's list judged by it."""
