@@ -76,6 +76,8 @@ MIDDLEWARE = [
     "armybuilder.hosting.headers.PolicyMiddleware",
     "armybuilder.hosting.headers.CompressionMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "armybuilder.hosting.busy.BusyMiddleware",
+    "armybuilder.hosting.busy.starter_middleware",
     "armybuilder.hosting.screening.ScreeningMiddleware",
     "armybuilder.hosting.receipts.ReceiptMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

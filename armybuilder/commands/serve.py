@@ -8,6 +8,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from armybuilder.hosting import environment
+from armybuilder.hosting.dispatching import Dispatcher, in_lanes
 from armybuilder.hosting.handler import Site
 from armybuilder.hosting.screening import LARGEST_UPLOADS
 from armybuilder.hosting.workers import workers
@@ -26,10 +27,13 @@ def run(options: Namespace) -> int:
     count = environment.whole_number("ARMYBUILDER_WORKERS", 1)
     listener = _listen(host, options.port)
     server = create_server(
-        Site(),
+        in_lanes(Site()),
         sockets=[listener],
         ident="armybuilder",
-        threads=environment.whole_number("ARMYBUILDER_THREADS", 8, least=1),
+        _dispatcher=Dispatcher(
+            environment.whole_number("ARMYBUILDER_THREADS", 8, least=1),
+            has_side_processes=environment.choice("ARMYBUILDER_SIDE_PROCESSES", "1", "0") == "1",
+        ),
         # A phone holds several connections open, and a club has many phones.
         connection_limit=500,
         asyncore_use_poll=True,

@@ -19,15 +19,18 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from armybuilder.hosting.errors import error_page
+from armybuilder.hosting.busy import IN_LANE, IS_BUSY, asking_again
 from armybuilder.hosting.models import Receipt
+from catalog.write_lock import delete_in_steps
 
 FIELD = "form-key"
 # Names the page that this browser last sent a form from. A player who has since acted on another page has
 # seen the first answer, and means it when they go back and send the form again.
 LAST_FORM = "armybuilder_form"
 LIFE = timedelta(minutes=15)
-PATIENCE = 60  # Seconds that a repeat waits for news of the first request.
+# Seconds that a repeat waits for news of the first request. Under `serve` it has waited in its lane instead,
+# so the first can only be in another process, and the page that says so asks again.
+PATIENCE, PATIENCE_IN_A_LANE = 10, 1
 LARGEST_PAGE = 100_000  # Bytes. A larger answer is an upload's preview, which changes nothing.
 _PAUSE = 0.05
 
@@ -54,7 +57,7 @@ class ReceiptMiddleware(MiddlewareMixin):
             "last_form": request.COOKIES.get(LAST_FORM, "")[:16],
         }
         forget_old_receipts()
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + (PATIENCE_IN_A_LANE if request.META.get(IN_LANE) else PATIENCE)
         while time.monotonic() < deadline:
             receipt, is_first = Receipt.objects.get_or_create(asked=asked, defaults=cookies)
             if is_first:
@@ -66,10 +69,10 @@ class ReceiptMiddleware(MiddlewareMixin):
                 return _answer_again(request, receipt)
             else:
                 receipt.delete()
-        return error_page(request, 409)
+        return asking_again(request, "409.html", 409, seconds=2)
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if request.method != "POST":
+        if request.method != "POST" or request.META.get(IS_BUSY):  # Then the form was not even looked at.
             return response
         if receipt := vars(request).get("receipt"):
             _keep(receipt, request, response)
@@ -84,7 +87,7 @@ class ReceiptMiddleware(MiddlewareMixin):
 
 
 def forget_old_receipts() -> None:
-    Receipt.objects.filter(created_at__lt=timezone.now() - LIFE).delete()
+    delete_in_steps(Receipt.objects.filter(created_at__lt=timezone.now() - LIFE))
 
 
 def _key(request: HttpRequest) -> str:

@@ -45,6 +45,7 @@ class Job(models.Model):
     title = models.CharField(max_length=LONGEST_TEXT)
     arguments = models.JSONField(default=dict)
     size = models.PositiveBigIntegerField(default=0)  # Of its files, in bytes.
+    starter = models.CharField(max_length=40, blank=True)  # See `starters.py`.
 
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
     fraction = models.FloatField(default=0)
@@ -98,7 +99,11 @@ class Job(models.Model):
 class FilePart(models.Model):
     """A piece of a job's file. Workers may share nothing but the database, and a small write is short."""
 
+    SIZE = 2**20
+    DELETED_AT_ONCE = 4
+
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
+    is_result = models.BooleanField(default=False)  # Whether the job made the file, and was not given it.
     number = models.PositiveIntegerField()  # Of the file, among the job's.
     name = models.CharField(max_length=Job.LONGEST_TEXT)
     data = models.BinaryField()

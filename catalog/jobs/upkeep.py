@@ -14,6 +14,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.jobs.models import Job, JobQuerySet
 from catalog.jobs.starting import enqueue, start
 from catalog.jobs.work import drop_spent_files, fail
+from catalog.write_lock import delete_in_steps
 
 MOST_TRIES = 3
 LONGEST_SILENCE = timedelta(seconds=30)  # After it, a job's worker is taken for dead.
@@ -77,6 +78,5 @@ def forget_old_jobs() -> int:
         DBTaskResult.objects.filter(enqueued_at__lt=long_ago),
         Job.objects.filter(finished_at__lt=long_ago),
     )
-    if tasks.exists():  # Even to delete nothing takes SQLite's write lock.
-        tasks.delete()
-    return jobs.delete()[1].get(Job._meta.label, 0) if jobs.exists() else 0
+    delete_in_steps(tasks)
+    return delete_in_steps(jobs)

@@ -1,15 +1,17 @@
 """The base of each kind of job, and the task that runs one."""
 
+import io
 import logging
 import time
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import groupby
-from typing import Any, ClassVar
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, ClassVar
 
 from django.db import connection, transaction
-from django.db.models import F
-from django.http import HttpRequest, HttpResponse
+from django.db.models import F, Q, QuerySet
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -18,11 +20,13 @@ from django_tasks import TaskContext, task
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.text_files import one_line
 from catalog.jobs.models import FilePart, Job, JobQuerySet
-from catalog.write_lock import let_others_write
+from catalog.write_lock import delete_in_steps, let_others_write
 
 logger = logging.getLogger(__name__)
 
 SERVER_FAULT = "This failed on the server, and nothing was changed. Whoever runs the site can see why."
+RESULTS_KEPT_FOR = timedelta(hours=1)
+MOST_OWN_RESULTS = 3
 _BETWEEN_REPORTS = 0.5  # Seconds. Each is a write.
 
 
@@ -56,6 +60,9 @@ class Work:
         raise NotImplementedError
 
     def done_page(self, request: HttpRequest) -> HttpResponse:
+        if self.job.result.get("file"):
+            context = {"job": self.job, "has_file": self._result_parts().exists()}
+            return render(request, "jobs/file.html", context)
         return redirect(self.job.result.get("url", "/"))
 
     def failed_page(self, request: HttpRequest) -> HttpResponse:
@@ -78,7 +85,7 @@ class Work:
 
     def files(self) -> list[tuple[str, bytes]]:
         """Each with its name."""
-        parts = self.job.parts.values_list("number", "name", "data").iterator(1)
+        parts = self.job.parts.filter(is_result=False).values_list("number", "name", "data").iterator(1)
         files = [
             (name, b"".join(part[2] for part in own))
             for (_, name), own in groupby(parts, lambda part: part[:2])
@@ -86,6 +93,34 @@ class Work:
         if sum(len(data) for _, data in files) != self.job.size:
             raise BadInputError("The server was interrupted while it took the files. Send them again.")
         return files
+
+    def keep_file(self, content: bytes | IO[bytes], name: str) -> dict[str, Any]:
+        """Stores a file that the job made. With what this returns as its result, its page offers the file."""
+        delete_in_steps(self._result_parts())  # Of an earlier try.
+        earlier = Job.objects.owned_by(self.job.owner_id).filter(parts__is_result=True).distinct()
+        delete_in_steps(
+            FilePart.objects.filter(is_result=True, job__in=list(earlier[MOST_OWN_RESULTS - 1 :]))
+        )
+        file = io.BytesIO(content) if isinstance(content, bytes) else content
+        file.seek(0)
+        while data := file.read(FilePart.SIZE):
+            let_others_write()
+            self.job.parts.create(number=0, is_result=True, data=data)
+        return {"file": name, "size": file.tell()}
+
+    def kept_file(self) -> FileResponse | None:
+        """The download, until it expires."""
+        file = SpooledTemporaryFile(16 * FilePart.SIZE)  # noqa: SIM115
+        for data in self._result_parts().values_list("data", flat=True).iterator(1):
+            file.write(data)
+        if file.tell() != self.job.result.get("size"):
+            file.close()
+            return None
+        file.seek(0)
+        return FileResponse(file, as_attachment=True, filename=self.job.result["file"])
+
+    def _result_parts(self) -> QuerySet[FilePart]:
+        return self.job.parts.filter(is_result=True)
 
     def owner_now(self) -> int:
         """Of a job that has one. A guest may have signed in since it began."""
@@ -116,11 +151,9 @@ def fail(jobs: JobQuerySet, error: str) -> None:
 
 def drop_spent_files() -> None:
     """A few at a time, since deleting megabytes holds SQLite's write lock too."""
-    spent = list(FilePart.objects.exclude(job__finished_at=None).values_list("pk", flat=True))
-    for start in range(0, len(spent), 4):
-        if start:
-            let_others_write()
-        FilePart.objects.filter(pk__in=spent[start : start + 4]).delete()
+    lately = timezone.now() - RESULTS_KEPT_FOR
+    wanted = Q(is_result=True, job__state=Job.State.DONE, job__finished_at__gt=lately)
+    delete_in_steps(FilePart.objects.exclude(job__finished_at=None).exclude(wanted))
 
 
 @task(takes_context=True)

@@ -14,6 +14,7 @@ from catalog.formats.text_files import one_line
 from catalog.games.directory import find_listing, is_cut_off, rows_for
 from catalog.games.installing import by_hand_page, installed_games, start_install, subject_of
 from catalog.jobs.models import Job
+from catalog.jobs.starting import QueueFullError
 from catalog.views.access import games_of
 from catalog.views.visitors import HtmxRequest
 
@@ -56,6 +57,8 @@ def install(request: HtmxRequest) -> HttpResponse:
         if "install" in request.POST and (game := installed_games(listing).order_by("pk").first()):
             return redirect("lists:new", game.handle)
         return redirect(start_install(listing))
+    except QueueFullError:
+        raise  # The site's busy page tries again.
     except BadInputError as error:
         messages.error(request, str(error))
         return redirect("catalog:directory")

@@ -4,13 +4,16 @@ import time
 from datetime import timedelta
 
 from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from catalog.formats.bad_input import BadInputError
 from catalog.jobs.models import Job, JobQuerySet
 from catalog.jobs.running import stand_in_if_need_be
+from catalog.jobs.starting import FULL_FOR, QueueFullError
 from catalog.jobs.upkeep import rescue_abandoned
 from catalog.jobs.work import Work, work_of
 from catalog.views.visitors import HtmxRequest
@@ -21,10 +24,12 @@ _RECENT = 5
 
 
 @require_safe
-def job(request: HtmxRequest, job_id: str) -> HttpResponse:
+def job(request: HtmxRequest, job_id: str) -> HttpResponseBase:
     found = get_object_or_404(Job, pk=job_id)
     if not found.is_open_to(request.visitor.player_id):
         raise Http404
+    if "download" in request.GET and found.state == Job.State.DONE:
+        return work_of(found).kept_file() or redirect(found)
     if found.finished_at:
         response = HttpResponseClientRefresh() if request.htmx else _outcome(request, found)
     else:
@@ -43,6 +48,14 @@ def follow(request: HtmxRequest, started: Job) -> HttpResponse:
         return _outcome(request, started)
     stand_in_if_need_be()
     return redirect(started)
+
+
+def refused(page: HttpResponse, error: BadInputError) -> HttpResponse:
+    """The page that shows why a job was not started. A full queue is "busy", and not the form's fault."""
+    if isinstance(error, QueueFullError):
+        page.status_code, page["Retry-After"], page["Busy"] = 503, FULL_FOR, "1"
+        vars(page)["_has_been_logged"] = True  # Or Django logs it as an error.
+    return page
 
 
 def recent_jobs(request: HtmxRequest, kind: type[Work] | None = None) -> JobQuerySet:

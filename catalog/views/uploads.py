@@ -13,7 +13,7 @@ from catalog.games.importing import Imported, import_battlescribe
 from catalog.jobs.starting import start
 from catalog.jobs.work import Work
 from catalog.models import Game, Revision
-from catalog.views.jobs import follow, recent_jobs
+from catalog.views.jobs import follow, recent_jobs, refused
 from catalog.views.visitors import HtmxRequest
 
 
@@ -76,5 +76,5 @@ def upload(request: HtmxRequest) -> HttpResponse:
     try:
         job = start(Upload, f"Importing {what}", arguments, request.visitor.claim(), files=uploads)
     except BadInputError as error:
-        return _form(request, str(error))
+        return refused(_form(request, str(error)), error)
     return follow(request, job)

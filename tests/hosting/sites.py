@@ -21,10 +21,22 @@ def on_server(statement):
         connection.execute(statement)
 
 
-def workers_of(process):
+def children_of(process, module=""):
     """Their process ids, as Linux lists them."""
     lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [int(each) for path in lists for each in path.read_text().split()]
+    found = [int(each) for path in lists for each in path.read_text(encoding="ascii").split()]
+    return [each for each in found if module.encode() in _command_of(each)]
+
+
+def _command_of(pid):
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    except OSError:
+        return b""
+
+
+def workers_of(process):
+    return children_of(process, "armybuilder.hosting.worker")
 
 
 class Site:

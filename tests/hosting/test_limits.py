@@ -30,7 +30,7 @@ from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
 from tests.games import packs
 from tests.hosting.conftest import sqlite_only
 from tests.hosting.remote import RemoteGuest
-from tests.hosting.sites import workers_of
+from tests.hosting.sites import children_of
 from tests.hosting.test_responses import assert_is_error_page
 
 LISTS, PACKS, COMMUNITY = "/lists/import/", "/editor/import/", "/import/"
@@ -120,7 +120,7 @@ def watch_memory(server, peaks):
     """Of the server and of its workers, which come and go."""
     while server.returncode is None:
         with suppress(OSError):
-            for pid in (server.pid, *workers_of(server)):
+            for pid in (server.pid, *children_of(server)):
                 status = Path(f"/proc/{pid}/status").read_text()
                 peaks += [int(size) * 1024 for size in re.findall(r"VmHWM:\s*(\d+) kB", status)]
         time.sleep(0.05)

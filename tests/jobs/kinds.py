@@ -6,6 +6,11 @@ from catalog.formats.bad_input import BadInputError
 from catalog.jobs.work import Work
 
 
+class Printing(Work):
+    def run(self):
+        return self.keep_file(b"x" * self.job.arguments["size"], "sheets.pdf")
+
+
 class Echo(Work):
     every = timedelta(days=1)
 

@@ -18,7 +18,7 @@ from catalog.jobs.models import Job
 from catalog.jobs.starting import start
 from catalog.jobs.work import Work
 from catalog.models import Book, Game
-from catalog.views.jobs import follow, recent_jobs
+from catalog.views.jobs import follow, recent_jobs, refused
 from catalog.views.visitors import HtmxRequest
 
 
@@ -81,7 +81,7 @@ def read(request: HtmxRequest) -> HttpResponse:
     try:
         job = start(BookReading, f"Reading {data['title']}", data, request.visitor.claim(), files=files)
     except BadInputError as error:
-        return _form(request, form, str(error))
+        return refused(_form(request, form, str(error)), error)
     return follow(request, job)
 
 
