@@ -6,6 +6,7 @@ import json
 import re
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, partial
@@ -43,6 +44,14 @@ def field_name(key: object) -> str:
     return re.sub(r"[\s-]+", "_", str(key).strip()).lower()
 
 
+class _FieldError(ValueError):
+    """It is found in the set of fields, and has the line of this one."""
+
+    def __init__(self, cause: str, name: str) -> None:
+        super().__init__(cause)
+        self.name = name
+
+
 class Schema(BaseModel):
     """Field names are read in any case, and a field left empty is one left out."""
 
@@ -59,9 +68,10 @@ class Schema(BaseModel):
             name = key if key in known else field_name(key)
             if name not in known:
                 close = difflib.get_close_matches(name, known, n=1)
-                raise ValueError(f"“{key}” is not a field here" + (f"; is it “{close[0]}”?" if close else ""))
+                hint = f"; is it “{close[0]}”?" if close else ""
+                raise _FieldError(f"“{key}” is not a field here{hint}", name)
             if name in fields:
-                raise ValueError(f"“{key}” is given twice")
+                raise _FieldError(f"“{key}” is given twice", name)
             fields[name] = value
         return {name: value for name, value in fields.items() if value is not None or cls._keeps_null(name)}
 
@@ -88,8 +98,9 @@ class Document:
     def get(self, name: str) -> Any:
         return next((value for key, value in self.data.items() if field_name(key) == name), None)
 
-    def place(self, path: Sequence[str | int]) -> str:
-        known = (tuple(path[:end]) for end in range(len(path), 0, -1))
+    def place(self, path: Sequence[str | int], field: str = "") -> str:
+        steps = [*(step if isinstance(step, int) else field_name(step) for step in path), field]
+        known = (tuple(steps[:end]) for end in range(len(steps), 0, -1))
         line = next((self.lines[part] for part in known if part in self.lines), None)
         name = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
         return ", ".join(part for part in (line and f"line {line}", name) if part)
@@ -99,7 +110,9 @@ class Document:
             return schema.model_validate(self.data)
         except ValidationError as error:
             first = error.errors()[0]
-            raise BadInputError(cause_of(first), place=self.place(first["loc"])) from None
+            inner = first.get("ctx", {}).get("error")
+            place = self.place(first["loc"], inner.name if isinstance(inner, _FieldError) else "")
+            raise BadInputError(cause_of(first), place=place) from None
 
 
 def cause_of(error: Any) -> str:
@@ -119,7 +132,10 @@ def cause_of(error: Any) -> str:
     return f"{cause} (it is “{typed[:40]}”)" if isinstance(typed, str) else cause
 
 
-def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Document:
+def read_document(
+    data: bytes, what: str, most_values: int = MOST_VALUES, json_lines: bool = False
+) -> Document:
+    """JSON's reader gives no lines. With `json_lines`, for small files, YAML's slower one finds them."""
     text = _unfenced(decode(data))
     if _COMMUNITY_FILE.match(text):
         raise BadInputError(
@@ -127,7 +143,9 @@ def read_document(data: bytes, what: str, most_values: int = MOST_VALUES) -> Doc
             "bring it as it was saved, with no fence or comment around it"
         )
     try:
-        document = _read_json(text) or _read_yaml(text, most_values)
+        document = (_read_lined_json(text, most_values) if json_lines else _read_json(text)) or _read_yaml(
+            text, most_values
+        )
     except RecursionError:
         raise BadInputError("the file is nested too deeply") from None
     if document.data is None:
@@ -156,6 +174,19 @@ def _read_json(text: str) -> Document | None:
         return Document(json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_unique), {})
     except ValueError:
         return None
+
+
+def _read_lined_json(text: str, most_values: int) -> Document | None:
+    spaced = text.replace("\t", " ")
+    try:
+        document = _read_json(text)
+    except BadInputError:
+        _read_yaml(spaced, most_values)  # It refuses the same thing, with its line.
+        raise
+    if document:
+        with suppress(BadInputError):
+            document.lines = _read_yaml(spaced, most_values).lines
+    return document
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -225,6 +256,7 @@ def _plain(node: Node, path: Path, lines: dict[Path, int]) -> Any:
             if name in fields:
                 raise BadInputError(f"“{name}” is given twice", place=place)
             inner = _plain(value, (*path, field_name(name)), lines)
+            lines[*path, field_name(name)] = key.start_mark.line + 1
             if name == "<<" and isinstance(inner, dict):
                 merged = inner
             else:

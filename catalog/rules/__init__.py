@@ -123,6 +123,7 @@ from catalog.rules.game.rulebook import (
 )
 from catalog.rules.game.ruling import as_ruled, is_for
 from catalog.rules.game.scopes import Named, Reach, Reached, Scope, Within
+from catalog.rules.game.things import Sort, Thing
 from catalog.rules.game.traits import find_trait, split_traits
 from catalog.rules.game.write_ins import BY_THE_PLAYER, WRITE_IN, by_row, fingerprint
 from catalog.rules.game.years import year_limits
@@ -130,7 +131,7 @@ from catalog.rules.lists import bounds, changes
 from catalog.rules.lists.army import Army, Attachment, Force, Heading, Pick, WriteIn, WriteInWeapon
 from catalog.rules.lists.bounds import HIGHEST_COST, LATEST_YEAR
 from catalog.rules.lists.changes import GoneError, fresh_copy, without_secrets
-from catalog.rules.lists.event_rules import EventRules
+from catalog.rules.lists.event_rules import EventRules, ban_key
 from catalog.rules.ordering import natural_order
 
 __all__ = [
@@ -205,6 +206,7 @@ __all__ = [
     "Scope",
     "Slot",
     "Some",
+    "Sort",
     "Source",
     "Span",
     "Start",
@@ -212,6 +214,7 @@ __all__ = [
     "Table",
     "Tally",
     "Test",
+    "Thing",
     "Trait",
     "Upgrade",
     "Verdict",
@@ -226,6 +229,7 @@ __all__ = [
     "arrival",
     "as_pick",
     "as_ruled",
+    "ban_key",
     "bounds",
     "build",
     "by_field",

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 
 from catalog.formats.battlescribe.codex import compile_codex, effects_on_a_cost
 from catalog.formats.battlescribe.dataset import DataFile, Dataset
 from catalog.formats.battlescribe.entries import EntryReader
 from catalog.formats.battlescribe.markup import is_true, number
 from catalog.formats.battlescribe.profiles import name_of, table_of
+from catalog.formats.battlescribe.things import things_of
 from catalog.rules import (
     POINTS,
     Columns,
@@ -45,6 +46,7 @@ def compile_dataset(dataset: Dataset, game_id: str = "") -> Rulebook:
         system_id=system.id,
         system_revision=system.revision,
         is_new_recruit=dataset.is_new_recruit,
+        load_things=cache(partial(things_of, dataset)),
     )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from catalog.rules.game.entries import Entry, Menu, Slot
 from catalog.rules.game.info import NO_SOURCE, Profile, Reading, Rule, Source, Stat, Table
 from catalog.rules.game.primitives import ROSTER, Effect, Limit
+from catalog.rules.game.things import Sort, Thing, things_in
 
 SHORTEST_REVISION = 8  # As much of a content hash as pages and sheets show, and as a list file may give.
 POINTS = ("pts", "points", "pt", "point(s)")
@@ -199,6 +200,8 @@ class Rulebook:
     # Most of New Recruit's dialect compiles away. This is for the few rules that need the list.
     is_new_recruit: bool = False
     default_year: int | None = None  # That of a list that sets none.
+    # For data in which each faction has its own entries and categories. A pack's are read off its one codex.
+    load_things: Callable[[], Sequence[Thing]] | None = None
     _views: "dict[frozenset[str], Rulebook]" = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -211,6 +214,26 @@ class Rulebook:
         shown = [cost for cost in self.costs if not cost.hidden]
         points = [cost for cost in shown if cost.name.casefold() in POINTS]
         return next(iter(shown if self.first_cost_is_main else points or shown), None)
+
+    @cached_property
+    def things(self) -> Mapping[str, Thing]:
+        """All that an event may ban, by its id in lower case. Of two with one id, the first stands."""
+        found = [Thing(each.key, each.name, Sort.FACTION) for each in self.playable_factions]
+        if self.load_things:
+            found += self.load_things()
+        else:
+            codex, factions = self.common.codex, {each.key: each.name for each in self.factions}
+            found += self.categories
+            found += things_in((slot.entry for slot in codex.menu.slots.values()), factions)
+            found += (Thing(each.entry.id, each.name, Sort.FORCE) for each in codex.force_types)
+        return {each.id.casefold(): each for each in reversed(found)}
+
+    @cached_property
+    def categories(self) -> Sequence[Thing]:
+        """Those of every faction."""
+        if self.load_things:
+            return list({each.id: each for each in self.load_things() if each.sort is Sort.CATEGORY}.values())
+        return [Thing(each.id, each.name, Sort.CATEGORY) for each in self.common.codex.categories.values()]
 
     def hiding(self, hidden: frozenset[str]) -> "Rulebook":
         """The same game as a list sees it, for which just these costs are hidden."""
