@@ -40,7 +40,8 @@ def _parser() -> argparse.ArgumentParser:
 
     check = command("check", "Price and validate list files, rosters or lists as text.", reads_data=True)
     check.add_argument("--json", action="store_true", help="one JSON object a line")
-    check.add_argument("lists", nargs="+", metavar="LIST")
+    check.add_argument("--rules", metavar="FILE", help="judge by an event's rules")
+    check.add_argument("lists", nargs="+", metavar="LIST", help="a list, or a folder of them")
 
     sheet = command("sheet", "Write a list's roster sheet.", reads_data=True)
     sheet.add_argument("--format", choices=["text", "markdown", "html", "pdf"], default="text")
@@ -57,8 +58,9 @@ def _parser() -> argparse.ArgumentParser:
     sheet.add_argument("list", metavar="LIST")
 
     fix = command("fix", "Write the nearest legal list, and say what changed.", reads_data=True)
-    fix.add_argument("-o", "--output", metavar="FILE")
-    fix.add_argument("list", metavar="LIST")
+    fix.add_argument("--rules", metavar="FILE", help="mend by an event's rules")
+    fix.add_argument("-o", "--output", metavar="FILE", help="a folder, for several lists")
+    fix.add_argument("lists", nargs="+", metavar="LIST", help="a list, or a folder of them")
 
     convert = command("convert", "Write a list in another form.", reads_data=True)
     convert.add_argument(

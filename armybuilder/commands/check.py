@@ -4,17 +4,17 @@ from argparse import Namespace
 from typing import Any
 
 from armybuilder.cli import UNUSABLE_INPUT
-from armybuilder.commands.files import read_data, read_list
+from armybuilder.commands.judging import Judge
 from catalog.display.amounts import total_text
 from catalog.formats.bad_input import BadInputError
 from catalog.rules import Evaluation, for_json
 
 
 def run(options: Namespace) -> int:
-    given, status = read_data(options.data), 0
-    for path in options.lists:
+    judge, status = Judge(options), 0
+    for path in judge.files(options.lists):
         try:
-            evaluation = read_list(path, given).evaluate()
+            evaluation, _ = judge.evaluate(path)
         except BadInputError as error:
             # One bad file does not hold up the rest of an event's lists.
             print(error, file=sys.stderr)
