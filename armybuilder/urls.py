@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("catalog.urls")),
     path("", include("armybuilder.lists.urls")),
     path("", include("armybuilder.play.urls")),
+    path("", include("armybuilder.events.urls")),
     path("lists/<uuid:list_id>/", include("armybuilder.sheets.urls", "sheets")),
     path("shared/<slug:token>/", include("armybuilder.sheets.urls", "shared")),
     path("", include("armybuilder.sheets.app_urls")),

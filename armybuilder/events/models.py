@@ -189,10 +189,22 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return self.player_name or NO_NAME
 
+    def get_absolute_url(self) -> str:
+        return reverse("events:list", args=[self.event.token, self.pk])
+
+    @property
+    def handed_in_text(self) -> str:
+        """On the clock of the event's zone."""
+        return dateformat.format(self.handed_in_at.astimezone(self.event.zone), "j M, H:i")
+
     @property
     def army(self) -> Army:
         """As it was handed in. `judging.evaluation_of` puts it under the event's rules."""
         return army_from_data(self.choices)
+
+    @property
+    def has_more_findings(self) -> bool:
+        return self.problems + self.unchecked > len(self.problem_texts) + len(self.unchecked_texts)
 
     @property
     def verdict(self) -> Verdict:

@@ -30,6 +30,15 @@ LANES = (
         is_aside=True,
         near=("lists:builder",),
     ),
+    # The form reads a whole game for what can be banned, and a list may be pasted.
+    Lane(
+        "events",
+        2,
+        routes=("events:new", "events:copy", "events:edit", "events:trial", "events:find*"),
+        posts=("events:choose-game", "events:enter", "events:replace", "events:delete"),
+        is_aside=True,
+        near=("events:mine",),
+    ),
     # These only take a file, and look for a moment whether its job is done.
     Lane("uploads", 2, posts=("catalog:import", "catalog:install", "lists:install", "editor:read-book")),
     Lane(

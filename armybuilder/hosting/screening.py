@@ -19,6 +19,8 @@ LARGEST_UPLOADS = {
     "catalog:import*": 100 * MB,
     "editor:read-book": 100 * MB,
     "lists:import": 20 * MB,
+    "events:enter": 20 * MB,
+    "events:replace": 20 * MB,
     "editor:*": 20 * MB,
 }
 # Room for the rest of the form. A file just past its limit reaches its view, which can name it.

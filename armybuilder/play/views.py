@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
+from armybuilder.events.judging import evaluation_of
 from armybuilder.lists import writer
 from armybuilder.lists.access import Viewed, editable_list_or_404, viewed_or_404
 from armybuilder.lists.models import ArmyList, ShareLink
@@ -23,6 +24,7 @@ from armybuilder.play.sides import side_of
 from armybuilder.qr import qr_svg
 from armybuilder.sheets.preferences import choices_of, query
 from catalog.formats.bad_input import BadInputError
+from catalog.rules import Evaluation
 from catalog.views.visitors import HtmxRequest
 
 PAGE_SIZE = 30
@@ -49,6 +51,11 @@ def _side(viewed: Viewed, with_secrets: bool) -> dict[str, object]:
     return {"viewed": viewed, "side": side, "sheet": side.sheet, "symbols": static("img/symbols.svg")}
 
 
+def _their_side(evaluation: Evaluation) -> dict[str, object]:
+    side = side_of(evaluation, with_secrets=False)
+    return {"side": side, "sheet": side.sheet, "symbols": static("img/symbols.svg")}
+
+
 def _code(request: HtmxRequest, link: ShareLink | None) -> dict[str, object]:
     address = request.build_absolute_uri(reverse("play:against", args=[link.token])) if link else ""
     return {"qr": qr_svg(address) if link else ""}
@@ -63,17 +70,13 @@ def opponent(request: HtmxRequest) -> HttpResponse:
     """Their army, for the page to keep on the device. Nothing is saved here, and no secret note is sent."""
     text = request.POST.get("text", "")
     try:
-        if viewed := opponents.linked(request, text):
+        if entry := opponents.entered(request, text):
+            context = _their_side(evaluation_of(entry, entry.event)) | {"entry": entry}
+        elif viewed := opponents.linked(request, text):
             context = _side(viewed, with_secrets=False)
         else:
             evaluation, remarks = opponents.pasted(request, text)
-            side = side_of(evaluation, with_secrets=False)
-            context = {
-                "side": side,
-                "sheet": side.sheet,
-                "remarks": remarks,
-                "symbols": static("img/symbols.svg"),
-            }
+            context = _their_side(evaluation) | {"remarks": remarks}
     except BadInputError as error:
         return _refused(error)
     return render(request, "play/side.html", context | {"fetched_at": timezone.now()})
@@ -93,14 +96,12 @@ def code(request: HtmxRequest, list_id: UUID) -> HttpResponse:
 def against(request: HtmxRequest, token: str) -> HttpResponse:
     """Where a phone's own camera leads. The player says which of their lists faces this one."""
     viewed = viewed_or_404(request, token=token)
-    lists = ArmyList.objects.of(request.visitor.player_id).select_related("revision__game")
     game = viewed.version.revision.game
-    mine = sorted(lists[:200], key=lambda each: each.revision.game.slug != game.slug)[:PAGE_SIZE]
     context = {
         "name": viewed.version.army.name or writer.UNTITLED,
         "game": game,
         "token": token,
-        "lists": mine,
+        "lists": opponents.own_lists_against(request, game),
     }
     return render(request, "play/against.html", context)
 

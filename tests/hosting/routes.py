@@ -8,6 +8,10 @@ GAME_OWNER = "the game's owner, while the game is private"
 GAME_EDITOR = "the game's owner, even when the game is shared"
 JOB_OWNER = "the job's owner, if it has one"
 LINK_HOLDER = "anyone who has the link, but never for secret notes"
+ORGANISER = "the event's organisers"
+INVITED = "anyone who has the invitation, but before the reveal never for another's list"
+ENTRANT = "the list's player and the organisers, and after the reveal anyone who has the invitation"
+NEXT_ORGANISER = "the first to use the link, who becomes an organiser: see tests/events"
 STAFF = "staff"  # Every route of the admin that is not named below.
 
 ROUTES = {
@@ -121,6 +125,31 @@ ROUTES = {
     "shared:text": LINK_HOLDER,
     "shared:markdown": LINK_HOLDER,
     "shared:table": LINK_HOLDER,
+    "events:mine": ANYONE,
+    "events:choose-game": ANYONE,
+    "events:new": GAME_OWNER,
+    "events:find-for-new": GAME_OWNER,
+    "events:find": ORGANISER,
+    "events:event": ORGANISER,
+    "events:edit": ORGANISER,
+    "events:trial": ORGANISER,
+    "events:copy": ORGANISER,
+    "events:judge": ORGANISER,
+    "events:reveal": ORGANISER,
+    "events:delete": ORGANISER,
+    "events:invite": ORGANISER,
+    "events:organisers": ORGANISER,
+    "events:download": ORGANISER,
+    "events:csv": ORGANISER,
+    "events:enter": ORGANISER,
+    "events:review": ORGANISER,
+    "events:replace": ORGANISER,
+    "events:accept": NEXT_ORGANISER,
+    "events:rules-file": INVITED,
+    "events:revealed": INVITED,
+    "events:list": ENTRANT,
+    "events:list-file": ENTRANT,
+    "events:against": ENTRANT,
     "play:opponent": ANYONE,
     "play:code": LIST_OWNER,
     "play:record": LIST_OWNER,

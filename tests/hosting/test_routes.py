@@ -14,6 +14,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from armybuilder.events.jobs import Trial
 from armybuilder.hosting.backups.layout import saved_models
 from armybuilder.hosting.rates import RATES, rate_for
 from armybuilder.hosting.screening import LARGEST_UPLOADS
@@ -27,7 +28,14 @@ from catalog.rules import Army, Force, Pick
 from tests.accounts.conftest import PASSWORD, signed_in
 from tests.battlescribe_xml import files
 from tests.conftest import new_guest
-from tests.factories import ArmyListFactory, BookFactory, GameFactory, PlayerFactory
+from tests.factories import (
+    ArmyListFactory,
+    BookFactory,
+    EntryFactory,
+    EventFactory,
+    GameFactory,
+    PlayerFactory,
+)
 from tests.games import example, packs
 from tests.hosting import routes
 from tests.hosting.rows import row_counts
@@ -76,6 +84,13 @@ class Owner:
         )
         self.roster_link = writer.share(shared, frozen=False)
 
+        # Its name and rules are for anyone who has the invitation, and its list is not.
+        self.event = EventFactory(organiser=self.player)
+        entered = replace(example("mixed-troop"), name=PRIVATE)
+        self.entry = EntryFactory(event=self.event, player=self.player, player_name=PRIVATE, army=entered)
+        tried = {"event": str(self.event.pk), "revision": self.event.revision_id, "rules": {}, "form": {}}
+        self.trial = start(Trial, PRIVATE, tried, self.player.pk)
+
     def address(self, name, parts, **others):
         is_roster = name.endswith("rosz")
         army_list = self.roster if is_roster else self.list
@@ -87,6 +102,11 @@ class Owner:
             "handle": "ae-wwii" if name == "example" else self.game.handle,
             "job_id": self.job.pk,
             **({"number": self.book.pk} if name == "editor:book" else {}),
+            **({"token": self.event.token} if name.startswith(("events:", "enter:")) else {}),
+            **({"job_id": self.trial.pk} if name == "events:trial" else {}),
+            "event_id": self.event.pk,
+            "entry_id": self.entry.pk,
+            "organiser_token": self.event.organiser_token,
             "app_label": "accounts",
             "object_id": self.player.pk,
             "id": self.player.pk,
@@ -174,6 +194,8 @@ def test_nobody_reads_or_changes_what_is_not_theirs(owner, who):
     )
     for name, parts in WALKED:
         audience, address = routes.audience(name), owner.address(name, parts)
+        if audience == routes.NEXT_ORGANISER:
+            continue
         with undone():
             if audience == routes.GAME_EDITOR:
                 owner.player.games.update(visibility="link")
@@ -181,7 +203,7 @@ def test_nobody_reads_or_changes_what_is_not_theirs(owner, who):
                 response = send(client, method, address, follow=audience != routes.STAFF)
                 if audience == routes.STAFF:
                     assert response.url.startswith("/admin/login/"), name
-                elif audience not in (routes.ANYONE, routes.LINK_HOLDER):
+                elif audience not in (routes.ANYONE, routes.LINK_HOLDER, routes.INVITED):
                     assert response.status_code in (404, 405), name
                 assert PRIVATE not in readable(response), name
             if audience != routes.STAFF:

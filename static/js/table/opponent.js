@@ -111,9 +111,10 @@ function addWaiting() {
 
 // "Play against this list" leads here. It never replaces another opponent unasked.
 export function takeInvitation() {
-  const token = location.hash.match(/^#against=([\w-]+)$/)?.[1];
-  if (!token) return addWaiting();
-  field.value = `${location.origin}/shared/${token}/sheet/`;
+  // A share link's token, or the path of an event's list.
+  const [, token, path] = location.hash.match(/^#against=(?:([\w-]+)|(\/events\/[\w/-]+))$/) ?? [];
+  if (!token && !path) return addWaiting();
+  field.value = location.origin + (path ?? `/shared/${token}/sheet/`);
   go("opponent", { isStep: false });
   if (!sides.theirs || field.value.endsWith(theirLink())) add(field.value);
   else tell(`You are playing against ${sides.theirs.facts.title}. Add this list to replace it.`);
