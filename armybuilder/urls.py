@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("armybuilder.lists.urls")),
     path("", include("armybuilder.play.urls")),
     path("", include("armybuilder.events.urls")),
+    path("", include("armybuilder.collection.urls")),
     path("lists/<uuid:list_id>/", include("armybuilder.sheets.urls", "sheets")),
     path("shared/<slug:token>/", include("armybuilder.sheets.urls", "shared")),
     path("", include("armybuilder.sheets.app_urls")),

@@ -1,6 +1,7 @@
 import factory
 
 from armybuilder.accounts.models import Player
+from armybuilder.collection.models import Collection
 from armybuilder.events import entries
 from armybuilder.events.models import Entry, Event
 from armybuilder.lists import writer
@@ -74,6 +75,23 @@ class ArmyListFactory(factory.django.DjangoModelFactory):
         army = example(army) if isinstance(army, str) else army
         revision = revision or Game.objects.get(slug=army.game).current
         return writer.create(owner.pk, revision, army, "Started the list")
+
+
+class CollectionFactory(factory.django.DjangoModelFactory):
+    """Ten models of the `unit` of that name. With no `game`, it is of one that was deleted."""
+
+    class Meta:
+        model = Collection
+
+    owner = factory.SubFactory(PlayerFactory)
+    game = None
+    unit = "Goat riders"
+
+    @classmethod
+    def _create(cls, model_class, owner, game, unit):
+        collection = model_class.objects.create(owner=owner, game=game, game_slug="goats", game_name="Goats")
+        collection.holdings.create(name=unit, owned=10, painted=4)
+        return collection
 
 
 class ResultFactory(factory.django.DjangoModelFactory):

@@ -30,17 +30,26 @@ class Collection(models.Model):
         return self.game_name
 
 
+class HoldingQuerySet(models.QuerySet["Holding"]):
+    def of(self, player_id: int | None, game_id: int) -> "HoldingQuerySet":
+        if player_id is None:
+            return self.none()
+        return self.filter(collection__owner_id=player_id, collection__game_id=game_id)
+
+
 class Holding(models.Model):
     """The models of one unit. Its key, name and faction find the unit again in any revision."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="holdings")
-    key = models.CharField(max_length=LONGEST_NAME, blank=True)  # None where the player gave the name.
+    key = models.CharField(max_length=LONGEST_NAME, blank=True)  # Empty where the player gave the name.
     name = models.CharField(max_length=LONGEST_NAME)
     faction = models.CharField(max_length=LONGEST_NAME, blank=True)  # The key of one that has the unit.
     owned = models.PositiveIntegerField()
     painted = models.PositiveIntegerField(default=0)
     # Stored, so that 2 squads do not turn into 2 models when the data learns a squad's size.
     in_units = models.BooleanField("counted in whole units", default=False)
+
+    objects = HoldingQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -62,6 +62,4 @@ class Stock:
 
 def stock_of(player_id: int | None, revision: Revision) -> Stock:
     """In one query, beside the one that a process makes once for each revision's units."""
-    rows = Holding.objects.filter(collection__owner_id=player_id, collection__game_id=revision.game_id)
-    holdings = list(rows) if player_id else []
-    return Stock(units_of(revision) if holdings else Units(), holdings)
+    return Stock(units_of(revision), Holding.objects.of(player_id, revision.game_id))

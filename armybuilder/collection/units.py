@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from threading import Lock
 
 from armybuilder.collection.models import LONGEST_NAME
+from catalog.display.sizes import Size
 from catalog.formats.names import fold
 from catalog.formats.text_files import one_line
 from catalog.models import IndexRow, Revision
@@ -55,6 +56,8 @@ class Units:
 
     def __init__(self, rows: Iterable[IndexRow] = ()) -> None:
         self.all: list[Unit] = []
+        self.sizes: dict[Unit, Size] = {}  # Those that `measures` has worked out so far.
+        self._factions: set[str] = set()
         self._by_key: dict[str, Unit] = {}
         self._by_name: dict[str, list[Unit]] = defaultdict(list)
         for group in _grouped(list(rows)):
@@ -72,6 +75,7 @@ class Units:
                 stored(first.faction_keys[0]),
             )
             self.all.append(unit)
+            self._factions.update(slots)
             self._by_key |= {key_of(row.key): unit for row in group}
             for name in {plain_name(stored(row.name)) for row in group}:
                 self._by_name[name].append(unit)
@@ -88,7 +92,7 @@ class Units:
             return unit
         namesakes = self.named(name)
         # While its faction is in the game, another faction's namesake is not this unit.
-        if faction and namesakes and any(faction in each.slots for each in self.all):
+        if faction in self._factions:
             namesakes = [each for each in namesakes if faction in each.slots]
         return namesakes[0] if len(namesakes) == 1 else Unit(key, name, faction=faction)
 

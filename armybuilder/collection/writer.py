@@ -39,7 +39,8 @@ def take_in(player_id: int, game: Game | None, slug: str, name: str, holdings: I
 
 @transaction.atomic
 def move(collection: Collection, player_id: int, game: Game | None) -> None:
-    take_in(player_id, game, collection.game_slug, collection.game_name, collection.holdings.all())
+    slug, name = (game.slug, game.name) if game else (collection.game_slug, collection.game_name)
+    take_in(player_id, game, slug, name, collection.holdings.all())
     collection.delete()
 
 

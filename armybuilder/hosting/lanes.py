@@ -44,13 +44,14 @@ LANES = (
     Lane(
         "files",
         2,
-        routes=("editor:export*", "editor:sheet", "accounts:download"),
+        routes=("editor:export*", "editor:sheet", "collection:export", "accounts:download"),
         posts=(
             "editor:import",
             "editor:spreadsheet",
             "editor:copy",
             "editor:delete-game",
             "lists:keep",
+            "collection:spreadsheet",
             "accounts:delete",
         ),
         is_aside=True,

@@ -6,6 +6,7 @@ ANYONE = "anyone, who sees only what is public or their own"
 LIST_OWNER = "the list's owner"
 GAME_OWNER = "the game's owner, while the game is private"
 GAME_EDITOR = "the game's owner, even when the game is shared"
+COLLECTOR = "the collection's owner"
 JOB_OWNER = "the job's owner, if it has one"
 LINK_HOLDER = "anyone who has the link, but never for secret notes"
 ORGANISER = "the event's organisers"
@@ -156,6 +157,19 @@ ROUTES = {
     "play:add-result": LIST_OWNER,
     "play:remove-result": LIST_OWNER,
     "play:against": LINK_HOLDER,
+    "collection:home": ANYONE,
+    "collection:choose-game": ANYONE,
+    "collection:game": GAME_OWNER,
+    "collection:count": GAME_OWNER,
+    "collection:change": GAME_OWNER,
+    "collection:spreadsheet": GAME_OWNER,
+    "collection:choose-list": GAME_OWNER,
+    "collection:kept": COLLECTOR,
+    "collection:move": COLLECTOR,
+    "collection:delete": COLLECTOR,
+    "collection:export": COLLECTOR,
+    "collection:shopping": LIST_OWNER,
+    "collection:own-all": LIST_OWNER,
 }
 
 # The parts of an address, other than the list, link or game, that make it a real page for the owner.

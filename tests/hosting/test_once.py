@@ -31,7 +31,7 @@ from tests.accounts.conftest import PASSWORD
 from tests.battlescribe_xml import repository
 from tests.catalog.battlescribe.games import sample_files
 from tests.conftest import new_guest
-from tests.factories import ArmyListFactory, GameFactory, PlayerFactory, ResultFactory
+from tests.factories import ArmyListFactory, CollectionFactory, GameFactory, PlayerFactory, ResultFactory
 from tests.games import evaluated, example, packs
 from tests.hosting.forms import Form, browser, shown
 from tests.hosting.test_routes import OURS, Owner, every_row, send, undone
@@ -62,6 +62,8 @@ def forms_of(owner, tab):
     """By route: how to get the form, filled in so that it changes something."""
     game, home = f"/editor/games/{owner.game.handle}/", owner.list.get_absolute_url()
     unit, name = f"{game}edit/units/combat-engineers/", owner.player.username
+
+    collection = f"/collection/games/{owner.game.handle}/"
 
     def signed_out(*arguments, **typed):
         tab.cookies = new_guest().cookies
@@ -111,6 +113,14 @@ def forms_of(owner, tab):
     def played():
         ResultFactory(army_list=owner.list)
         return Form(tab, f"{home}record/", "Remove this game")
+
+    def counts():
+        preview = Form(tab, f"{collection}spreadsheet/", "Preview", text="Unit,Owned\nGoats,3").send(tab)
+        return Form(tab, f"{collection}spreadsheet/", "Import", response=preview)
+
+    def kept_counts():
+        address = f"/collection/{CollectionFactory(owner=owner.player).pk}/"
+        return Form(tab, address, "Move", game=owner.game.handle)
 
     def eligibility():
         form = Form(tab, f"{game}eligibility/", "Save")
@@ -166,6 +176,12 @@ def forms_of(owner, tab):
         "lists:share": lambda: Form(tab, f"{home}share/", "Freeze"),
         "lists:revoke": lambda: Form(tab, f"{owner.link.army_list.get_absolute_url()}share/", "Revoke"),
         "play:remove-result": played,
+        "collection:count": lambda: Form(tab, collection, "One more owned"),
+        "collection:change": lambda: Form(tab, f"{collection}change/?name={name}", "Remove"),
+        "collection:spreadsheet": counts,
+        "collection:move": kept_counts,
+        "collection:delete": lambda: Form(tab, f"/collection/{owner.collection.pk}/delete/", "Delete"),
+        "collection:own-all": lambda: Form(tab, f"{home}shopping/", "I own all this"),
         "lists:shared-copy": lambda: signed_out(owner.link.get_absolute_url(), "Copy"),
     }
 

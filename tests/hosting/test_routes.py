@@ -31,6 +31,7 @@ from tests.conftest import new_guest
 from tests.factories import (
     ArmyListFactory,
     BookFactory,
+    CollectionFactory,
     EntryFactory,
     EventFactory,
     GameFactory,
@@ -63,6 +64,7 @@ class Owner:
         pack = packs()["ae-wwii"].model_copy(update={"id": "club-war", "name": f"Game {PRIVATE}"})
         self.game = GameFactory(owner=self.player, pack=pack)
         self.book = BookFactory(game=self.game, title=PRIVATE)
+        self.collection = CollectionFactory(owner=self.player, game=self.game, unit=PRIVATE)
         self.job = start(Echo, PRIVATE, {"refuse": PRIVATE}, self.player.pk)
         army = example("veteran-sappers")
         force = army.forces[0]
@@ -100,6 +102,7 @@ class Owner:
             "list_id": (self.binned if name in ("lists:undelete", "lists:destroy") else army_list).pk,
             "token": (self.roster_link if is_roster else self.link).token,
             "handle": "ae-wwii" if name == "example" else self.game.handle,
+            "collection_id": self.collection.pk,
             "job_id": self.job.pk,
             **({"number": self.book.pk} if name == "editor:book" else {}),
             **({"token": self.event.token} if name.startswith(("events:", "enter:")) else {}),

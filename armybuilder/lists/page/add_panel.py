@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from armybuilder.collection.needs import is_fielded
+from armybuilder.collection.spares import Spares
 from armybuilder.lists.page.kit import key_stats
 from armybuilder.lists.page.options import element_id, place_of, price_text, query_of
 from armybuilder.lists.page.roles import in_order, role_key, role_of
@@ -46,6 +48,7 @@ class AddRow:
     price: str
     reason: str
     stats: str
+    owned: str
     is_misplaced: bool  # It has become available, or ceased to be, since its section was sorted.
 
 
@@ -62,6 +65,7 @@ class AddSection:
     is_gate: bool = False  # Its pick is what reveals the force's units.
     is_folded: bool = False  # The player cannot see into it, so its choices are left out.
     orders: Mapping[str, str] = field(default_factory=dict)
+    spares: Spares | None = None
 
     @property
     def choices(self) -> list[AddRow]:
@@ -92,10 +96,10 @@ class AddSection:
         for start in range(0, len(placed), _RUN):
             run = placed[start : start + _RUN]
             run_id = _short_id(self.id, *(offer.slot.key for offer, _ in run))
-            yield run_id, () if run_id in unseen else tuple(_row(*each) for each in run)
+            yield run_id, () if run_id in unseen else tuple(_row(*each, self.spares) for each in run)
 
 
-def _row(offer: Offer, goes_last: bool) -> AddRow:
+def _row(offer: Offer, goes_last: bool, spares: Spares | None) -> AddRow:
     return AddRow(
         id=element_id(offer.holder, offer.slot),
         query=query_of(offer),
@@ -104,6 +108,7 @@ def _row(offer: Offer, goes_last: bool) -> AddRow:
         price=price_text(offer),
         reason=offer.reason,
         stats=key_stats(offer.starter),
+        owned=spares.text(offer.node) if spares else "",
         is_misplaced=goes_last != bool(offer.reason),
     )
 
@@ -131,6 +136,8 @@ def add_sections(
     pricer: Pricer | None = None,
     wanted: str = "",
     orders: Mapping[str, str] | None = None,
+    spares: Spares | None = None,
+    only_owned: bool = False,
 ) -> list[AddSection]:
     """Pricing is most of the work, and is not done for the sections whose ids are in `folded`.
 
@@ -139,6 +146,8 @@ def add_sections(
     is_search = bool(text.strip())
     wanted = "" if is_search else wanted
     offers = [offer for offer in flattened(offers_for(force, pricer)) if not is_setting(offer.node)]
+    if spares and only_owned:
+        offers = [offer for offer in offers if spares.owns(offer.node) or not is_fielded(offer.node)]
     if is_search:
         categories = force.faction.codex.categories
 
@@ -156,7 +165,9 @@ def add_sections(
     for key in sorted(keys, key=lambda key: not (wanted and key == wanted)):
         role, members, is_wanted = role_of(force, key), by_role[key], bool(wanted) and key == wanted
         section_id = _short_id(force.uid, key, str(is_search), str(is_wanted))
-        section = AddSection(section_id, role.name, role.symbol, role.span, orders=orders or {})
+        section = AddSection(
+            section_id, role.name, role.symbol, role.span, orders=orders or {}, spares=spares
+        )
         section.is_folded = section_id in folded
         section.is_gate = any(_comes_first(offer, force) for offer in members)
         section.is_open = is_search or is_short or is_wanted or section.is_gate or role.span.is_open

@@ -1,4 +1,4 @@
-"""Everything on the builder's page, worked out with no query."""
+"""Everything on the builder's page, worked out with no query but one, for what its player owns."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from django.utils.safestring import SafeString
 
+from armybuilder.collection.spares import Spares, spares_of
 from armybuilder.lists.edits.picks import Describe
 from armybuilder.lists.edits.settings import AddForce, ChangeForce, Settings, house_categories
 from armybuilder.lists.edits.write_ins import WriteInForm
@@ -68,6 +69,7 @@ class View:
     holder: str = ""
     q: str = ""
     role: str = ""  # The one that the add panel starts with.
+    owned: str = ""  # Set where the player has asked to be offered only what they own.
 
     @classmethod
     def read(cls, query: Mapping[str, Any]) -> "View":
@@ -197,11 +199,16 @@ class Builder:
         ]
 
     @cached_property
+    def spares(self) -> Spares | None:
+        return spares_of(self.army_list.owner_id, self.version.revision, self.evaluation.roster)
+
+    @cached_property
     def add_sections(self) -> list[AddSection]:
         if self.force is None:
             return []
+        view, folded = self.view, self.folded or ()
         return add_sections(
-            self.force, self.view.q, self.folded or (), self.pricer, self.view.role, self.orders
+            self.force, view.q, folded, self.pricer, view.role, self.orders, self.spares, bool(view.owned)
         )
 
     def offered(self) -> Iterator[tuple[AddSection, list[tuple[str, str]]]]:

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from armybuilder.collection.spares import Spares, spares_of
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404
 from armybuilder.lists.differences import compare
@@ -23,6 +24,10 @@ def advice(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     saved = writer.load(army_list.newest())
     evaluation = saved.evaluation
     fixes = {} if request.htmx and "fits" in request.GET else advise(evaluation)
+    fits = None
+    if "fits" in request.GET:
+        spares = spares_of(army_list.owner_id, saved.version.revision, evaluation.roster)
+        fits = _fits(evaluation, request.GET["fits"], spares, bool(request.GET.get("owned")))
     context = {
         "army_list": army_list,
         "edit": f"{army_list.get_absolute_url()}edit/",
@@ -36,18 +41,20 @@ def advice(request: HtmxRequest, list_id: UUID) -> HttpResponse:
             for problem in evaluation.problems
             if problem.id in fixes
         ],
-        "fits": _fits(evaluation, request.GET["fits"]) if "fits" in request.GET else None,
+        "fits": fits,
     }
     response = render(request, "lists/advice.html#parts" if request.htmx else "lists/advice.html", context)
     response["List-Version"] = saved.version.number
     return response
 
 
-def _fits(evaluation: Evaluation, only: str) -> dict[str, object]:
+def _fits(evaluation: Evaluation, only: str, spares: Spares | None, only_owned: bool) -> dict[str, object]:
     fits = what_fits(evaluation, evaluation.nodes.get(only))
     has_many_forces = sum(1 for _ in evaluation.roster.all_forces()) > 1
-    groups: dict[str, tuple[str, list[tuple[Fit, str, str]]]] = {}
+    groups: dict[str, tuple[str, list[tuple[Fit, str, str, str]]]] = {}
     for fit in (*fits.units, *fits.upgrades):
+        if spares and only_owned and not spares.allow(fit):
+            continue
         holder: Node = fit.holder
         place: Node
         if holder is holder.force:
@@ -60,9 +67,12 @@ def _fits(evaluation: Evaluation, only: str) -> dict[str, object]:
             within = [] if holder is place else [told_apart(holder)]
             inner = " · ".join([*within, *(group.entry.name for group in fit.slot.groups[-1:])])
         query = f"holder={holder.uid}&entry={quote(fit.slot.key)}"
-        groups.setdefault(place.uid, (title, []))[1].append((fit, inner, query))
+        owned = spares.text(Node(fit.slot, holder)) if spares and holder is holder.force else ""
+        groups.setdefault(place.uid, (title, []))[1].append((fit, inner, query, owned))
     return {
         "left": points_left(evaluation),
+        "has_collection": spares is not None,
+        "only_owned": spares is not None and only_owned,
         "groups": groups.values(),
         "unfinished": [(node.uid, told_apart(node)) for node in fits.unfinished],
         "only": evaluation.nodes.get(only),

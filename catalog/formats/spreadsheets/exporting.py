@@ -83,7 +83,7 @@ def rows_of(pack: s.Pack, kind: Kind, heads_only: bool = False) -> Rows:
 def write_game(pack: s.Pack, heads_only: bool = False) -> bytes:
     """Every sheet in one workbook. An empty one has no sheet for the game, so it adds and never replaces."""
     kinds = [kind for kind in TABS if not (heads_only and kind.key == GAME)]
-    return _workbook({kind.title: rows_of(pack, kind.key, heads_only) for kind in kinds})
+    return write_workbook({kind.title: rows_of(pack, kind.key, heads_only) for kind in kinds})
 
 
 def write_spreadsheet(pack: s.Pack, kind: Kind, extension: str, heads_only: bool = False) -> bytes:
@@ -94,7 +94,7 @@ def write_spreadsheet(pack: s.Pack, kind: Kind, extension: str, heads_only: bool
         rows += [[cells.text((), item, column) for column in columns] for item in items]
     else:
         rows = rows_of(pack, kind, heads_only)
-    return _workbook({SHEETS[kind].title: rows}) if extension == "xlsx" else write_rows(rows, extension)
+    return write_workbook({SHEETS[kind].title: rows}) if extension == "xlsx" else write_rows(rows, extension)
 
 
 def write_rows(rows: Rows, extension: str) -> bytes:
@@ -111,7 +111,7 @@ def _guarded(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) else cell
 
 
-def _workbook(sheets: dict[str, Rows]) -> bytes:
+def write_workbook(sheets: dict[str, Rows]) -> bytes:
     book = openpyxl.Workbook()
     book.remove(book.worksheets[0])
     for title, rows in sheets.items():

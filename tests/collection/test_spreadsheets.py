@@ -1,0 +1,123 @@
+import io
+
+import openpyxl
+import pytest
+
+from armybuilder.collection.models import Collection, Holding
+from armybuilder.collection.spreadsheets.matching import Matcher
+from armybuilder.collection.spreadsheets.reading import Counted, read_counts
+from armybuilder.collection.stock import Stock
+from catalog.formats.bad_input import BadInputError
+from tests.collection.games import GAME, PAGE, counts, step
+from tests.collection.test_units import units
+from tests.games import rulebook
+from tests.hosting.forms import Form, shown
+
+UPLOAD = f"{PAGE}spreadsheet/"
+
+
+def read(data):
+    data = data.encode() if isinstance(data, str) else data
+    return [(row.name, row.owned, row.painted) for row in read_counts(data).rows]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unit,Owned,Painted\nGuard,10,5\nFort,1,1",
+        "My army;;\n;;\nName;Qty;Painted?\nTroops;;\nGuard;10,0;5\nFort;1;yes\nTotal;11;6",
+        "Painted\tModels\tUnit name\tPoints\n50%\t10 models\tGuard\t60\n✓\tx1\tFort\t90",
+        "Models,#,Unpainted\nGuard,10,5\nFort,1,",
+        "Thing,Points,Quantity,Done\nGuard,60,10,5/10\nFort,90,1,TRUE",
+        "Unit,Pts,Pieces,Painted\nGuard,60,10,5 of 10\nFort,90,1,all",
+        "Guard,10,5\nFort,1,1",
+        "Unit,Painted\n10x Guard,5\nFort,x",
+    ],
+)
+def test_sheets_as_people_keep_them(text):
+    assert read(text) == [("Guard", 10, 5), ("Fort", 1, 1)]
+
+
+def test_a_workbook_has_formats_and_other_sheets():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Unit", "Owned", "Painted"], ["Guard", 1000, 0.5]):
+        book.active.append(row)
+    book.active["B2"].number_format, book.active["C2"].number_format = "#,##0", "0%"
+    book.create_sheet("Paints").append(["Olive drab", 2])
+    book.save(stream)
+    assert read(stream.getvalue()) == [("Guard", 1000, 500)]
+    assert "“Paints” has no column of units" in read_counts(stream.getvalue()).notes[-1]
+
+
+def test_each_wrong_row_is_named_and_the_rest_are_read():
+    reading = read_counts(b"Unit,Owned,Painted\nA,lots,\nB,2,3\n,4,\nC,-1,\nD,2.5,\nE,,2\nF,10000,\nG,1,0")
+    assert [row.name for row in reading.rows] == ["G"]
+    assert reading.problems[:3] == [
+        "row 2, column B (Owned): “lots” is not a whole number from 0 to 9,999",
+        "row 3, column C (Painted): 3 is more than the 2 that you own",
+        "row 4, column A (Unit): there is a count, but no unit’s name",
+    ]
+    assert [each.partition(",")[0] for each in reading.problems[3:]] == ["row 5", "row 6", "row 7", "row 8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("\n", "empty"), ("1,2\n3,4", "no column has"), ("Unit\n" + "A\n" * 1001, "at most 1,000")],
+    ids=["empty", "no names", "too long"],
+)
+def test_a_file_that_cannot_be_read_says_why(text, cause):
+    with pytest.raises(BadInputError, match=cause):
+        read(text)
+
+
+def test_a_namesake_is_told_by_its_faction_or_asked_about():
+    game = units(("a", "Officer", "sluice-wardens"), ("b", "Officer", "kiln-clans"))
+    matcher = Matcher(rulebook(GAME), Stock(game), {})
+    told, asked = (matcher.match(0, Counted("", "officer", 1, 0, each, False)) for each in ("Kiln", ""))
+    assert (told.line.unit.key, told.choices) == ("b", ())
+    assert (asked.chosen, asked.choices[1]) == ("own-name", ("unit:b", "Officer (Kiln Clans)"))
+
+
+def test_an_import_is_previewed_takes_near_names_and_loses_nothing(guest):
+    step(guest, "paddle-fort", "owned=3", "painted=3")
+    step(guest, "lock-captain", "owned=1")
+    before = counts(guest.player)
+    text = (
+        "Unit,Owned\nSluise Guard,10\nGate Sergeant,2\npaddle fort,2\nGoats,4\nStilt Scout,3\nRam Drovers,?"
+    )
+    preview = Form(guest, UPLOAD, "Preview", text=text).send(guest)
+    assert "Row 7, column B (Owned)" in preview.text
+    assert counts(guest.player) == before
+
+    for _ in range(2):
+        form = Form(guest, UPLOAD, "Import", response=preview, **{"row-4": "leave-out", "form-key": ""})
+        assert "Imported 18 models. 1 row could not be read." in shown(guest, form.send(guest))
+        assert counts(guest.player) == {
+            "Sluice Guard": (12, 0),
+            "Paddle Fort": (2, 2),
+            "Goats": (4, 0),
+            "Lock Captain": (1, 0),
+        }
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_a_download_keeps_names_as_text_and_reads_back(guest, stranger, extension):
+    step(guest, "sluice-guard", "owned=20", "painted=5")
+    step(guest, "hired-ferrymen", "owned=2", in_units="true")
+    for name in ("=1+1", '+"Böse", <b>', "Total", "007", "Sluice Guards", "10x Goats", "--"):
+        step(guest, "", "owned=1", name=name)
+    data = guest.get(f"/collection/{Collection.objects.get().pk}/collection.{extension}").content
+    if extension == "csv":
+        assert '"\'=1+1"' in data.decode()
+    else:
+        assert {cell.data_type for cell in openpyxl.load_workbook(io.BytesIO(data)).active["A"]} == {"s"}
+
+    def held(client):
+        rows = Holding.objects.filter(collection__owner=client.player)
+        return set(rows.values_list("key", "name", "owned", "painted", "in_units"))
+
+    expected = held(guest)
+    for client in (guest, stranger):
+        preview = Form(client, UPLOAD, "Preview", file=(f"mine.{extension}", data)).send(client)
+        Form(client, UPLOAD, "Import", response=preview).send(client)
+        assert held(client) == expected
