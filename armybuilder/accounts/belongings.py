@@ -1,31 +1,50 @@
 """Moves and removes what a player owns."""
 
 import secrets
+from collections import Counter
 from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest
-from django.template.defaultfilters import pluralize
 
+from armybuilder.accounts.counts import counted
 from armybuilder.accounts.models import Player, new_guest_fields
 from armybuilder.accounts.traces import Traces
 from armybuilder.accounts.visitors import CookieVisitor
+from armybuilder.collection import writer as collections
+from armybuilder.events import belongings as events
+from armybuilder.events.models import Entry, Event
 from armybuilder.lists import writer
 from armybuilder.lists.models import ListVersion
 from catalog.games.drafts import clear_draft
 from catalog.jobs.models import Job
 from catalog.models import Game
 
+ENTRY = "entry to an event"
 KEEPER = "deleted:"  # Starts the name of the stand-in who owns what a deleted player's games left behind.
 
 
 def in_words(player: Player | None) -> str:
     """Such as “2 lists and 1 game”, counting the bin. Empty for a player who has nothing."""
-    if player is None:
-        return ""
-    counts = {"list": player.lists.count(), "game": player.games.count()}
-    return " and ".join(f"{count:,} {noun}{pluralize(count)}" for noun, count in counts.items() if count)
+    return counted(_counts(player)) if player else ""
+
+
+def doomed_in_words(player: Player) -> str:
+    """What goes with the player. An entry stays, and so does an event that has another organiser."""
+    return counted(_counts(player) | {"event": events.organised_alone(player.pk).count(), ENTRY: 0})
+
+
+def _counts(player: Player) -> Counter[str]:
+    rows = {
+        "list": player.lists,
+        "game": player.games,
+        "collection": player.collections,
+        "event": player.organising,
+        ENTRY: player.entries,
+    }
+    return Counter({noun: each.count() for noun, each in rows.items()})
 
 
 def after_the(words: str) -> str:
@@ -41,18 +60,28 @@ def bring_along(request: HttpRequest, user: Player, **_: Any) -> None:
     with transaction.atomic():
         # First, so that a game which one of them is saving just now comes too.
         Job.objects.owned_by(guest.pk).update(owner=user)
-        if not (brought := in_words(guest)):
+        if not (had := +_counts(guest)):
             return
         writer.hand_over(guest.pk, user.pk)
         guest.games.update(owner=user)
-    news = f"Your account now has the {after_the(brought)} from this browser."
-    messages.success(request, news, fail_silently=True)
+        events.hand_over(guest.pk, user.pk)
+    collections.hand_over(guest.pk, user.pk)
+    # An entry stays behind where the account has one of its own in that event.
+    if brought := counted(had - _counts(guest)):
+        news = f"Your account now has the {after_the(brought)} from this browser."
+        messages.success(request, news, fail_silently=True)
 
 
 def games_in_use(player: Player) -> list[Game]:
-    """Their games that other people's lists are built on, or were in a version that undo can reach."""
-    others = ListVersion.objects.exclude(army_list__owner=player).filter(revision__game__owner=player)
-    return list(player.games.filter(pk__in=others.values("revision__game")))
+    """Their games that other people's events or lists are on, or were in a version that undo can reach."""
+    doomed, in_use = events.organised_alone(player.pk), Q()
+    for others in (
+        ListVersion.objects.exclude(army_list__owner=player),
+        Event.objects.exclude(pk__in=doomed),
+        Entry.objects.exclude(event__in=doomed),
+    ):
+        in_use |= Q(pk__in=others.filter(revision__game__owner=player).values("revision__game"))
+    return list(player.games.filter(in_use))
 
 
 def remove(player: Player) -> None:
@@ -65,6 +94,7 @@ def remove(player: Player) -> None:
 
 
 def _remove_rows(player: Player) -> None:
+    events.forget(player.pk)
     kept = games_in_use(player)
     doomed = list(player.games.exclude(pk__in=[game.pk for game in kept]))
     keeper = _new_keeper() if kept else None
@@ -74,7 +104,7 @@ def _remove_rows(player: Player) -> None:
         game.delete()
     for game in kept:
         clear_draft(game)
-        unused = game.revisions.filter(list_versions=None)
+        unused = game.revisions.filter(list_versions=None, events=None, entries=None)
         (unused.exclude(pk=game.current_id) if game.current_id else unused).delete()
         game.owner = keeper
         if game.visibility == Game.Visibility.LISTED:

@@ -8,14 +8,22 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from armybuilder.accounts.models import Player
+from armybuilder.events.models import Entry, Event
 from armybuilder.hosting.models import Receipt
 from armybuilder.hosting.tidying import tidy
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
-from catalog.games.publishing import freeze_draft
+from catalog.games.publishing import freeze_draft, publish_draft
 from catalog.models import Game
 from tests.accounts.conftest import PASSWORD, signed_in
-from tests.factories import ArmyListFactory, BookFactory, GameFactory, PlayerFactory
+from tests.factories import (
+    ArmyListFactory,
+    BookFactory,
+    EntryFactory,
+    EventFactory,
+    GameFactory,
+    PlayerFactory,
+)
 from tests.games import example
 from tests.hosting.rows import row_counts
 
@@ -102,3 +110,35 @@ def test_no_record_of_an_accounts_sign_ins_outlives_it(member):
     assert AccessAttempt.objects.get().username == "piotr"
     assert b"Piotr" in bytes(Receipt.objects.get().body)
     assert LogEntry.objects.get().object_repr == "A deleted player"
+
+
+def test_an_entry_stays_without_its_name_and_the_player_is_told_first(member):
+    entry = EntryFactory(event__name="Winter Walkers", player=member.player, player_name="Marta K")
+    page = " ".join(member.get("/accounts/delete/").text.split())
+    assert "Your name is removed from your entry to Winter Walkers." in page
+
+    member.post("/accounts/delete/", {"password": PASSWORD})
+    left = Entry.objects.get()
+    assert (left.player, left.player_name, left.army) == (None, "", entry.army)
+
+
+def test_an_event_goes_with_its_last_organiser_and_otherwise_keeps_its_game(member, guest):
+    game = GameFactory(owner=member.player)
+    alone, shared = (
+        EventFactory(organiser=member.player, name=name, revision=freeze_draft(game))
+        for name in ("Solo", "Duo")
+    )
+    game.units.update(name="Renamed")
+    publish_draft(game)
+    shared.organisers.create(player=guest.player)
+    EntryFactory(event=alone, army=replace(example("mixed-troop"), game=game.slug))
+    page = " ".join(member.get("/accounts/delete/").text.split())
+    assert "1 game and 1 event, with all history" in page
+    assert "Solo</a>, with 1 list" in page
+    assert "The other organisers keep Duo." in page
+
+    member.post("/accounts/delete/", {"password": PASSWORD})
+    assert tidy()["Games of deleted players"] == 0
+    assert Event.objects.get().revision == shared.revision
+    guest.post("/accounts/delete/")
+    assert tidy()["Games of deleted players"] == 1

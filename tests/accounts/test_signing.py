@@ -8,9 +8,12 @@ from django.utils import timezone
 
 from armybuilder.accounts.forms import SignUpForm
 from armybuilder.accounts.models import Player
+from armybuilder.collection.models import Holding
+from armybuilder.collection.writer import take_in
 from armybuilder.lists import writer
+from armybuilder.lists.tags import set_tags
 from tests.accounts.conftest import PASSWORD
-from tests.factories import ArmyListFactory, GameFactory, PlayerFactory
+from tests.factories import ArmyListFactory, EntryFactory, EventFactory, GameFactory, PlayerFactory
 
 
 def sign_up(client, name="Piotr", password=PASSWORD, **more):
@@ -43,6 +46,20 @@ def test_every_way_in_brings_the_guests_lists_bin_and_games_along(guest, strange
     assert list(account.games.all()) == [game]
     assert list(stranger.player.lists.all()) == [others]
     assert "now has the 2 lists and 1 game from this browser" in guest.get("/lists/").text
+
+
+def test_signing_in_brings_events_entries_collections_and_tags_along(guest, member):
+    event, entry = EventFactory(organiser=guest.player), EntryFactory(player=guest.player)
+    take_in(guest.player.pk, None, "gone", "Gone", [Holding(name="Riflemen", owned=9)])
+    set_tags(ArmyListFactory(owner=guest.player), ["league"])
+    assert "1 collection, 1 event and 1 entry to an event in this" in guest.get("/accounts/sign-in/").text
+    sign_in(guest)
+
+    account = member.player
+    assert event.is_organised_by(account.pk)
+    assert account.entries.get() == entry
+    assert account.collections.get().holdings.get().owned == 9
+    assert account.lists.get().tags.get().name == "league"
 
 
 def test_signing_in_adds_to_what_the_account_has_even_a_game_with_the_same_id(guest, member):

@@ -8,18 +8,23 @@ from zipfile import ZipFile
 import pytest
 from django.db import connection
 
+from armybuilder.accounts import belongings
 from armybuilder.accounts.models import Player
+from armybuilder.collection.models import Holding
+from armybuilder.collection.writer import take_in
+from armybuilder.events.models import Entry, Event
 from armybuilder.hosting.backups import layout, saving
 from armybuilder.hosting.backups.restoring import restore
 from armybuilder.lists import writer
 from armybuilder.lists.models import ArmyList
+from armybuilder.lists.tags import set_tags
 from catalog.formats.bad_input import BadInputError
 from catalog.games import history
 from catalog.games.own_games import editing
 from catalog.games.publishing import freeze
 from catalog.models import Game, Revision, RevisionContent
 from tests.conftest import new_guest
-from tests.factories import ArmyListFactory, BookFactory, PlayerFactory
+from tests.factories import ArmyListFactory, BookFactory, EntryFactory, EventFactory, PlayerFactory
 from tests.hosting.conftest import needs_postgres
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS
@@ -88,6 +93,23 @@ def test_a_restore_brings_back_every_row_exactly(owner):
     assert bytes(RevisionContent.objects.get(revision__content_hash="0" * 64).data) == EVERY_BYTE
     assert owner.get(ArmyList.objects.get().get_absolute_url()).status_code == 200
     ArmyListFactory()  # New rows get ids of their own.
+
+
+def test_events_collections_and_tags_come_back_as_they_were(owner):
+    player, army_list = owner.player, ArmyList.objects.get()
+    event = EventFactory(organiser=player, rules={"most_copies": 1}, deadline=MOMENT.replace(2096))
+    entry = EntryFactory(event=event, player_name="Zoë")
+    take_in(player.pk, army_list.revision.game, "", "", [Holding(name="Riflemen", owned=9, painted=4)])
+    set_tags(army_list, ["league"])
+    before, backup = every_row(), backed_up()
+    belongings.remove(player)
+
+    restore(backup, overwrite=True)
+    assert every_row() == before
+    assert Event.objects.get(token=event.token).rules == event.rules
+    assert Entry.objects.get(player_name="Zoë").army == entry.army
+    assert Holding.objects.values_list("owned", "painted").get() == (9, 4)
+    assert ArmyList.objects.get().tags.get().name == "league"
 
 
 def test_a_drafts_edit_can_be_undone_after_a_restore(owner):

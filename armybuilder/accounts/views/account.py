@@ -5,6 +5,7 @@ from tempfile import SpooledTemporaryFile
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Count
 from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -17,6 +18,8 @@ from armybuilder.accounts.archive import write_archive
 from armybuilder.accounts.forms import ConfirmForm, EmailForm
 from armybuilder.accounts.models import Player
 from armybuilder.accounts.views.signing import leave
+from armybuilder.events.belongings import organised_alone
+from armybuilder.events.models import Event
 from catalog.views.visitors import HtmxRequest
 
 LARGEST_IN_MEMORY = 8 * 2**20
@@ -73,10 +76,14 @@ def delete(request: HtmxRequest) -> HttpResponse:
     if form.is_valid():
         belongings.remove(player)
         return leave(request, "Everything is deleted." if player.is_guest else "Your account is deleted.")
+    alone = organised_alone(player.pk)
     context = {
         "form": form,
         "player": player,
-        "has": belongings.in_words(player),
+        "has": belongings.doomed_in_words(player),
         "kept": belongings.games_in_use(player),
+        "own_events": alone.annotate(lists_in=Count("entries")).order_by("-created_at"),
+        "shared_events": Event.objects.organised_by(player.pk).exclude(pk__in=alone),
+        "entered": Event.objects.filter(entries__player=player).exclude(pk__in=alone),
     }
     return render(request, "accounts/delete.html", context)
