@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("catalog.editor.urls")),
     path("", include("catalog.urls")),
     path("", include("armybuilder.lists.urls")),
+    path("", include("armybuilder.events.entering.urls")),
     path("", include("armybuilder.play.urls")),
     path("", include("armybuilder.events.urls")),
     path("", include("armybuilder.collection.urls")),

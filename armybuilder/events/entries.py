@@ -100,12 +100,12 @@ def _save(entry: Entry, army: Army, revision: Revision, judgement: dict[str, Any
         entry.number += not is_new
         entry.handed_in_at, entry.status, entry.comment = now, Entry.Status.WAITING, ""
     entry.revision, entry.choices = revision, army_to_data(army)
-    _take_judgement(entry, judgement)
+    take_judgement(entry, judgement)
     entry.save()
     return entry
 
 
-def _take_judgement(entry: Entry, judgement: dict[str, Any]) -> None:
+def take_judgement(entry: Entry, judgement: dict[str, Any]) -> None:
     if entry.status == Entry.Status.APPROVED and judging.is_worse(entry, judgement):
         entry.status = Entry.Status.WAITING
     for column, value in judgement.items():
@@ -142,7 +142,7 @@ def judge_again(event: Event, entry: Entry) -> None:
     with transaction.atomic():
         stale = Entry.objects.filter(pk=entry.pk, number=entry.number, rules_version__lt=event.rules_version)
         if found := stale.select_for_update().defer("choices").first():
-            _take_judgement(found, judgement)
+            take_judgement(found, judgement)
             found.save(update_fields=["status", *judgement])
 
 

@@ -19,7 +19,7 @@ RECENT_LISTS = 4
 
 @require_safe
 def home(request: HtmxRequest) -> HttpResponse:
-    lists = ArmyList.objects.of(request.visitor.player_id).select_related("revision__game")
+    lists = ArmyList.objects.of(request.visitor.player_id).select_related("revision__game", "event")
     lists = lists.prefetch_related("results")
     context = {"lists": lists.defer("revision__report")[:RECENT_LISTS], **games_on_offer(request)}
     return render(request, "home.html", context)

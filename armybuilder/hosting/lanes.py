@@ -35,7 +35,7 @@ LANES = (
         "events",
         2,
         routes=("events:new", "events:copy", "events:edit", "events:trial", "events:find*"),
-        posts=("events:choose-game", "events:enter", "events:replace", "events:delete"),
+        posts=("enter:choose", "events:choose-game", "events:enter", "events:replace", "events:delete"),
         is_aside=True,
         near=("events:mine",),
     ),

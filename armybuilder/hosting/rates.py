@@ -49,6 +49,8 @@ RATES = (
     ),
     Rate("downloads of everything", 10, 100, routes=("accounts:download",)),
     Rate("new lists", 200, 1000, posts=("lists:new", "lists:*copy", "lists:import", "example")),
+    Rate("lists for events", 200, 1000, posts=("enter:new", "enter:choose", "enter:use")),
+    Rate("hand-ins", 120, 3000, posts=("enter:hand-in*", "enter:withdraw")),
     Rate("new events", 60, 200, posts=("events:new", "events:copy", "events:choose-game")),
     Rate("changes to events", 120, 600, posts=("events:edit", "events:trial", "events:judge")),
     Rate("lists entered for players", 300, 1000, posts=("events:enter", "events:replace")),

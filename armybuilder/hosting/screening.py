@@ -19,6 +19,7 @@ LARGEST_UPLOADS = {
     "catalog:import*": 100 * MB,
     "editor:read-book": 100 * MB,
     "lists:import": 20 * MB,
+    "enter:choose": 20 * MB,
     "events:enter": 20 * MB,
     "events:replace": 20 * MB,
     "editor:*": 20 * MB,

@@ -20,7 +20,9 @@ _SHARE_ADDRESS = re.compile(r"/shared/([\w-]{16,32})(?![\w-])|^([\w-]{16,32})$",
 
 def editable_list_or_404(request: HtmxRequest, list_id: UUID, binned: bool = False) -> ArmyList:
     lists = ArmyList.objects.of(request.visitor.player_id, binned)
-    return get_object_or_404(lists.select_related("revision__game").defer("revision__report"), pk=list_id)
+    return get_object_or_404(
+        lists.select_related("revision__game", "event").defer("revision__report"), pk=list_id
+    )
 
 
 def version_or_404(army_list: ArmyList, number: int | str) -> ListVersion:

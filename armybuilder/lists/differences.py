@@ -73,7 +73,7 @@ def _between(subject: str, before: dict[str, str], after: dict[str, str]) -> Ite
 
 
 def list_facts(evaluation: Evaluation) -> dict[str, str]:
-    army, rulebook = evaluation.army, evaluation.rulebook
+    army, rulebook = evaluation.roster.ruled, evaluation.rulebook
     scenario = rulebook.scenario(army.scenario)
     known = {
         key: each.name

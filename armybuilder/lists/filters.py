@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Count, F, Min, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from armybuilder.lists.edits.base import NameField
 from armybuilder.lists.models import ArmyList, Tag
@@ -11,10 +12,12 @@ from catalog.formats.names import fold
 from catalog.rules import Verdict
 
 FEW_LISTS = 2  # They are seen at a glance, and need no more filters.
+NO_EVENT = "none"
+UP_TO_DATE = Q(rules_version=F("rules_version_now"))  # The opposite of `ArmyList.is_behind`.
 VERDICTS = {
-    Verdict.LEGAL.value: ("Legal", Q(problems=0, unchecked=0)),
-    Verdict.PROVISIONAL.value: ("To check by hand", Q(problems=0, unchecked__gt=0)),
-    Verdict.ILLEGAL.value: ("Has problems", Q(problems__gt=0)),
+    Verdict.LEGAL.value: ("Legal", UP_TO_DATE & Q(problems=0, unchecked=0)),
+    Verdict.PROVISIONAL.value: ("To check", ~UP_TO_DATE | Q(problems=0, unchecked__gt=0)),
+    Verdict.ILLEGAL.value: ("Has problems", UP_TO_DATE & Q(problems__gt=0)),
 }
 ORDERS = {
     "": F("updated_at").desc(),
@@ -38,10 +41,14 @@ class ListFilters(forms.Form):
         self.has_many = sum(count for _, _, count in counted) > FEW_LISTS
         tags = Tag.objects.filter(army_list__in=lists).order_by("folded_name").values_list("folded_name")
         self.tags = list(tags.annotate(Min("name")))
+        entered = lists.exclude(event=None).order_by("-event__created_at")
+        events = list(entered.values_list("event_id", "event__name").distinct())
 
         self._add_choice("game", self.games)
         if self.has_many or data.get("verdict"):
             self._add_choice("verdict", [(key, label) for key, (label, _) in VERDICTS.items()])
+        if events and (self.has_many or data.get("event")):
+            self._add_choice("event", [*events, (NO_EVENT, "No event")])
         if self.tags:
             self._add_choice("tag", self.tags)
         self.fields["sort"] = forms.ChoiceField(
@@ -62,7 +69,10 @@ class ListFilters(forms.Form):
         if data.get("game"):
             lists = lists.filter(revision__game_id=data["game"])
         if data.get("verdict"):
+            lists = lists.alias(rules_version_now=Coalesce("event__rules_version", 0))
             lists = lists.filter(VERDICTS[data["verdict"]][1])
+        if event := data.get("event"):
+            lists = lists.filter(event=None if event == NO_EVENT else event)
         if data.get("tag"):
             lists = lists.filter(tags__folded_name=data["tag"])
         return lists.order_by(ORDERS[data.get("sort", "")], "pk")

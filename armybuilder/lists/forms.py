@@ -9,14 +9,17 @@ from django import forms
 
 from armybuilder.lists.edits.base import AmountField, NameField, YearField
 from armybuilder.lists.edits.settings import faction_menu, limit_label, scenario_choices, type_choices
+from armybuilder.lists.ruling import fixed_limit
 from catalog import old_names
 from catalog.display.amounts import cost_text
 from catalog.rules import (
     Army,
+    EventRules,
     Faction,
     Question,
     Rulebook,
     Start,
+    build,
     choices,
     faction_name,
     faction_names,
@@ -38,16 +41,31 @@ class NewListForm(forms.Form):
     name = NameField(label="List name")
 
     def __init__(
-        self, rulebook: Rulebook, data: Any = None, initial: dict[str, Any] | None = None, unit: str = ""
+        self,
+        rulebook: Rulebook,
+        data: Any = None,
+        initial: dict[str, Any] | None = None,
+        unit: str = "",
+        rules: EventRules | None = None,
     ) -> None:
-        """With the key of a `unit`, the defaults are those that have a place for it."""
+        """With the key of a `unit`, the defaults are those that have a place for it.
+
+        With an event's `rules`, it leaves out what those fix or ban.
+        """
         super().__init__(data, initial=initial, label_suffix="")
         self.rulebook = rulebook
         sent = data or self.initial
-        self.faction = rulebook.faction(str(sent.get("faction", ""))) or faction_names(rulebook)[0].faction
-        self.types = [
-            (offer.choice.type, offer.entry.name) for offer in first_forces(rulebook, self.faction)
-        ] or type_choices(self.faction.codex.force_types)
+        self.blank = replace(choices.new_army(rulebook), rules=rules)
+        self.fixed_limit = fixed_limit(rulebook, rules, rulebook.main_cost)
+        self.banned = build(rulebook, self.blank).banned if rules else frozenset()
+        factions = [each.faction for each in faction_names(rulebook)]
+        self.factions = [each for each in factions if self._allows(each.key, each.id)] or factions
+        self.faction = rulebook.faction(str(sent.get("faction", ""))) or self.factions[0]
+        offers = first_forces(rulebook, self.faction)
+        offers = [each for each in offers if self._allows(each.entry.key, each.entry.id)] or offers
+        self.types = [(offer.choice.type, offer.entry.name) for offer in offers] or type_choices(
+            self.faction.codex.force_types
+        )
         self._settle(sent, unit)
         self._add_fields()
         settled = self._settled()
@@ -59,6 +77,9 @@ class NewListForm(forms.Form):
             self.data = {**dict(sent.items()), **settled, **wrong}
         else:
             self.initial = {**self.initial, **settled, "faction": self.faction.key}
+
+    def _allows(self, *ids: str) -> bool:
+        return self.banned.isdisjoint(map(str.casefold, ids))
 
     def _settle(self, sent: Mapping[str, Any], unit: str) -> None:
         self.type: str = sent["type"] if sent.get("type") in dict(self.types) else ""
@@ -76,10 +97,14 @@ class NewListForm(forms.Form):
             limit = AmountField().clean(sent.get("limit"))
         except forms.ValidationError:
             limit = None  # Its field will say why.
-        self.start = self._started(limit)
+        self.start = self._started(limit, self.blank)
 
-    def _started(self, limit: Decimal | None, blank: Army | None = None) -> Start:
-        return start_list(self.rulebook, self.faction, self.type, self.answers, limit, blank)
+    def _started(self, limit: Decimal | None, blank: Army) -> Start:
+        if self.fixed_limit is None:
+            return start_list(self.rulebook, self.faction, self.type, self.answers, limit, blank)
+        # The event's limit answers the question of size.
+        start = start_list(self.rulebook, self.faction, self.type, self.answers, self.fixed_limit, blank)
+        return start._replace(questions=[each for each in start.questions if not each.is_size])
 
     def _settled(self) -> dict[str, str]:
         answers = {_ANSWER + each.key: each.answer or _NO_ANSWER for each in self.start.questions}
@@ -87,20 +112,21 @@ class NewListForm(forms.Form):
 
     def _add_fields(self) -> None:
         rulebook, fields = self.rulebook, self.fields
-        fields["faction"] = forms.ChoiceField(label="Faction", choices=faction_menu(rulebook))
+        banned = [each.faction for each in faction_names(rulebook) if each.faction not in self.factions]
+        fields["faction"] = forms.ChoiceField(label="Faction", choices=faction_menu(rulebook, banned))
         if len(self.types) > 1:
             label = f"{rulebook.force_word.capitalize()} type"
             fields["type"] = forms.ChoiceField(label=label, choices=self.types)
         for question in self.start.questions:
             fields[_ANSWER + question.key] = self._field_for(question)
-        if cost := rulebook.main_cost:
+        if (cost := rulebook.main_cost) and self.fixed_limit is None:
             size = self.start.size
             fields["limit"] = AmountField(
                 label=limit_label(cost.name),
                 initial=None if size else cost.default_limit or None,
                 help_text=f"Leave it empty for {f'{plain(size)}, the chosen size' if size else 'no limit'}.",
             )
-        if rulebook.has_years:
+        if rulebook.has_years and not (self.blank.rules and self.blank.rules.year):
             fields["year"] = YearField(
                 label="Year",
                 initial=rulebook.default_year,
@@ -114,7 +140,8 @@ class NewListForm(forms.Form):
 
     def _field_for(self, question: Question) -> forms.ChoiceField:
         options = [] if question.is_required else [(_NO_ANSWER, "Choose later")]
-        for option in question.options:
+        allowed = [each for each in question.options if self._allows(each.id) or each.id == question.answer]
+        for option in allowed:
             price = cost_text(self.rulebook, option.costs, change=True)
             options.append((option.id, f"{option.name} ({price})" if price else option.name))
         return forms.ChoiceField(label=question.label, choices=options)
@@ -132,7 +159,7 @@ class NewListForm(forms.Form):
         rulebook, data = self.rulebook, self.cleaned_data
         name = data["name"] or f"{faction_name(rulebook, self.faction)[:150]} {rulebook.force_word}"
         scenario, _, role = data.get("scenario", "").partition("/")
-        blank = replace(choices.new_army(rulebook, name), year=data.get("year"), scenario=scenario, role=role)
+        blank = replace(self.blank, name=name, year=data.get("year"), scenario=scenario, role=role)
         return self._started(data.get("limit"), blank).army
 
 

@@ -8,7 +8,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from armybuilder.lists.stored import OrderedJSONField, army_from_data
+from armybuilder.lists.ruling import under
+from armybuilder.lists.stored import OrderedJSONField, army_from_data, army_to_data
 from catalog.models import Revision
 from catalog.rules import Army, Verdict, verdict_text
 
@@ -28,6 +29,11 @@ class ArmyList(models.Model):
     updated_at = models.DateTimeField()
     deleted_at = models.DateTimeField(null=True, blank=True)
 
+    # The event whose rules and data it follows. Undo neither enters nor leaves one.
+    event = models.ForeignKey("events.Event", models.SET_NULL, null=True, blank=True, related_name="lists")
+    # Set by the first edit after those have changed, until the player has read of the change.
+    version_before_new_rules = models.PositiveIntegerField(null=True, blank=True)
+
     # The newest version and its result, written afresh with every edit so that "My lists" evaluates nothing.
     version = models.PositiveIntegerField()
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
@@ -37,6 +43,9 @@ class ArmyList(models.Model):
     total_text = models.TextField(blank=True)
     problems = models.PositiveIntegerField()
     unchecked = models.PositiveIntegerField()
+    rules_version = models.PositiveIntegerField(
+        default=0, db_default=0
+    )  # The event's, just then. 0 for none.
 
     # What `storage` and `thinning` count.
     stored = models.BigIntegerField(default=0)  # The sum of its versions' sizes.
@@ -57,20 +66,45 @@ class ArmyList(models.Model):
         return reverse("lists:builder", args=[self.pk])
 
     @property
+    def rules_version_now(self) -> int:
+        return self.event.rules_version if self.event else 0
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether its event has changed its rules or data, or has been deleted, since the last edit."""
+        return self.rules_version != self.rules_version_now
+
+    @property
+    def has_new_rules(self) -> bool:
+        return self.is_behind or self.version_before_new_rules is not None
+
+    @property
     def verdict(self) -> Verdict:
+        if self.is_behind:
+            return Verdict.PROVISIONAL
         return Verdict.ILLEGAL if self.problems else Verdict.PROVISIONAL if self.unchecked else Verdict.LEGAL
 
     @property
     def verdict_text(self) -> str:
+        if self.is_behind:
+            return (
+                f"{'Its event’s rules have changed' if self.event else 'Its event is gone'}: open it to check"
+            )
         return verdict_text(self.problems, self.unchecked)
 
     def newest(self) -> "ListVersion":
         return self.version_numbered(self.version)
 
     def version_numbered(self, number: int) -> "ListVersion":
+        """The newest comes under its event's present rules and data, though only an edit saves it so."""
         version = self.versions.get(number=number)
         if version.revision_id == self.revision_id:
             version.revision = self.revision  # Loaded with the list, which spares every edit a wide join.
+        if number == self.version and self.is_behind:
+            revision, rules = (
+                (self.event.revision, self.event.rules) if self.event else (version.revision, None)
+            )
+            version.choices, version.revision = army_to_data(under(version, revision, rules)), revision
         return version
 
 

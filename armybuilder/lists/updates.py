@@ -1,14 +1,17 @@
 """Newer data for a list. A list stays on its revision until its owner moves it."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from armybuilder.lists.models import ListVersion
 from catalog.formats.packs.changes import Change, find_changes
 from catalog.formats.packs.renames import followed, renamed_costs, renamed_stats, retitled
 from catalog.formats.packs.schema import Pack
 from catalog.games.rulebooks import pack_of, rulebook_of
 from catalog.models import Game, Revision
 from catalog.rules import Army, Pick, Rule, WriteInWeapon, bounds, by_row, changes, respell, split_traits
+
+if TYPE_CHECKING:
+    from armybuilder.lists.models import ListVersion
 
 
 def has_update(revision: Revision, owner_id: int) -> bool:
@@ -30,7 +33,7 @@ def destinations(revision: Revision, owner_id: int) -> list[Revision]:
     return [game.current for game in games if game.current]
 
 
-def moved(version: ListVersion, revision: Revision) -> Army:
+def moved(version: "ListVersion", revision: Revision) -> Army:
     """The same choices on other data. Each keeps its old name, in case the new data lacks it."""
     old, new = rulebook_of(version.revision), rulebook_of(revision)
     army = respell(old, version.army)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from armybuilder.lists import storage, thinning
 from armybuilder.lists.models import BIN_LIFE, ArmyList, ListVersion, ShareLink
+from armybuilder.lists.ruling import set_free, under
 from armybuilder.lists.stored import army_to_data
 from catalog import old_names
 from catalog.display.amounts import cost_text, total_text
@@ -31,7 +33,11 @@ from catalog.rules import (
     total_costs,
 )
 
+if TYPE_CHECKING:
+    from armybuilder.events.models import Event
+
 MOST_LISTS = 2000
+NEW_RULES = "Followed a change to its event"
 UNTITLED = "Untitled list"
 GONE = "That is no longer in the list, so nothing was changed. This is the list as it stands."
 MOVED_ON = "The list was changed somewhere else first, so nothing was done. This is the list as it stands."
@@ -116,6 +122,7 @@ class Change:
     steps_to: ListVersion | None = None  # The version that an undo or a redo returns to.
     redo_to: int | None = None
     follows_limits: bool = False  # Whether counts move to meet the automatic limits that it moves.
+    leaves_event: bool = False
 
 
 Edit = Callable[[LatestList], Change]
@@ -138,6 +145,7 @@ class _Outcome:
     change: Change | None  # None where it leaves the list as it was.
     evaluation: Evaluation
     summary: str = ""
+    rules_version: int = 0  # The event's, that it was judged by.
 
 
 def load(version: ListVersion) -> Saved:
@@ -180,7 +188,7 @@ def _outcome(army_list: ArmyList, edit: Edit, sender: Sender | None) -> _Outcome
     newest = army_list.newest()
     latest = LatestList(army_list, newest, sender=sender)
     try:
-        change = edit(latest)
+        change = _under_the_present_rules(latest, edit(latest))
     except GoneError:
         raise RefusedError(GONE) from None
     revision = change.revision or newest.revision
@@ -192,7 +200,22 @@ def _outcome(army_list: ArmyList, edit: Edit, sender: Sender | None) -> _Outcome
     if change.follows_limits and evaluation.problems and latest.rulebook.is_new_recruit:
         followed = choices.follow_limits(latest.roster, evaluation.roster)
         evaluation = evaluation if followed is change.army else _checked(revision, followed)
-    return _Outcome(newest, change, evaluation, change.summary + _cost_change(latest, evaluation))
+    summary = change.summary + _cost_change(latest, evaluation)
+    return _Outcome(
+        newest, change, evaluation, summary, 0 if change.leaves_event else army_list.rules_version_now
+    )
+
+
+def _under_the_present_rules(latest: LatestList, change: Change) -> Change:
+    """An earlier version may have had other rules, or other data."""
+    rules, revision = None if change.leaves_event else latest.army.rules, latest.version.revision
+    made_on = change.revision or revision
+    if rules is None:
+        return replace(change, army=set_free(change.army, made_on))
+    if change.army.rules == rules and made_on == revision:
+        return change
+    army = under(ListVersion(revision=made_on, choices=army_to_data(change.army)), revision, rules)
+    return replace(change, army=army, revision=revision)
 
 
 def _commit(army_list: ArmyList, outcome: _Outcome, request_key: str, sender: Sender | None) -> Saved:
@@ -211,6 +234,11 @@ def _commit(army_list: ArmyList, outcome: _Outcome, request_key: str, sender: Se
         tab=sender.tab if sender else "",
         turn=sender.turn if sender else 0,
     )
+    if change.leaves_event:
+        army_list.event, army_list.version_before_new_rules = None, None
+    elif outcome.rules_version != army_list.rules_version:
+        army_list.version_before_new_rules = army_list.version_before_new_rules or newest.number
+    army_list.rules_version = outcome.rules_version
     _save(army_list, version, outcome.evaluation)
     return Saved(version, outcome.evaluation, True, change.opens, outcome.summary)
 
@@ -251,6 +279,8 @@ def _locked(army_list: ArmyList) -> ArmyList:
         raise RefusedError("This list has been deleted.")
     if locked.revision_id == army_list.revision_id:
         locked.revision = army_list.revision
+    if locked.event_id == army_list.event_id and locked.rules_version <= army_list.rules_version_now:
+        locked.event = army_list.event
     return locked
 
 
@@ -288,9 +318,19 @@ def _save(army_list: ArmyList, version: ListVersion, evaluation: Evaluation) -> 
 
 
 def create(
-    owner_id: int, revision: Revision, army: Army, summary: str, list_id: UUID | None = None
+    owner_id: int,
+    revision: Revision,
+    army: Army,
+    summary: str,
+    list_id: UUID | None = None,
+    event: "Event | None" = None,
 ) -> ArmyList:
     """With a `list_id` from the form, the same answers again find the list that they made, if untouched."""
+    if event:
+        given = ListVersion(revision=revision, choices=army_to_data(army))
+        army, revision = under(given, event.revision, event.rules), event.revision
+    else:
+        army = set_free(army, revision)
     evaluation = _checked(revision, respell(rulebook_of(revision, army), army))
     if not storage.find_room(owner_id):
         raise _no_room()
@@ -298,14 +338,15 @@ def create(
         lock_owner(owner_id)
         if list_id and (taken := ArmyList.objects.filter(pk=list_id).first()):
             is_untouched = taken.owner_id == owner_id and taken.version == 1 and taken.deleted_at is None
-            if is_untouched and taken.newest().army == evaluation.army:
+            if is_untouched and taken.event == event and taken.newest().army == evaluation.army:
                 return taken
             list_id = None
         if ArmyList.objects.filter(owner_id=owner_id).count() >= MOST_LISTS:
             raise RefusedError(
                 f"You have {MOST_LISTS:,} lists, counting the bin, which is the most. Delete some first."
             )
-        army_list = ArmyList(id=list_id or uuid4(), owner_id=owner_id)
+        army_list = ArmyList(id=list_id or uuid4(), owner_id=owner_id, event=event)
+        army_list.rules_version = army_list.rules_version_now
         version = ListVersion(
             army_list=army_list, number=1, revision=revision, summary=summary, original_summary=summary
         )
@@ -313,10 +354,39 @@ def create(
     return army_list
 
 
-def copy(owner_id: int, revision: Revision, army: Army) -> ArmyList:
+def copy(owner_id: int, revision: Revision, army: Army, event: "Event | None" = None) -> ArmyList:
     name = army.name or UNTITLED
     renamed = replace(army, name=f"{name[: bounds.LONGEST_NAME - 7]} (copy)")
-    return create(owner_id, revision, renamed, f"Copied from “{name}”")
+    return create(owner_id, revision, renamed, f"Copied from “{name}”", event=event)
+
+
+def catch_up(army_list: ArmyList) -> None:
+    """Saves the list under its event's present rules, if it is behind them. Undo steps over this."""
+
+    def follow(latest: LatestList) -> Change:
+        if not latest.army_list.is_behind:
+            return Change(latest.army, "")
+        return Change(latest.army, NEW_RULES, steps_to=latest.version, redo_to=latest.version.redo_to)
+
+    if army_list.is_behind:
+        apply(army_list, follow)
+
+
+def accept_new_rules(army_list: ArmyList) -> None:
+    catch_up(army_list)
+    read = ArmyList.objects.filter(pk=army_list.pk, rules_version=army_list.rules_version_now)
+    read.update(version_before_new_rules=None)
+
+
+def leave_event(army_list: ArmyList) -> None:
+    def leave(latest: LatestList) -> Change:
+        if not (event := latest.army_list.event):
+            return Change(latest.army, "")
+        return Change(
+            latest.army, f"Took the list out of {event}", steps_to=latest.version, leaves_event=True
+        )
+
+    apply(army_list, leave)
 
 
 def move_to_bin(army_list: ArmyList) -> None:
@@ -331,10 +401,12 @@ def destroy(army_list: ArmyList) -> None:
     ArmyList.objects.filter(pk=army_list.pk, deleted_at__isnull=False).delete()
 
 
-@transaction.atomic
 def share(army_list: ArmyList, frozen: bool) -> ShareLink:
-    army_list = _locked(army_list)
-    return army_list.links.get_or_create(frozen=army_list.newest() if frozen else None)[0]
+    if frozen:
+        catch_up(army_list)  # A frozen link shows what is saved.
+    with transaction.atomic():
+        army_list = _locked(army_list)
+        return army_list.links.get_or_create(frozen=army_list.newest() if frozen else None)[0]
 
 
 def revoke(army_list: ArmyList, token: str) -> None:

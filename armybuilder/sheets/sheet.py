@@ -184,7 +184,9 @@ def _is_only_a_place(force: ForceNode) -> bool:
 def _facts(
     evaluation: Evaluation, forces: list[SheetForce], set_ups: list[SetUp]
 ) -> Iterator[tuple[str, str]]:
-    army, rulebook = evaluation.army, evaluation.rulebook
+    army, rulebook = evaluation.roster.ruled, evaluation.rulebook
+    if army.rules and army.rules.name:
+        yield "Built for", army.rules.name
     if forces:
         yield "Faction", ", ".join(dict.fromkeys(force.faction for force in forces))
     values: dict[str, dict[str, None]] = {}

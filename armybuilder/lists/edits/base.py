@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from armybuilder.lists.ruling import fixed_limit
 from armybuilder.lists.writer import Change, ClashError, LatestList, RefusedError
 from catalog import fields
 from catalog.formats.text_files import one_line, printable
@@ -89,6 +90,8 @@ def _following_the_size(latest: LatestList, change: Change) -> Change:
     size = resized(latest.roster, change.army)
     if cost is None or size is None or latest.roster.limits.get(cost.id) == size:
         return change
+    if fixed_limit(latest.rulebook, latest.army.rules, cost) is not None:
+        return change
     summary = f"{change.summary}, and set the limit to {plain(size)} {cost.name}"
     return replace(change, army=with_limit(change.army, cost, size), summary=summary)
 
@@ -107,15 +110,23 @@ class FieldsForm(EditForm):
     def current(self, latest: LatestList) -> dict[str, Any]:
         raise NotImplementedError
 
+    def fixed(self, latest: LatestList) -> dict[str, Any]:
+        """The fields that the list's event has set, with their values."""
+        return {}
+
     def changed(self, latest: LatestList) -> dict[str, Any]:
-        changed = {}
-        for name, now in self.current(latest).items():
+        changed, fixed = {}, self.fixed(latest)
+        for name, now in (self.current(latest) | fixed).items():
             if name not in self.data or name not in self.fields:
                 continue
             wanted = self.cleaned_data[name]
             was = self._was(name, now)
             if wanted == now or (wanted == was and not self.overwrites):
                 continue
+            if name in fixed:
+                raise RefusedError(
+                    f"Nothing was changed. {self[name].label} is {now}, as the event has set it."
+                )
             if was != now and not self.overwrites:
                 raise ClashError(
                     f"{self[name].label} was changed somewhere else to “{_shown(now)}”, "
@@ -133,7 +144,10 @@ class FieldsForm(EditForm):
     def shown(self, latest: LatestList) -> "FieldsForm":
         """The form as the builder shows it, filled with the list's values."""
         self.prepare(latest)
-        self.initial = {**self.initial, **self.current(latest)}
+        fixed = self.fixed(latest)
+        self.initial = {**self.initial, **self.current(latest), **fixed}
+        for name in fixed.keys() & self.fields.keys():
+            self.fields[name].disabled, self.fields[name].help_text = True, "Set by the event."
         return self
 
 

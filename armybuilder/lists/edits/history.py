@@ -77,6 +77,8 @@ class Update(SeenForm):
     revision = forms.IntegerField()
 
     def change(self, latest: LatestList) -> Change:
+        if event := latest.army_list.event:
+            raise RefusedError(f"{event} sets the data for this list, so nothing was done.")
         offered = destinations(latest.version.revision, latest.army_list.owner_id)
         revision = next((each for each in offered if each.pk == self.cleaned_data["revision"]), None)
         if revision is None:

@@ -1,6 +1,6 @@
 """Edits to the list as a whole, and to its forces. None of them removes a pick."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -17,6 +17,7 @@ from armybuilder.lists.edits.base import (
     key_field,
     uid_field,
 )
+from armybuilder.lists.ruling import fixed_limit
 from armybuilder.lists.writer import GONE, Change, LatestList, RefusedError
 from catalog.fields import CountField
 from catalog.rules import (
@@ -64,10 +65,11 @@ def faction_choices(rulebook: Rulebook) -> Choices:
     return [(each.faction.key, each.name) for each in faction_names(rulebook)]
 
 
-def faction_menu(rulebook: Rulebook) -> list[Any]:
+def faction_menu(rulebook: Rulebook, without: Collection[Faction] = ()) -> list[Any]:
     """The same under their headings, for a field."""
     menu: list[Any] = []
-    for group, names in groupby(faction_names(rulebook), key=lambda each: each.group):
+    listed = (each for each in faction_names(rulebook) if each.faction not in without)
+    for group, names in groupby(listed, key=lambda each: each.group):
         options = [(each.faction.key, each.name) for each in names]
         menu += [(group, options)] if group else options
     return menu
@@ -137,6 +139,15 @@ class Settings(FieldsForm):
             "note": army.note,
         }
 
+    def fixed(self, latest: LatestList) -> dict[str, Any]:
+        rulebook, rules = latest.rulebook, latest.army.rules
+        values: dict[str, Any] = {
+            f"limit_{index}": fixed_limit(rulebook, rules, rulebook.cost_named(name))
+            for index, name in enumerate(self.limit_names)
+        }
+        values["year"] = rules.year if rules else None
+        return {name: value for name, value in values.items() if value is not None}
+
     def change(self, latest: LatestList) -> Change:
         army, done = latest.army, []
         for name, value in self.changed(latest).items():
@@ -158,7 +169,7 @@ class Settings(FieldsForm):
 
 def house_categories(present: LatestList) -> dict[str, Category]:
     """What a house limit can be set on, with any that the list has and the game does not."""
-    categories = {key: Category(key, key) for key in present.army.house_limits}
+    categories = {key: Category(key, key) for key in present.roster.ruled.house_limits}
     for force in present.roster.all_forces():
         categories |= force.faction.codex.categories
     return categories
@@ -170,6 +181,10 @@ class HouseLimit(FieldsForm):
 
     def current(self, latest: LatestList) -> dict[str, Any]:
         return {"most": latest.army.house_limits.get(self.cleaned_data["key"])}
+
+    def fixed(self, latest: LatestList) -> dict[str, Any]:
+        most = latest.army.rules.house_limits.get(self.cleaned_data["key"]) if latest.army.rules else None
+        return {} if most is None else {"most": most}
 
     def change(self, latest: LatestList) -> Change:
         category = house_categories(latest).get(self.cleaned_data["key"])

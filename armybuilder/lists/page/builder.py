@@ -147,7 +147,7 @@ class Builder:
             "is_over": left is not None and left < 0,
             "scenario": scenario_text(self.evaluation.roster),
             "bar": cards.bar(self.evaluation),
-            "has_update": has_update(self.version.revision, self.army_list.owner_id),
+            "has_update": not self.army.rules and has_update(self.version.revision, self.army_list.owner_id),
         }
 
     @cached_property
@@ -192,11 +192,27 @@ class Builder:
 
     @cached_property
     def house_limits(self) -> list[tuple[str, str, int]]:
-        categories = house_categories(self.latest) if self.army.house_limits else {}
+        """The player's own."""
+        fixed = self.army.rules.house_limits if self.army.rules else {}
+        return [each for each in self._house_limits if each[0] not in fixed]
+
+    @cached_property
+    def fixed_house_limits(self) -> list[tuple[str, str, int]]:
+        fixed = self.army.rules.house_limits if self.army.rules else {}
+        # One on another faction's category has only its id for a name here.
+        return [(key, what, most) for key, what, most in self._house_limits if key in fixed and what != key]
+
+    @cached_property
+    def _house_limits(self) -> list[tuple[str, str, int]]:
+        limits = self.evaluation.roster.ruled.house_limits
+        categories = house_categories(self.latest) if limits else {}
         return [
-            (key, categories[key].counted_as or categories[key].name, most)
-            for key, most in self.army.house_limits.items()
+            (key, categories[key].counted_as or categories[key].name, most) for key, most in limits.items()
         ]
+
+    @property
+    def allows_write_ins(self) -> bool:
+        return self.army.rules is None or self.army.rules.write_ins
 
     @cached_property
     def spares(self) -> Spares | None:

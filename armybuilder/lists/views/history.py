@@ -40,7 +40,7 @@ def version(request: HtmxRequest, list_id: UUID, number: int) -> HttpResponse:
 def update(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
     newest = army_list.newest()
-    offered = destinations(newest.revision, army_list.owner_id)
+    offered = [] if army_list.event else destinations(newest.revision, army_list.owner_id)
     chosen = next(
         (each for each in offered if str(each.pk) == request.GET.get("to")), offered[0] if offered else None
     )

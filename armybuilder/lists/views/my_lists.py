@@ -25,7 +25,11 @@ PAGE_SIZE = 20
 @vary_on_headers("HX-Request")
 def my_lists(request: HtmxRequest) -> HttpResponse:
     filters = ListFilters(request.GET, ArmyList.objects.of(request.visitor.player_id))
-    found = filters.found().select_related("revision__game").prefetch_related("results", "tags")
+    found = (
+        filters.found()
+        .select_related("revision__game", "event")
+        .prefetch_related("results", "tags", "entries")
+    )
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     is_live = request.htmx and not request.htmx.history_restore_request
     return render(
@@ -54,8 +58,9 @@ def rename(request: HtmxRequest, list_id: UUID) -> HttpResponse:
 @require_POST
 def copy(request: HtmxRequest, list_id: UUID | None = None, token: str | None = None) -> HttpResponse:
     viewed = viewed_or_404(request, list_id, token)
+    event = None if viewed.is_shared else viewed.army_list.event  # A link to a list is no invitation.
     try:
-        copied = writer.copy(request.visitor.claim(), viewed.version.revision, viewed.evaluation.army)
+        copied = writer.copy(request.visitor.claim(), viewed.version.revision, viewed.evaluation.army, event)
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
         return redirect("lists:mine")
@@ -76,6 +81,8 @@ def delete(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     if army_list.deleted_at is None:
         writer.move_to_bin(army_list)
     messages.success(request, f"“{army_list}” is in the bin, where it stays for {BIN_LIFE.days} days.")
+    for entry in army_list.entries.select_related("event").only("army_list", "event__name"):
+        messages.info(request, f"{entry.event} keeps the copy that you handed in.")
     return redirect("lists:mine")
 
 

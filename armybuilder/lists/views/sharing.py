@@ -48,7 +48,7 @@ def export(
     request: HtmxRequest, kind: str, list_id: UUID | None = None, token: str | None = None
 ) -> HttpResponse:
     evaluation = viewed_or_404(request, list_id, token).evaluation
-    army, revision = evaluation.army, evaluation.rulebook.revision
+    army, revision = evaluation.roster.ruled, evaluation.rulebook.revision
     if kind == "rosz":
         if not evaluation.rulebook.system_id:
             raise Http404

@@ -24,7 +24,7 @@ from catalog.formats.list_texts.outline import is_list_text
 from catalog.formats.text_files import decode, one_line
 from catalog.games.rulebooks import rulebook_of
 from catalog.models import IndexRow, Revision
-from catalog.rules import faction_name, has_entry
+from catalog.rules import Roster, faction_name, has_entry
 from catalog.views.access import open_game_or_404
 from catalog.views.visitors import HtmxRequest
 
@@ -105,8 +105,18 @@ def _opening(request: HtmxRequest, army_list: ArmyList, key: str, row: IndexRow 
             )
     except writer.RefusedError as refusal:
         messages.warning(request, str(refusal))
+    return _first_view(roster)
+
+
+def _first_view(roster: Roster) -> View:
     # Where the game requires a force inside the first, units go there.
     return first_view(next(iter(roster.forces[0].forces), roster.forces[0]))
+
+
+def first_address(army_list: ArmyList) -> str:
+    """Where the builder opens on a list that has just been started."""
+    roster = writer.LatestList(army_list, army_list.newest()).roster
+    return army_list.get_absolute_url() + _first_view(roster).query
 
 
 @require_safe
@@ -116,7 +126,11 @@ def add_to_list(request: HtmxRequest, handle: str) -> HttpResponse:
     row = _unit_row(request, opened.revision)
     if row is None:
         raise Http404
-    lists = ArmyList.objects.of(request.visitor.player_id).filter(revision__game=opened.game)
+    lists = (
+        ArmyList.objects.of(request.visitor.player_id)
+        .filter(revision__game=opened.game)
+        .select_related("event")
+    )
     places: list[dict[str, Any]] = []
     for army_list in lists[:MOST_DESTINATIONS]:
         roster = writer.LatestList(army_list, army_list.newest()).roster

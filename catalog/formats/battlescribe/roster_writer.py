@@ -58,7 +58,7 @@ def write_rosz(evaluation: Evaluation) -> bytes:
 
 
 def write_ros(evaluation: Evaluation) -> bytes:
-    army, rulebook = evaluation.army, evaluation.rulebook
+    army, rulebook = evaluation.roster.ruled, evaluation.rulebook
     root = etree.Element(f"{{{NAMESPACE}}}roster", nsmap={None: NAMESPACE})
     root.attrib.update({"id": "roster", "name": printable(army.name), "battleScribeVersion": "2.03"})
     root.attrib.update(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from catalog.formats.list_texts.items import Cost, costs_in, split
 from catalog.formats.list_texts.lines import Line, Role
 
-_FACTS = re.compile(r"(Game|Total|Verdict|Data revision|Shared at): (.*)")
+_FACTS = re.compile(r"(Game|Built for|Total|Verdict|Data revision|Shared at): (.*)")
 _COST = r"(?:unknown|[-+−]?[\d.]+(?: [^·:\[\]]{1,30}?)?(?: · [-+−]?[\d.]+ [^·:\[\]]{1,30}?)*)"
 _PRICED = re.compile(rf"(.+?)(?:: ({_COST}))?")
 _UPGRADE_PRICE = re.compile(r" \([+−][\d.]+[^()]{0,80}\)")

@@ -93,8 +93,9 @@ def as_told(roster: Roster, with_notes: bool = True) -> Army:
         picks, forces = tuple(map(pick, node.children)), tuple(map(force, node.forces))
         return replace(node.choice, picks=picks, forces=forces, note=node.choice.note if with_notes else "")
 
+    army = roster.ruled  # A text has an event's year and limits, and none of its other rules.
     return replace(
-        roster.army, forces=tuple(map(force, roster.forces)), note=roster.army.note if with_notes else ""
+        army, forces=tuple(map(force, roster.forces)), note=army.note if with_notes else "", rules=None
     )
 
 
