@@ -124,6 +124,14 @@ def _spare_the_collector(is_server: bool) -> None:
         atexit.register(gc.freeze)  # A big game need not be taken apart, just to exit.
 
 
+def _give_up_on_output() -> None:
+    """What a full disk will not take, Python would try again on its way out, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     is_program = argv is None
     argv = list(sys.argv[1:] if argv is None else argv)
@@ -146,6 +154,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = import_module(
             f"armybuilder.commands.{COMMANDS.get(options.command, options.command)}"
         ).run(options)
+        sys.stdout.flush()
     except BadInputError as error:
         print(error, file=sys.stderr)
         return UNUSABLE_INPUT
@@ -153,4 +162,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        from armybuilder.hosting.outages import cause_of
+
+        if not (cause := cause_of(error)):
+            raise
+        print(f"{options.command} stopped, as {cause}", file=sys.stderr)
+        _give_up_on_output()
+        return UNUSABLE_INPUT
     return status

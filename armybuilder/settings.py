@@ -90,6 +90,7 @@ MIDDLEWARE = [
     "armybuilder.accounts.visitors.visitor_middleware",
     "armybuilder.hosting.imports.StaffOnlyImportsMiddleware",
     "armybuilder.hosting.rates.RateLimitMiddleware",
+    "armybuilder.hosting.unavailable.OutageMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -135,6 +136,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "accounts:sign-in"
 LOGIN_REDIRECT_URL = "lists:mine"
+SESSION_ENGINE = "armybuilder.hosting.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 

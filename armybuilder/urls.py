@@ -1,14 +1,16 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from armybuilder import pages
 from armybuilder.front import views as front
+from armybuilder.hosting.health import health
+
+handler500 = "armybuilder.hosting.unavailable.server_error"
 
 urlpatterns = [
     path("", front.home, name="home"),
     path("examples/<str:handle>/", front.example, name="example"),
     path("shared-games/<str:handle>/forget/", front.forget_game, name="forget-game"),
-    path("healthz", pages.health, name="health"),
+    path("healthz", health, name="health"),
     path("", include("armybuilder.hosting.urls")),
     path("", include("armybuilder.accounts.urls")),
     path("", include("catalog.editor.urls")),

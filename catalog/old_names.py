@@ -23,6 +23,7 @@ MOVED = {
     "armybuilder.lists.views.shelf": "armybuilder.lists.views.my_lists",
     "armybuilder.lists.forms.ListFilters": "armybuilder.lists.filters.ListFilters",
     "armybuilder.lists.writer.Present": "armybuilder.lists.writer.LatestList",
+    "armybuilder.pages": "armybuilder.hosting.health",
     "armybuilder.pages.home": "armybuilder.front.views.home",
     "armybuilder.sheets.remembering": "armybuilder.sheets.preferences",
     "armybuilder.sheets.sheet.Models": "armybuilder.sheets.blocks.Models",

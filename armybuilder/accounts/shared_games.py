@@ -7,6 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from armybuilder.accounts.models import Player
+from armybuilder.hosting.outages import if_possible
 from catalog.models import Game
 
 COOKIE = "armybuilder_shared"
@@ -24,8 +25,9 @@ class RememberedGames:
 
     def add(self, game: Game) -> None:
         if account := self._account():
-            if not account.shared_games.contains(game):
-                account.shared_games.add(game)
+            with if_possible():
+                if not account.shared_games.contains(game):
+                    account.shared_games.add(game)
         elif game.handle not in self._in_cookie:
             self._in_cookie.append(game.handle)
 
@@ -45,8 +47,9 @@ class RememberedGames:
             return None
         if self._in_cookie:
             shared = Game.objects.filter(handle__in=self._in_cookie, visibility=Game.Visibility.LINK)
-            user.shared_games.add(*shared)
-            self._in_cookie = []
+            with if_possible():
+                user.shared_games.add(*shared)
+                self._in_cookie = []
         return user
 
     def write_cookie(self, response: HttpResponse, life: timedelta) -> None:

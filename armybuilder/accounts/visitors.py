@@ -6,19 +6,26 @@ import secrets
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
+from typing import cast
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.crypto import salted_hmac
 
 from armybuilder.accounts.models import Player, new_guest_fields
 from armybuilder.accounts.shared_games import RememberedGames
+from armybuilder.hosting.outages import if_possible
+from armybuilder.hosting.sessions import SessionStore
 from catalog.views.visitors import HtmxRequest
 
 COOKIE = "armybuilder_guest"
 # The longest that browsers allow. Every page renews it.
 COOKIE_LIFE = timedelta(days=400)
+# Stands for the account that is signed in, and opens nothing. The page's script reads it, and clears the
+# device when it changes or goes. It outlives the session's cookie, so that an expiry is noticed too.
+ACCOUNT_COOKIE = "armybuilder_account"
 
 
 class CookieVisitor:
@@ -30,6 +37,15 @@ class CookieVisitor:
         self.is_new = not re.fullmatch(r"[\w-]{43}", token, re.ASCII)
         self.token = secrets.token_urlsafe(32) if self.is_new else token
         self.shared_games = RememberedGames(request)
+
+    @property
+    def was_signed_out(self) -> bool:
+        """This browser had a sign-in, and this is the first request to find that it has none."""
+        request = self.request
+        if ACCOUNT_COOKIE in request.COOKIES:
+            return not request.user.is_authenticated
+        had_session = settings.SESSION_COOKIE_NAME in request.COOKIES
+        return had_session and not request.user.is_authenticated and request.session.is_empty()
 
     @property
     def guest_key(self) -> str:
@@ -45,9 +61,10 @@ class CookieVisitor:
         player = user if user.is_authenticated else self.guest
         # Once a day, and never in an edit, which has its queries counted.
         if player and self.request.method == "GET" and timezone.now() - player.last_seen > timedelta(days=1):
-            Player.objects.filter(pk=player.pk).update(last_seen=timezone.now())
-            if not player.is_guest:
-                self.request.session.modified = True  # Saving a session renews it.
+            with if_possible():
+                Player.objects.filter(pk=player.pk).update(last_seen=timezone.now())
+                if not player.is_guest:
+                    cast(SessionStore, self.request.session).renew()
         return player
 
     @property
@@ -60,6 +77,22 @@ class CookieVisitor:
                 guest_key=self.guest_key, defaults=new_guest_fields()
             )
         return self.player.pk
+
+
+def _tell_the_device(visitor: CookieVisitor, response: HttpResponse) -> None:
+    user, before = visitor.request.user, visitor.request.COOKIES.get(ACCOUNT_COOKIE, "")
+    # A restored or emptied database may give the same id to someone else.
+    who = f"{user.pk} {user.date_joined.timestamp():.0f}" if user.is_authenticated else ""
+    now = who and salted_hmac("account", who, algorithm="sha256").hexdigest()[:20]
+    if visitor.was_signed_out or (before and before != now):
+        response["Sign-In-Ended"] = "1"  # For the service worker, which cannot read cookies.
+        response.setdefault("Clear-Site-Data", '"cache"')
+    # Only with a change or a renewal, so that an answer which was slow in coming cannot undo a later one.
+    if now and (now != before or visitor.request.session.modified):
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(ACCOUNT_COOKIE, now, COOKIE_LIFE, secure=secure, samesite="Lax")
+    elif before and not now:
+        response.delete_cookie(ACCOUNT_COOKIE, samesite="Lax")
 
 
 def visitor_middleware(
@@ -75,7 +108,11 @@ def visitor_middleware(
             response.set_cookie(
                 COOKIE, visitor.token, COOKIE_LIFE, secure=secure, httponly=True, samesite="Lax"
             )
-            visitor.shared_games.write_cookie(response, COOKIE_LIFE)
+        # After a failure, the database may be gone, and that signs nobody out.
+        if response.status_code < 500:
+            if not (visitor.is_new and is_foreign):
+                visitor.shared_games.write_cookie(response, COOKIE_LIFE)
+            _tell_the_device(visitor, response)
         patch_vary_headers(response, ["Cookie"])
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_cache=True)

@@ -1,16 +1,13 @@
-import signal
 import socket
-import sys
+import tempfile
 from argparse import Namespace
+from contextlib import suppress
 
 from django.conf import settings
 from django.db import connection
-from waitress.server import create_server
 
 from armybuilder.hosting import environment
-from armybuilder.hosting.dispatching import Dispatcher, in_lanes
-from armybuilder.hosting.handler import Site
-from armybuilder.hosting.screening import LARGEST_UPLOADS
+from armybuilder.hosting.server import Server
 from armybuilder.hosting.workers import workers
 from catalog.formats.bad_input import BadInputError
 
@@ -26,25 +23,17 @@ def run(options: Namespace) -> int:
     settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not is_named else shown)
     count = environment.whole_number("ARMYBUILDER_WORKERS", 1)
     listener = _listen(host, options.port)
-    server = create_server(
-        in_lanes(Site()),
-        sockets=[listener],
-        ident="armybuilder",
-        _dispatcher=Dispatcher(
-            environment.whole_number("ARMYBUILDER_THREADS", 8, least=1),
-            has_side_processes=environment.choice("ARMYBUILDER_SIDE_PROCESSES", "1", "0") == "1",
-        ),
-        # A phone holds several connections open, and a club has many phones.
-        connection_limit=500,
-        asyncore_use_poll=True,
-        # Up to this, the site's own page explains the limit. Past it, the body is not even read.
-        max_request_body_size=2 * max(LARGEST_UPLOADS.values()),
-        # The site reads these itself, and only as far as ARMYBUILDER_PROXIES allows.
-        clear_untrusted_proxy_headers=False,
+    server = Server(
+        listener,
+        environment.whole_number("ARMYBUILDER_THREADS", 8, least=1),
+        has_side_processes=environment.choice("ARMYBUILDER_SIDE_PROCESSES", "1", "0") == "1",
     )
-    connection.close()  # Each thread has its own.
-    # Waitress lets the requests in hand finish when it is interrupted this way.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with suppress(OSError):
+        tempfile.gettempdir()  # Python finds it by writing there, which a disk that fills later would refuse.
+    # Each thread has its own. But SQLite's last connection takes away a file that reading needs, and a full
+    # disk would have no room to make it again.
+    if connection.vendor != "sqlite":
+        connection.close()
     port = listener.getsockname()[1]
     settings.STANDS_IN_FOR_WORKERS = not count
     with workers(count):

@@ -4,11 +4,13 @@ import logging
 import re
 import time
 from collections.abc import Callable
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.encoding import escape_uri_path
 
 from armybuilder.hosting.addresses import client_address
+from armybuilder.hosting.outages import cause_of
 
 # A share link's token, a password reset's, an event's two, and the random end of a player's game's address.
 _SECRET = re.compile(
@@ -23,6 +25,10 @@ class DiscreetFormatter(logging.Formatter):
     """Django's own error lines name the path too, so secrets are taken out of every line."""
 
     converter = staticmethod(time.gmtime)
+
+    def formatException(self, failure: Any) -> str:
+        """In an outage, every request would log the same long traceback, perhaps to the disk that is full."""
+        return cause_of(failure[1]) or super().formatException(failure)
 
     def format(self, record: logging.LogRecord) -> str:
         return _SECRET.sub("***", super().format(record))

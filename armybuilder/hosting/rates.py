@@ -1,5 +1,7 @@
 """Limits the rate of costly requests. They are chosen by route, and counted in the database."""
 
+import threading
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
@@ -15,6 +17,7 @@ from django.utils.deprecation import MiddlewareMixin
 from armybuilder.hosting.addresses import client_network
 from armybuilder.hosting.errors import too_many
 from armybuilder.hosting.models import Tally
+from armybuilder.hosting.outages import if_possible
 from armybuilder.lists.storage import TooFastError
 from catalog.views.visitors import HtmxRequest
 
@@ -105,9 +108,44 @@ class RateLimitMiddleware(MiddlewareMixin):
         return None
 
 
+class _Unstored:
+    """This period's counts that the database could not take. Each process has its own."""
+
+    MOST_KEYS = 50_000
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._counts: Counter[tuple[str, datetime]] = Counter()
+
+    def count(self, key: str, ends_at: datetime) -> int:
+        return self._counts[key, ends_at]
+
+    def take(self, key: str, most: int, ends_at: datetime) -> bool:
+        with self._lock:
+            if self._counts[key, ends_at] >= most:
+                return False
+            self._counts[key, ends_at] += 1
+            while (oldest := next(iter(self._counts)))[1] < ends_at or len(self._counts) > self.MOST_KEYS:
+                del self._counts[oldest]
+            return True
+
+
+_unstored = _Unstored()
+
+
 def take(name: str, most: int, ends_at: datetime) -> bool:
     """Counts one more, unless there are `most` already. Safe across processes."""
     key = salted_hmac("tally", name, algorithm="sha256").hexdigest()  # No address is stored.
+    unstored = _unstored.count(key, ends_at)
+    with if_possible():
+        return _take_stored(key, most - unstored, ends_at)
+    stored = Tally.objects.filter(key=key, ends_at=ends_at).values_list("count", flat=True).first()
+    return _unstored.take(key, most - (stored or 0), ends_at)
+
+
+def _take_stored(key: str, most: int, ends_at: datetime) -> bool:
+    if most <= 0:
+        return False
     below_limit = Tally.objects.filter(key=key, ends_at=ends_at, count__lt=most)
     if below_limit.update(count=F("count") + 1):
         return True

@@ -21,6 +21,7 @@ from django.utils.safestring import SafeString
 
 from armybuilder.hosting.busy import IN_LANE, IS_BUSY, asking_again
 from armybuilder.hosting.models import Receipt
+from armybuilder.hosting.outages import if_possible
 from catalog.write_lock import delete_in_steps
 
 FIELD = "form-key"
@@ -50,6 +51,13 @@ class ReceiptMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponseBase | None:
         if request.method != "POST" or not (key := _key(request)):
             return None
+        if request.resolver_match and request.resolver_match.view_name == "accounts:sign-out":
+            with if_possible():  # A full disk must not keep a player signed in at a club's computer.
+                return self._claim(request, key)
+            return None
+        return self._claim(request, key)
+
+    def _claim(self, request: HttpRequest, key: str) -> HttpResponseBase | None:
         page = vars(request)["form_page"] = _digest(key)[:16]
         asked = _what_is_asked(request)
         cookies = {
@@ -75,7 +83,8 @@ class ReceiptMiddleware(MiddlewareMixin):
         if request.method != "POST" or request.META.get(IS_BUSY):  # Then the form was not even looked at.
             return response
         if receipt := vars(request).get("receipt"):
-            _keep(receipt, request, response)
+            with if_possible():  # What was done stays done, and the player must hear so.
+                _keep(receipt, request, response)
         # Last, so that they replace any that the layers inside have made for a visitor they took for new.
         for cookie in vars(request).get("first_cookies", ()):
             response.cookies.load(cookie)

@@ -1,7 +1,6 @@
 """The Sheet as a PDF, set by Typst. Text reaches Typst only as JSON data, so none of it can be markup."""
 
 import json
-import tempfile
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from armybuilder.sheets.text import card_as_spoken
 
 _TEMPLATES = Path(__file__).parent
 _PICTURE_PPI = 110
+_PIECE = 20_000  # Bytes. Typst needs far more memory for each while it turns text back into bytes.
 # Typst uses every core for one document, so a second at the same time would only add memory.
 _press = threading.Lock()
 
@@ -51,8 +51,7 @@ def make_pdf(sheet: Sheet) -> Pdf:
             without_controls(card_as_spoken(card, sheet.choices.rules)) for card in sheet.cards
         ]
         layout["last_pages"] = json.loads(compiler.query("<last-pages>", field="value", one=True))
-        with tempfile.TemporaryDirectory() as folder:
-            return _set(_compiler_over(cards, "imposition.typ", layout, Path(folder)), data)
+        return _set(_compiler_over(cards, "imposition.typ", layout), data)
 
 
 def make_booklet(sheets: Sequence[Sheet], title: str) -> Pdf:
@@ -64,8 +63,8 @@ def make_booklet(sheets: Sequence[Sheet], title: str) -> Pdf:
 
 def pictures_of(pdf: Pdf, most: int) -> list[bytes]:
     """The first pages as PNG files, because a phone's browser does not show a PDF inside a page."""
-    with _press, tempfile.TemporaryDirectory() as folder:
-        compiler = _compiler_over(pdf, "pictures.typ", {"count": min(pdf.pages, most)}, Path(folder))
+    with _press:
+        compiler = _compiler_over(pdf, "pictures.typ", {"count": min(pdf.pages, most)})
         pages = compiler.compile(format="png", ppi=_PICTURE_PPI)
     return pages if isinstance(pages, list) else [cast(bytes, pages)]
 
@@ -75,14 +74,14 @@ def _set(compiler: typst.Compiler, data: Data, is_tagged: bool = True) -> Pdf:
     return Pdf(content, int(compiler.query("<page-count>", field="value", one=True)), data["warning"])
 
 
-def _compiler(template: Path, data: Data) -> typst.Compiler:
-    inputs = {"sheet": json.dumps(data)}
+def _compiler(template: Path, data: Data, **others: str) -> typst.Compiler:
+    inputs = {"sheet": json.dumps(data), **others}
     faces = fonts(data.get("fonts", FontSet.OWN))
     return typst.Compiler(template, font_paths=faces, ignore_system_fonts=True, sys_inputs=inputs)
 
 
-def _compiler_over(pdf: Pdf, template: str, data: Data, folder: Path) -> typst.Compiler:
-    """For a template that takes another PDF's pages as its pictures."""
-    (folder / "pages.pdf").write_bytes(pdf.content)
-    (folder / template).write_bytes((_TEMPLATES / template).read_bytes())
-    return _compiler(folder / template, data)
+def _compiler_over(pdf: Pdf, template: str, data: Data) -> typst.Compiler:
+    """For a template that takes another PDF's pages as its pictures. A full disk has no room for a file."""
+    text = pdf.content.decode("latin-1")  # Typst's inputs are text.
+    pieces = [text[start : start + _PIECE] for start in range(0, len(text), _PIECE)]
+    return _compiler(_TEMPLATES / template, data, pages=json.dumps(pieces, ensure_ascii=False))

@@ -1,4 +1,5 @@
-// Lays the pages of `pages.pdf` out four to a sheet, with cut marks. The same four fit A4 and Letter.
+// Lays the pages of another PDF out four to a sheet, with cut marks. The same four fit A4 and Letter.
+#import "pages.typ": other-pdf
 #let sheet = json(bytes(sys.inputs.sheet))
 #let (width, height) = (94mm, 124mm)
 #let (across, down) = (2, 2)
@@ -22,7 +23,7 @@
     set align(left + top)
     for (index, card) in cards.enumerate() {
       let (x, y) = (calc.rem(index, across) * width, calc.quo(index, across) * height)
-      place(top + left, dx: x, dy: y, image("pages.pdf", page: card, width: width, alt: words-of(card)))
+      place(top + left, dx: x, dy: y, image(other-pdf, page: card, width: width, alt: words-of(card)))
     }
     for x in range(across + 1) {
       for y in (-gap - mark, down * height + gap) { place(top + left, line(start: (x * width, y), angle: 90deg, length: mark)) }
