@@ -23,6 +23,7 @@ _KEPT_FILES = (
     "js/outbox/store.js",
     "js/sheet.js",
     "js/table-view.js",
+    *(f"js/{path.name}" for path in (STATIC / "js").glob("app-*.js")),
     *(f"js/table/{path.name}" for path in (STATIC / "js" / "table").glob("*.js")),
 )
 
@@ -59,6 +60,12 @@ def offline(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_offline_page())
 
 
+@require_safe
+def device(request: HttpRequest) -> HttpResponse:
+    # The page for a lost database leads here, so it does not ask who is signed in.
+    return HttpResponse(render_to_string("sheets/device.html"))
+
+
 def _offline_page() -> str:
     # Made without the request, because the copy outlives a sign-out and so must be the same for everyone.
     return render_to_string("sheets/offline.html")
@@ -74,4 +81,6 @@ def _worker_script() -> str:
         "offline": reverse("app:offline"),
         "files": sorted({*named, *map(static, _KEPT_FILES)}),
     }
-    return f"const SITE = {json.dumps(site)};\n{(STATIC / 'js' / 'worker.js').read_text('utf-8')}"
+    age, script = ((STATIC / "js" / name).read_text("utf-8") for name in ("app-age.js", "worker.js"))
+    # Not every browser lets a worker import a module.
+    return f"const SITE = {json.dumps(site)};\n{re.sub('(?m)^export ', '', age)}\n{script}"

@@ -1,8 +1,13 @@
 // Small comforts for every page. Nothing here is needed for a form to work.
 
 const lostRequest = document.getElementById("lost-request");
+const NOT_LOADED = lostRequest.textContent;
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => { lostRequest.hidden = false; });
+  document.addEventListener(failure, ({ detail }) => {
+    const isUnsaved = detail.xhr?.status === 503 && detail.requestConfig?.verb === "post";
+    lostRequest.textContent = isUnsaved ? "The server could not save that just now. Leave this page open, and try again." : NOT_LOADED;
+    lostRequest.hidden = false;
+  });
 }
 document.addEventListener("htmx:afterSwap", () => { lostRequest.hidden = true; });
 

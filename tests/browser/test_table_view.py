@@ -233,7 +233,7 @@ def test_signing_out_clears_what_was_kept(page):
     open_card(page, "Combat Engineers")
     press(counter(page, "Sapper DR"), "One fewer")
     assert "The ruined mill" in kept(page)
-    assert page.evaluate("localStorage.length") == 1
+    assert page.evaluate("localStorage.length") == 2  # The game, and whose it is.
 
     page.get_by_role("link", name="Sheet").click()
     page.get_by_role("link", name="Account").click()

@@ -24,6 +24,7 @@ ROUTES = {
     "app:manifest": ANYONE,
     "app:worker": ANYONE,
     "app:offline": ANYONE,
+    "app:device": ANYONE,
     "admin:login": ANYONE,
     "admin:logout": ANYONE,
     "accounts:account": ANYONE,

@@ -5,23 +5,29 @@ import { isSafe } from "./store.js";
 const banner = document.getElementById("unsent");
 const list = document.getElementById("refusals");
 
-// `status` is that of the last try: 0 for no answer, and null if it went well.
-export function showUnsent(status, unsent) {
+// `status` is that of the last try: 0 for no answer, "busy", and null if it went well.
+// `isAtRisk` where an edit that the device cannot store is slow to be saved.
+export function showUnsent(status, unsent, isAtRisk) {
   keepingFocus(() => {
-    banner.hidden = status === null;
+    banner.hidden = status === null && !isAtRisk;
     document.getElementById("discard").hidden = !unsent.length;
   });
-  if (status === null) return;
-  const text = unsent.length ? `${cause(status)} ${whereabouts(unsent)}` : `That could not be opened. ${cause(status)}`;
+  if (banner.hidden) return;
+  const why = cause(status, unsent.length > 0);
+  const text = unsent.length ? `${why} ${whereabouts(unsent)}` : `That could not be opened. ${why}`;
   const place = document.getElementById("unsent-text");
   if (place.textContent !== text) place.textContent = text; // A screen reader would say it at each try.
 }
 
-function cause(status) {
+function cause(status, isEdit) {
+  const again = isEdit ? " This page will try again by itself." : "";
+  if (status === null) return "The connection is slow.";
   if (status === 0) return "There is no connection.";
   if (status === 403) return "This page is out of date, so reload it.";
   if (status === 404) return "This list has been deleted, or you are not signed in as its owner.";
-  if (status === 429) return "That was too many requests, so the server asks you to wait.";
+  if (status === 429) return `That was too many requests, so the server asks you to wait.${again}`;
+  if (status === "busy") return `The server is busy.${again}`;
+  if (status === 503) return isEdit ? `The server could not save that just now.${again}` : "The server is not available just now.";
   return `The server is not answering as it should (error ${status}).`;
 }
 

@@ -2,10 +2,12 @@
 // time and in order. htmx's own queue is in memory, and drops a request that fails or whose button has gone.
 import { untick } from "../morph.js";
 import { showRefused, showUnsent } from "./notices.js";
-import { allEdits, isSame, put, remove, whenAnotherTabWrites } from "./store.js";
+import { allEdits, isSafe, isSame, put, remove, whenAnotherTabWrites } from "./store.js";
 import { forgetTyping, isTyping, restoreTyping, saveTyping, takeTyping } from "./typing.js";
 
 const RETRY_PAUSE = 10000;
+const LONGEST_PAUSE = 3600_000; // Whatever a Retry-After says.
+const SLOW = 1000;
 const MOST_FOLDED = 600; // Proxies refuse a header of over 8 KB.
 const LONGEST_ORDER = 4000;
 const MOST_FAULTS = 3; // An edit that the server fails on so often must not hold up the rest.
@@ -33,6 +35,7 @@ let isStale = false; // The page is behind the server.
 let wasQuiet = false; // The last request was none of the player's asking.
 let ownUnsent = 0;
 let retryTimer;
+let notBefore = 0; // The server has asked that no edit come sooner.
 
 htmx.defineExtension("outbox", {
   onEvent(name, { detail }) {
@@ -69,6 +72,8 @@ function add(edit) {
   // The time, kept rising even if the clock is put back.
   lastTurn = Math.max(Date.now(), lastTurn + 1, (edits().at(-1)?.turn ?? 0) + 1);
   put({ ...edit, tab, turn: lastTurn });
+  dispatchEvent(new Event("edit-stored"));
+  if (!unsent().every(isSafe)) setTimeout(show, SLOW);
   send();
 }
 
@@ -88,6 +93,10 @@ export const isOpening = () => Boolean(errand || sending?.view);
 
 async function send() {
   if (sending) return show();
+  if (performance.now() < notBefore && unsent().length) {
+    errand = null;
+    return show();
+  }
   clearTimeout(retryTimer);
   document.body.setAttribute("data-busy", "");
   while ((sending = unsent()[0] ?? errand ?? (isStale ? { view: [], isQuiet: true } : null))) {
@@ -103,9 +112,16 @@ async function send() {
   sending = null;
   // A panel that opened by itself, minutes later, would be a surprise.
   if (failure !== null) errand = null;
-  if (failure !== null && unsent().length && ![403, 404].includes(failure)) retryTimer = setTimeout(send, RETRY_PAUSE);
+  if (failure !== null && unsent().length && ![403, 404].includes(failure)) retryTimer = setTimeout(sendNow, pause());
   document.body.removeAttribute("data-busy");
   show();
+}
+
+const pause = () => (notBefore > performance.now() ? notBefore - performance.now() : RETRY_PAUSE);
+
+function sendNow() {
+  notBefore = 0;
+  send();
 }
 
 let answer;
@@ -144,7 +160,7 @@ function read(detail) {
   const { xhr } = detail;
   const edit = sending.path && sending;
   Object.assign(detail, { isError: false, shouldSwap: false });
-  if (!xhr.getResponseHeader("List-Version")) return readFault(edit, xhr.status);
+  if (!xhr.getResponseHeader("List-Version")) return readFault(edit, xhr);
   answer.failure = null;
   if (edit) {
     const notice = xhr.status !== 200 && new DOMParser().parseFromString(xhr.response, "text/html").getElementById("refused");
@@ -165,8 +181,11 @@ function read(detail) {
   detail.shouldSwap = answer.isDrawn = true;
 }
 
-function readFault(edit, status) {
-  answer.failure = status;
+function readFault(edit, xhr) {
+  const { status } = xhr;
+  answer.failure = xhr.getResponseHeader("Busy") ? "busy" : status;
+  const seconds = Number(xhr.getResponseHeader("Retry-After"));
+  if (edit && seconds > 0) notBefore = performance.now() + Math.min(seconds * 1000, LONGEST_PAUSE);
   if (!edit || ![400, 413, 500].includes(status)) return;
   const faults = (edit.faults ?? 0) + 1;
   if (status === 500 && faults < MOST_FAULTS) return unsent().some((each) => isSame(each, edit)) && put({ ...edit, faults });
@@ -215,10 +234,12 @@ const actions = {
   },
 };
 
+const isAtRisk = (edit) => !isSafe(edit) && Math.abs(Date.now() - edit.turn) > SLOW / 2;
+
 function show() {
   const waiting = unsent();
   ownUnsent = waiting.filter((edit) => edit.tab === tab).length;
-  showUnsent(wasQuiet && !waiting.length ? null : failure, waiting);
+  showUnsent(wasQuiet && !waiting.length ? null : failure, waiting, waiting.some(isAtRisk));
   showRefused(refused(), actions);
 }
 
@@ -228,9 +249,9 @@ main.addEventListener("htmx:afterSwap", ({ target }) => {
   for (const fading of document.getElementById("done").getAnimations()) fading.currentTime = 0;
 });
 
-document.getElementById("retry").addEventListener("click", send);
+document.getElementById("retry").addEventListener("click", sendNow);
 document.getElementById("discard").addEventListener("click", () => discard(...unsent()));
-addEventListener("online", send);
+addEventListener("online", sendNow);
 
 // A phone may close a hidden page with no other warning.
 document.addEventListener("visibilitychange", () => (document.hidden ? saveTyping() : unsent().length && send()));

@@ -1,21 +1,14 @@
 // The edits that the server has not taken: those still to send, and those that it refused.
 // Each has a key of its own in localStorage, so that tabs never write over each other's.
+import { isOver, noteDropped, stored } from "../app-account.js";
 
 const PREFIX = "outbox:";
-const LIFE = 30 * 24 * 3600 * 1000; // As long as a deleted list stays in the bin.
+const LIFE = 30 * 24 * 3600 * 1000; // Of a refusal. An edit that is still to send waits however long it must.
 
 // Where storage is full or off, an edit lasts as long as its page.
 const unstored = new Map();
 
 const keyOf = (edit) => `${PREFIX}${edit.turn}-${edit.tab}`;
-
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
 
 // Oldest first.
 export function allEdits() {
@@ -25,6 +18,7 @@ export function allEdits() {
 }
 
 export function put(edit) {
+  if (isOver()) return noteDropped(1);
   // Another tab must never find an edit without those before it.
   const isBehind = !edit.refusal && [...unstored.values()].some((each) => !each.refusal && each.turn < edit.turn);
   const isStored = !isBehind && stored((storage) => { storage.setItem(keyOf(edit), JSON.stringify(edit)); return true; });
@@ -44,4 +38,9 @@ export function whenAnotherTabWrites(handle) {
   addEventListener("storage", ({ key }) => (key === null || key.startsWith(PREFIX)) && handle());
 }
 
-for (const edit of allEdits()) if (Date.now() - edit.turn > LIFE) remove(edit);
+for (const edit of allEdits()) if (edit.refusal && Date.now() - edit.turn > LIFE) remove(edit);
+
+addEventListener("sign-in-ended", () => {
+  noteDropped(unstored.size);
+  unstored.clear();
+});

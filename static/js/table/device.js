@@ -33,14 +33,17 @@ function keepAwake() {
   settle();
 }
 
-async function showOfflineState() {
+// `hasTried` once the worker has had the page from the site, and has done what it could to keep it.
+async function showOfflineState({ data: { hasTried } = {} } = {}) {
   const line = byId("offline-state");
   if (!navigator.serviceWorker) {
     line.textContent = "This page needs a signal to reload: browsers keep pages offline only for https sites.";
-  } else if (await caches.match(location.pathname + location.search, { ignoreVary: true })) {
+  } else if (await caches.match(location.pathname + location.search, { ignoreVary: true }).catch(() => null)) {
     // A hall's wifi counts as online to the browser even where it leads nowhere, so the site itself is asked.
-    const answer = await fetch("/healthz", { signal: AbortSignal.timeout(3000) }).catch(() => null);
+    const answer = await fetch("/healthz?reading", { signal: AbortSignal.timeout(3000) }).catch(() => null);
     line.textContent = answer ? "Saved on this device: it works with no signal." : "No signal: this is the copy saved on this device.";
+  } else if (hasTried && !location.search) {
+    line.textContent = "This browser has no room to save this page, so it needs a signal to reload.";
   }
 }
 

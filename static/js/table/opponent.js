@@ -1,4 +1,5 @@
 // The opponent's list. The server draws it, without secret notes, and it is kept on the device for the game.
+import { ageOf, savedAt } from "../app-age.js";
 import { byId, say } from "./drawing.js";
 import { forgetSide, HOME, redraw } from "./game.js";
 import { go, showAgain } from "./panes.js";
@@ -16,6 +17,7 @@ const field = byId("their-text");
 let mounted, retry, isAsking;
 
 const sideIn = (html) => new DOMParser().parseFromString(html, "text/html").querySelector(".side");
+const homeIn = (text) => text.match(/\/shared\/[\w-]+/)?.[0];
 const theirLink = () => sides.theirs?.root.dataset.link;
 
 function tell(words, isProblem = false) {
@@ -37,6 +39,10 @@ function mount(html) {
     // The file of symbols has another address after each upgrade.
     for (const use of root.querySelectorAll("use")) {
       use.setAttribute("href", use.getAttribute("href").replace(/^[^#]*/, byId("main").dataset.symbols));
+    }
+    if (root.dataset.saved) {
+      const textContent = `Their list is a saved copy from ${ageOf(Number(root.dataset.saved))}, and may have changed.`;
+      root.prepend(Object.assign(document.createElement("p"), { className: "callout", textContent }));
     }
     sides.theirs = new Side("theirs", root);
   }
@@ -62,11 +68,12 @@ export function removeOpponent() {
 
 // A shared list that this device has opened needs no signal.
 async function keptPage(text) {
-  const home = text.match(/\/shared\/[\w-]+/)?.[0];
+  const home = homeIn(text);
   const page = home && (await globalThis.caches?.match(`${home}/table/`, { ignoreVary: true }));
   const root = page && sideIn(await page.text());
   const link = root?.querySelector("a[href$='/play/']");
   if (link) Object.assign(link, { href: "#opponent", textContent: "Change their list" });
+  if (link) root.dataset.saved = savedAt(page);
   return link && root.outerHTML;
 }
 
@@ -81,6 +88,8 @@ async function add(text) {
   isAsking = false;
   write(WAITING, !html && isUnanswered ? text : null);
   if (html && sideIn(html)) return take(html);
+  // The link may be revoked, and the worker then drops its copy.
+  if (status === REFUSED && homeIn(text)) navigator.serviceWorker?.controller?.postMessage({ keep: [`${homeIn(text)}/table/`] });
   if (isUnanswered) {
     retry = setTimeout(addWaiting, RETRY);
     return tell("There is no signal. Their list will be added as soon as there is one.");

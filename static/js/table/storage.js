@@ -1,4 +1,5 @@
 // What the table view keeps on the device. Every key starts with "table:", and signing out clears those.
+import { isOver } from "../app-account.js";
 
 export function read(key) {
   try {
@@ -10,6 +11,7 @@ export function read(key) {
 
 // False where storage is full or off.
 export function write(key, value) {
+  if (isOver()) return false;
   try {
     if (value === null) localStorage.removeItem(`table:${key}`);
     else localStorage.setItem(`table:${key}`, JSON.stringify(value));
