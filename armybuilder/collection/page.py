@@ -24,12 +24,7 @@ NOT_IN_GAME = "Not in the game’s data"
 def summary_of(stock: Stock) -> str:
     owned = total_text((line.owned, line.in_units) for line in stock)
     painted = total_text((line.painted, line.in_units) for line in stock)
-    if not owned:
-        return "Nothing yet."
-    if painted in ("", owned):
-        return f"{owned}, {'all' if painted else 'none'} painted."
-    is_mixed = len({line.in_units for line in stock}) > 1
-    return f"{owned}, of which {painted if is_mixed else painted.split()[0]} painted."
+    return f"Owned: {owned or 'none'}\nPainted: {painted or 'none'}"
 
 
 def names_of_factions(rulebook: Rulebook) -> dict[str, str]:

@@ -42,6 +42,7 @@ class Stock:
         self.units = units
         self._lines: dict[tuple[str, str], Line] = {}
         self.rows: dict[tuple[str, str], list[int]] = {}  # The holdings behind each line.
+        self.outdated: set[tuple[str, str]] = set()  # The lines whose holdings have an older key or name.
         for each in holdings:
             unit = units.find(each.key, each.name, each.faction)
             line = Line(unit, each.owned, each.painted, each.in_units)
@@ -49,6 +50,8 @@ class Stock:
             earlier = self.line(unit)
             self._lines[unit.identity] = earlier.plus(line) if earlier else line
             self.rows.setdefault(unit.identity, []).append(each.pk)
+            if (each.key, each.name) != (unit.key, unit.name):
+                self.outdated.add(unit.identity)
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self._lines.values())

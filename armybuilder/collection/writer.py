@@ -74,7 +74,9 @@ def _write(collection: Collection, units: Units, make: Change) -> list[Line]:
     is_new = collection._state.adding
     stock = Stock(units, () if is_new else collection.holdings.all())
     lines = {line.unit.identity: line for line in make(stock)}
-    changed = [line for line in lines.values() if line != stock.line(line.unit)]
+    # Written afresh, a unit that one update renamed is still found when a later one changes its key.
+    renewed = {line.unit.identity: line for line in stock if line.unit.identity in stock.outdated}
+    changed = (renewed | {key: line for key, line in lines.items() if line != stock.line(line.unit)}).values()
     old = [pk for line in changed for pk in stock.rows.get(line.unit.identity, ())]
     new = [line for line in changed if line.owned]
     count = sum(map(len, stock.rows.values())) - len(old) + len(new)

@@ -85,6 +85,9 @@ async function sendAll() {
     else {
       saved.set(form, answer);
       document.getElementById("summary").textContent = answer.summary;
+      const downloads = document.getElementById("downloads");
+      if (downloads.dataset.of !== answer.collection) downloads.innerHTML = answer.downloads;
+      downloads.dataset.of = answer.collection;
     }
     const first = Object.fromEntries(COUNTS.map((name) => [name, Number(form.elements[name].defaultValue)]));
     show(form, (waiting.get(form) ?? []).reduce((counts, step) => stepped(form, counts, step), saved.get(form) ?? first));

@@ -19,9 +19,9 @@ def test_a_newcomer_with_no_script_adds_a_unit_from_its_page(site):
 
     Form(tab, f"{PAGE}?unit=sluice-guard", "+5 owned").send(tab)
     page = shown(tab, Form(tab, PAGE, "One more painted", owned="20").send(tab))
-    assert "20 models, of which 1 painted" in page
+    assert "Owned: 20 models Painted: 1 model" in page
     assert lines(tab, "/collection/") == {"Sluice Guard": (20, 1)}
-    assert "I own 20 models" in tab.get(unit).text
+    assert "I own 20<" in tab.get(unit).text
 
 
 def test_steps_are_taken_in_order_and_within_bounds(guest):
@@ -66,6 +66,18 @@ def test_a_unit_that_an_update_loses_is_shown_and_can_be_given_to_another(guest,
     step(guest, "strider", "owned=1", page=page)
     Form(guest, f"{page}change/?{row.query}", "Save", becomes="strider").send(guest)
     assert counts(guest.player) == {"Strider": (4, 2)}
+
+
+def test_a_count_follows_a_new_name_and_then_a_new_id(guest, own_game):
+    page, pack = f"/collection/games/{own_game.handle}/", packs()["world-at-war"]
+    [unit] = pack.units
+    step(guest, unit.id, "owned=3", "painted=2", page=page)
+    for change in ({"name": "Strider"}, {"id": "strider"}):
+        unit = unit.model_copy(update=change)
+        publish_pack(own_game, pack.model_copy(update={"id": "club", "units": [unit], "limits": []}))
+        [row] = guest.get(page).context["listing"].rows
+        assert (row.line.unit.key, row.line.unit.name, row.line.owned) == (unit.id, "Strider", 3)
+        step(guest, "", "owned=0", name="Another", page=page)
 
 
 def test_deleting_a_game_keeps_its_counts_and_says_so(guest, own_game):

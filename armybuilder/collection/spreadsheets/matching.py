@@ -64,7 +64,7 @@ class Matcher:
         if chosen not in (*offered, OWN_NAME, LEAVE_OUT):
             is_clear = len(likely_owned) == 1 and (exact or not row.is_downloaded)
             chosen = f"unit:{likely_owned[0].key}" if is_clear else OWN_NAME
-        choices = [(value, label_of(unit, self.factions)) for value, unit in offered.items()]
+        choices = [(value, self._label(unit)) for value, unit in offered.items()]
         choices += [(OWN_NAME, "Keep it under its own name"), (LEAVE_OUT, "Leave it out")]
         found = (
             Match(field, row, None)
@@ -72,6 +72,10 @@ class Matcher:
             else self._matched(field, row, offered.get(chosen, own))
         )
         return replace(found, choices=tuple(choices), chosen=chosen)
+
+    def _label(self, unit: Unit) -> str:
+        was = self.stock.line(unit)
+        return label_of(unit, self.factions) + (f", was {was.owned:,}" if was else "")
 
     def _matched(self, field: str, row: Counted, unit: Unit) -> Match:
         in_units = self.measures.line(self.stock, unit).in_units if row.in_units is None else row.in_units

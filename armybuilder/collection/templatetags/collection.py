@@ -3,7 +3,7 @@
 from django import template
 
 from armybuilder.collection.models import Holding
-from armybuilder.collection.stock import Stock, amount_text
+from armybuilder.collection.stock import Stock
 from armybuilder.collection.units import key_of, units_of
 from catalog.models import Revision
 from catalog.views.visitors import HtmxRequest
@@ -12,11 +12,10 @@ register = template.Library()
 
 
 @register.simple_tag
-def owned_text(request: HtmxRequest, revision: Revision, slot_key: str) -> str:
-    """Such as “20 models”, or empty."""
+def owned_count(request: HtmxRequest, revision: Revision, slot_key: str) -> int:
     if not (holdings := list(Holding.objects.of(request.visitor.player_id, revision.game_id))):
-        return ""
+        return 0
     stock = Stock(units_of(revision), holdings)
     unit = stock.units.with_key(key_of(slot_key))
     line = stock.line(unit) if unit else None
-    return amount_text(line.owned, line.in_units) if line else ""
+    return line.owned if line else 0

@@ -5,10 +5,12 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from armybuilder.collection import writer
+from armybuilder.collection.access import collections_of
 from armybuilder.collection.forms import ChangeForm, CountForm
 from armybuilder.collection.page import label_of, names_of_factions, summary_of
 from armybuilder.collection.stock import amount_text, stock_of
@@ -39,8 +41,16 @@ def count(request: HtmxRequest, handle: str) -> HttpResponse:
         messages.error(request, str(refusal))
         return redirect(back)
     if wants_json:
-        summary = summary_of(stock_of(request.visitor.player_id, opened.revision))
-        return JsonResponse({"owned": line.owned, "painted": line.painted, "summary": summary})
+        # The first count makes the collection, and so its downloads. The last one takes them away.
+        collection = collections_of(request).filter(game=opened.game).first()
+        answer = {
+            "owned": line.owned,
+            "painted": line.painted,
+            "summary": summary_of(stock_of(request.visitor.player_id, opened.revision)),
+            "collection": collection.pk if collection else "",
+            "downloads": render_to_string("collection/downloads.html", {"collection": collection}),
+        }
+        return JsonResponse(answer)
     owned = amount_text(line.owned, line.in_units)
     messages.success(request, f"{line.unit.name}: you own {owned}, with {line.painted:,} painted.")
     return redirect(back)

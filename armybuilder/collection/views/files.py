@@ -47,10 +47,10 @@ def spreadsheet(request: HtmxRequest, handle: str) -> HttpResponse:
     opened, name = open_game_or_404(request, handle), ""
     context: dict[str, Any] = {
         "game": opened.game,
-        "text": request.POST.get("text", "")[:LARGEST_FILE],
+        "text": "" if request.FILES else request.POST.get("text", ""),
         "limits": f"{size_text(LARGEST_FILE)} and {MOST_ROWS:,} rows",
     }
-    if request.method != "POST":
+    if request.method != "POST" or "back" in request.POST:
         return render(request, "collection/spreadsheet.html", context)
     try:
         data, name = received(request, LARGEST_FILE)

@@ -19,8 +19,8 @@ from catalog.views.access import games_of, open_game_or_404
 from catalog.views.visitors import HtmxRequest
 
 
-def _tabs(collections: list[Collection]) -> list[tuple[Collection, str, str]]:
-    return [(each, str(open_game(each) or each), address_of(each)) for each in collections]
+def _links(collections: list[Collection]) -> list[tuple[str, str]]:
+    return [(str(open_game(each) or each), address_of(each)) for each in collections]
 
 
 @require_safe
@@ -34,7 +34,7 @@ def home(request: HtmxRequest) -> HttpResponse:
 
 @require_safe
 def choose_game(request: HtmxRequest) -> HttpResponse:
-    context = {"games": games_of(request), "tabs": _tabs(list(collections_of(request))), "is_choosing": True}
+    context = {"games": games_of(request), "collections": _links(list(collections_of(request)))}
     return render(request, "collection/choose_game.html", context)
 
 
@@ -46,7 +46,7 @@ def game(request: HtmxRequest, handle: str) -> HttpResponse:
     context = {
         "game": opened.game,
         "collection": next((each for each in collections if each.game_id == opened.game.pk), None),
-        "tabs": _tabs(collections),
+        "collections": _links(collections),
         "listing": Listing(opened.rulebook, stock, request.GET.dict()),
         "summary": summary_of(stock),
         "highest": HIGHEST_COUNT,
@@ -64,7 +64,7 @@ def kept(request: HtmxRequest, collection_id: UUID) -> HttpResponse:
     stock = Stock(Units(), collection.holdings.all())
     context = {
         "collection": collection,
-        "tabs": _tabs(list(collections_of(request))),
+        "collections": _links(list(collections_of(request))),
         "lines": sorted(stock, key=lambda line: line.unit.name.casefold()),
         "summary": summary_of(stock),
         "games": sorted(games_of(request), key=lambda each: each.slug != collection.game_slug),
