@@ -12,7 +12,7 @@ from armybuilder.commands.files import PACK_SUFFIXES, is_battlescribe, read_sour
 from armybuilder.commands.progress import progress_bar
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.archives import File
-from catalog.formats.battlescribe.fetch import fetch_source, is_address, repository_of
+from catalog.formats.battlescribe.fetch import fetch_source, followed_repository, is_address
 from catalog.formats.packs.files import is_pack, read_pack
 from catalog.formats.spreadsheets.cells import is_workbook
 from catalog.games.importing import Imported, import_battlescribe
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
     elif odd := [(file, kind) for file, kind in zip(files, kinds, strict=True) if kind != "battlescribe"]:
         raise BadInputError(f"import this {odd[0][1]} with a command of its own", odd[0][0].name)
     else:
-        repository = repository_of(source) if len(options.sources) == 1 else None
+        repository = followed_repository(source, settings.MIRROR) if len(options.sources) == 1 else None
         with progress_bar() as meter:
             games = import_battlescribe(
                 files,

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from catalog.formats.battlescribe.fetch import address_of, is_address, mirrored_files
+from catalog.formats.battlescribe.fetch import address_of, is_address, mirrored_files, repository_of
 from catalog.formats.directory.listings import LISTINGS, Listing, in_order, refreshed, shipped
 from catalog.games.search import best_matches
 from catalog.models import DirectoryRefresh, Game, Installation
@@ -85,6 +85,8 @@ def rows_for(games: Iterable[Game], query: str = "") -> list[Row]:
 def _matching(rows: list[Row], query: str) -> list[Row]:
     if not query:
         return rows
+    if repository := repository_of(query) or repository_of(f"https://{query}"):
+        return [row for row in rows if _repository(row).lower() == repository.lower()]
     names = [(row.title, place) for place, row in enumerate(rows)]
     for place, row in enumerate(rows):
         if row.listing:

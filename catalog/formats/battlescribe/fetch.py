@@ -11,7 +11,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.archives import LARGEST_ARCHIVE, File
@@ -22,7 +22,9 @@ GITHUB = "https://github.com"
 _PATIENCE = 30
 _LONGEST = 600
 # Dots alone would climb out of a mirror's folder.
-_REPOSITORY = r"([a-z0-9][\w-]{0,38}/(?!\.+(?:/|$))[\w.-]{1,100}?)(?:\.git)?/?"
+_REPOSITORY = r"(?P<repository>[a-z0-9][\w-]{0,38}/(?!\.+(?:[/?#]|$))[\w.-]{1,100}?)(?:\.git)?"
+_PAGE = r"(?:/tree/(?P<branch>[^\s?#]{1,300}?))?/?(?:[?#].*)?"
+_COMMIT = re.compile(r"[0-9a-f]{7,40}")
 
 
 class NoConnectionError(BadInputError):
@@ -53,19 +55,49 @@ def is_address(source: str) -> bool:
     return bool(re.match(r"(?i)(github:|[a-z][a-z0-9+]+://)", source))
 
 
+def _parts_of(source: str) -> re.Match[str] | None:
+    site = rf"(?:github:|{re.escape(GITHUB)}/|https?://(?:www\.)?github\.com/)"
+    return re.fullmatch(f"(?ia){site}{_REPOSITORY}{_PAGE}", source)
+
+
 def repository_of(source: str) -> str | None:
-    """OWNER/REPO, if the source names a repository or its page."""
-    found = re.fullmatch(f"(?ia)(?:github:|{re.escape(GITHUB)}/){_REPOSITORY}", source)
-    return found[1] if found else None
+    """OWNER/REPO, if the source names a repository, its page, or the page of one of its branches."""
+    found = _parts_of(source)
+    return found["repository"] if found else None
+
+
+def branch_of(source: str) -> str:
+    """What follows /tree/, which may be a tag or a commit too. Empty for the repository's usual branch."""
+    found = _parts_of(source)
+    branch = unquote(found["branch"] or "") if found else ""
+    if branch and any(not step or step.startswith(".") for step in branch.split("/")):
+        raise BadInputError(f"“{branch}” cannot be the name of a branch", source)
+    return "" if branch == "HEAD" else branch
+
+
+def followed_repository(source: str, mirror: str) -> str | None:
+    """Updates come from the usual branch, which must not replace the data of another one."""
+    return repository_of(source) if mirror or branch_of(source) in ("", "main", "master") else None
 
 
 def address_of(source: str) -> str:
     """A repository's page stands for its newest zip."""
-    if repository := repository_of(source):
-        return f"{GITHUB}/{repository}/archive/HEAD.zip"
-    if source.lower().startswith("github:"):
-        raise BadInputError("this should be github:OWNER/REPO", source)
-    return source
+    return _addresses_of(source)[0]
+
+
+def _addresses_of(source: str) -> list[str]:
+    """The likeliest first. A page's address does not say whether it shows a branch, a tag or a commit."""
+    repository, branch = repository_of(source), quote(branch_of(source))
+    if not repository:
+        if source.lower().startswith("github:"):
+            raise BadInputError("this should be github:OWNER/REPO", source)
+        return [source]
+    refs = [f"refs/heads/{branch}", f"refs/tags/{branch}"] if branch else ["HEAD"]
+    if branch.startswith(("refs/heads/", "refs/tags/")):
+        refs = [branch]
+    elif _COMMIT.fullmatch(branch):
+        refs = [branch] if len(branch) == 40 else [*refs, branch]
+    return [f"{GITHUB}/{repository}/archive/{ref}.zip" for ref in refs]
 
 
 def fetch(
@@ -78,10 +110,21 @@ def fetch(
 
 def fetch_source(source: str, mirror: str, progress: Callable[[str], None], meter: Meter = unmetered) -> File:
     """What the host names on the command line: an address, or a repository, which a mirror stands in for."""
-    if not (mirror and (repository := repository_of(source))):
-        return fetch(address_of(source), progress, meter)
-    progress(f"Reading {repository} from the mirror")
-    return fetch_repository(repository, mirror, meter).whole()
+    repository, branch = repository_of(source), branch_of(source)
+    if mirror and repository:
+        other = f", which has one zip of it for every branch, so this may not be {branch}" if branch else ""
+        progress(f"Reading {repository} from the mirror{other}")
+        return fetch_repository(repository, mirror, meter).whole()
+    for address in _addresses_of(source):
+        try:
+            return fetch(address, progress, meter)
+        except MissingError:
+            if not branch:
+                raise
+    cure = ". If its end is a folder, leave that off" if "/" in branch else ""
+    raise MissingError(
+        f"GitHub has no such repository, or no branch, tag or commit “{branch}” in it{cure}", source
+    )
 
 
 def fetch_repository(repository: str, mirror: str = "", meter: Meter = unmetered, etag: str = "") -> Download:

@@ -33,6 +33,48 @@ def test_a_repository_stands_for_its_newest_zip_and_redirects_are_followed(serve
     assert fetch(address_of(source.format(server.url))).data == b"PK the data"
 
 
+@pytest.mark.parametrize(
+    ("page", "zip_of"),
+    [
+        ("tree/next", "refs/heads/next"),
+        ("tree/next/?tab=readme-ov-file#top", "refs/heads/next"),
+        ("tree/fix/n%C3%A9e", "refs/heads/fix/n%C3%A9e"),
+        ("tree/v1.2", "refs/tags/v1.2"),
+        ("tree/aef66c4", "aef66c4"),
+        (f"tree/{'a1' * 20}", "a1" * 20),
+        ("?tab=readme-ov-file", "HEAD"),
+    ],
+)
+def test_the_page_of_a_branch_stands_for_that_branchs_zip(server, page, zip_of):
+    server.pages[f"/club/game/archive/{zip_of}.zip"] = b"PK the branch"
+    source = f"{server.url}/club/game/{page}"
+    assert fetching.repository_of(source) == "club/game"
+    assert fetching.fetch_source(source, "", print).data == b"PK the branch"
+
+
+def test_a_branch_that_is_not_there_is_never_taken_for_the_usual_one(server):
+    server.pages["/club/game/archive/HEAD.zip"] = b"PK the data"
+    with pytest.raises(
+        BadInputError, match=r"no branch, tag or commit “next/data” in it\. If its end is a folder"
+    ):
+        fetching.fetch_source("github:club/game/tree/next/data", "", print)
+    with pytest.raises(BadInputError, match="cannot be the name of a branch"):
+        fetching.fetch_source("github:club/game/tree/%2e%2e/other", "", print)
+
+
+def test_a_mirror_stands_in_for_any_branch_and_says_so(tmp_path):
+    (tmp_path / "club").mkdir()
+    (tmp_path / "club" / "game.zip").write_bytes(b"PK mirrored")
+    source, steps = "https://github.com/club/game/tree/next", []
+    assert fetching.fetch_source(source, str(tmp_path), steps.append).data == b"PK mirrored"
+    assert steps[0].endswith("so this may not be next")
+
+
+def test_another_branchs_data_is_not_updated_from_the_usual_one():
+    sources = [f"github:club/game{page}" for page in ("", "/tree/main", "/tree/next")]
+    assert [fetching.followed_repository(each, "") for each in sources] == ["club/game", "club/game", None]
+
+
 def test_a_repository_needs_its_owner():
     with pytest.raises(BadInputError, match="github:game: this should be github:OWNER/REPO"):
         address_of("github:game")

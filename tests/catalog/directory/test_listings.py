@@ -144,3 +144,11 @@ def test_a_bad_index_is_refused_with_its_place_and_changes_nothing(program, tmp_
     done = program("directory", "--from", tmp_path / "index.json")
     assert (done.returncode, len(listings())) == (2, len(shipped()))
     assert f"index.json: {cause}" in done.stderr
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    "address", ["https://github.com/BSData/ronin/tree/master", "github.com/bsdata/Ronin"]
+)
+def test_a_pasted_address_finds_its_repository(address):
+    assert [row.listing.repository for row in rows_for([], address)] == ["BSData/ronin"]
