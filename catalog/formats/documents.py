@@ -1,34 +1,32 @@
 """Reads YAML or JSON into a schema, and says on which line a mistake is."""
 
 import difflib
-import io
 import json
 import re
-import warnings
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import cache, partial
-from typing import Annotated, Any, TypeVar
+from functools import cache
+from itertools import islice
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
-from ruamel.yaml import YAML
-from ruamel.yaml.composer import Composer
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.text_files import decode, one_line, printable
-from catalog.rules import for_json
+from catalog.formats.yaml_text import Path as Path
+from catalog.formats.yaml_text import TooManyValuesError, read_yaml
+from catalog.formats.yaml_text import field_name as field_name
+from catalog.formats.yaml_text import write_yaml as write_yaml
 
-Path = tuple[str | int, ...]
 Line = Annotated[str, AfterValidator(one_line)]
 Text = Annotated[str, AfterValidator(lambda text: printable(text).strip())]
 
 # Of field names and values. Parsing takes time and memory for each, however short it is.
 MOST_VALUES = 150_000
-_DEEPEST = 60
+_MOST_BLOCKS = 100  # Of code, in one paste.
+_JSON_TEXT = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 # Markdown's block of code. A fence that is indented, after other text, may be part of a note.
 _FENCED = re.compile(
     r"""(?:\A(?:[ \t]*+\n)*+(?P<indent>[ \t]*+)|^)(?P<fence>```++|~~~++)
@@ -40,8 +38,15 @@ _FENCED = re.compile(
 _COMMUNITY_FILE = re.compile(r'(?:\s*+//.*+)*+\s*+(?:<\?xml|\{\s*+"(?:gameSystem|catalogue|roster)"\s*+:)')
 
 
-def field_name(key: object) -> str:
-    return re.sub(r"[\s-]+", "_", str(key).strip()).lower()
+def _failing_fast(schema: Any) -> Any:
+    """Stops each list at its first mistake. Only that is shown, and a file can have one in every value."""
+    if isinstance(schema, dict):
+        if schema.get("type") == "list":
+            schema["fail_fast"] = True
+        for key, inner in schema.items():
+            if key not in ("metadata", "default") or "type" not in schema:
+                _failing_fast(inner)
+    return schema
 
 
 class _FieldError(ValueError):
@@ -57,9 +62,21 @@ class Schema(BaseModel):
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
+    # How many one file may have, and the rule that says so. Reading stops there.
+    most_in_a_file: ClassVar[tuple[int, str]] = (30_000, "the file may have at most {:,} things of one kind")
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        return _failing_fast(handler(source))
+
     @model_validator(mode="before")
     @classmethod
-    def _tidy_fields(cls, data: Any) -> Any:
+    def _tidy_fields(cls, data: Any, info: ValidationInfo) -> Any:
+        if isinstance(counts := info.context, Counter):
+            counts[cls] += 1
+            most, rule = cls.most_in_a_file
+            if counts[cls] > most:
+                raise BadInputError(rule.format(most))
         data = cls.from_shorthand(data)
         if not isinstance(data, dict):
             return data
@@ -67,9 +84,9 @@ class Schema(BaseModel):
         for key, value in data.items():
             name = key if key in known else field_name(key)
             if name not in known:
-                close = difflib.get_close_matches(name, known, n=1)
+                close = difflib.get_close_matches(name[:200], known, n=1)
                 hint = f"; is it “{close[0]}”?" if close else ""
-                raise _FieldError(f"“{key}” is not a field here{hint}", name)
+                raise _FieldError(f"“{str(key)[:200]}” is not a field here{hint}", name)
             if name in fields:
                 raise _FieldError(f"“{key}” is given twice", name)
             fields[name] = value
@@ -107,9 +124,9 @@ class Document:
 
     def as_schema(self, schema: type[SchemaT]) -> SchemaT:
         try:
-            return schema.model_validate(self.data)
+            return schema.model_validate(self.data, context=Counter())
         except ValidationError as error:
-            first = error.errors()[0]
+            first = error.errors(include_url=False)[0]
             inner = first.get("ctx", {}).get("error")
             place = self.place(first["loc"], inner.name if isinstance(inner, _FieldError) else "")
             raise BadInputError(cause_of(first), place=place) from None
@@ -143,9 +160,8 @@ def read_document(
             "bring it as it was saved, with no fence or comment around it"
         )
     try:
-        document = (_read_lined_json(text, most_values) if json_lines else _read_json(text)) or _read_yaml(
-            text, most_values
-        )
+        read_json = _read_lined_json if json_lines else _read_json
+        document = read_json(text, most_values) or Document(*read_yaml(text, most_values))
     except RecursionError:
         raise BadInputError("the file is nested too deeply") from None
     if document.data is None:
@@ -157,7 +173,12 @@ def read_document(
 
 def _unfenced(text: str) -> str:
     """A file as it is pasted from a chat, without the words around it. Its lines keep their numbers."""
-    blocks = [block for block in _FENCED.finditer(text) if block["code"].strip()]
+    if "```" not in text and "~~~" not in text:
+        return text
+    found = list(islice(_FENCED.finditer(text), _MOST_BLOCKS + 1))
+    if len(found) > _MOST_BLOCKS:
+        raise BadInputError(f"a text may have at most {_MOST_BLOCKS} blocks of code; give only the file")
+    blocks = [block for block in found if block["code"].strip()]
     ours = [block for block in blocks if re.search(r"(?i)\bformat['\"]?\s*:", block["code"])]
     if not blocks:
         return _FENCED.sub("", text)
@@ -168,8 +189,12 @@ def _unfenced(text: str) -> str:
     return "\n" * text.count("\n", 0, block.start("code")) + block["code"]
 
 
-def _read_json(text: str) -> Document | None:
+def _read_json(text: str, most_values: int) -> Document | None:
     # JSON is nearly YAML, but tabs and escaped emoji need JSON's own reader.
+    if text.lstrip().startswith(("{", "[")) and sum(map(text.count, "{[,:")) > most_values:
+        bare, texts = _JSON_TEXT.subn("0", text, most_values + 1)
+        if max(texts, sum(map(bare.count, "{[,:")) - bare.count("[]") - bare.count("{}")) > most_values:
+            raise TooManyValuesError(most_values)
     try:
         return Document(json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_unique), {})
     except ValueError:
@@ -179,13 +204,13 @@ def _read_json(text: str) -> Document | None:
 def _read_lined_json(text: str, most_values: int) -> Document | None:
     spaced = text.replace("\t", " ")
     try:
-        document = _read_json(text)
+        document = _read_json(text, most_values)
     except BadInputError:
-        _read_yaml(spaced, most_values)  # It refuses the same thing, with its line.
+        read_yaml(spaced, most_values)  # It refuses the same thing, with its line.
         raise
     if document:
         with suppress(BadInputError):
-            document.lines = _read_yaml(spaced, most_values).lines
+            document.lines = read_yaml(spaced, most_values)[1]
     return document
 
 
@@ -197,87 +222,3 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise BadInputError(f"“{key}” is given twice")
         fields[key] = value
     return fields
-
-
-class _CountingComposer(Composer):
-    """Stops reading as soon as a file has too many values."""
-
-    def __init__(self, loader: YAML, most: int) -> None:
-        super().__init__(loader)
-        self.most, self.count = most, 0
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        self.count += 1
-        if self.count > self.most:
-            place = f"line {self.parser.peek_event().start_mark.line + 1}"
-            raise BadInputError(f"the file may have at most {self.most:,} names and values", place=place)
-        return super().compose_node(parent, index)
-
-
-def _read_yaml(text: str, most_values: int) -> Document:
-    # Text pasted from a web page is often indented with spaces that do not break.
-    text = re.sub(r"(?m)^[ \u00a0]+", lambda indent: " " * len(indent[0]), text)
-    text = re.sub(r"(?m)^( *(?:- )*(?:-|\w+:))\u00a0", r"\1 ", text)
-    yaml = YAML(typ="safe", pure=True)
-    yaml.Composer = partial(_CountingComposer, most=most_values)  # type: ignore[assignment]
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            root = yaml.compose(text)
-    except MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        cause = f"this is not valid YAML or JSON ({error.problem or error.context})"
-        if "'\\t'" in cause:
-            cause = "indent with spaces, and not with tabs"
-        raise BadInputError(cause, place=f"line {mark.line + 1}" if mark else "") from None
-    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
-        raise BadInputError(f"this is not valid YAML or JSON ({str(error).splitlines()[0]})") from None
-    lines: dict[Path, int] = {}
-    return Document(root and _plain(root, (), lines), lines)
-
-
-def _plain(node: Node, path: Path, lines: dict[Path, int]) -> Any:
-    line = node.start_mark.line + 1
-    lines[path] = line
-    # Aliases let a small file stand for a huge one.
-    if len(lines) > MOST_VALUES or len(path) > _DEEPEST:
-        raise BadInputError(
-            "the file is nested too deeply, or repeats itself too often", place=f"line {line}"
-        )
-    if isinstance(node, SequenceNode):
-        return [_plain(item, (*path, index), lines) for index, item in enumerate(node.value)]
-    if isinstance(node, MappingNode):
-        fields: dict[str, Any] = {}
-        merged: dict[str, Any] = {}
-        for key, value in node.value:
-            place = f"line {key.start_mark.line + 1}"
-            if not isinstance(key.value, str):
-                raise BadInputError("a field's name must be plain text", place=place)
-            name = printable(key.value)
-            if name in fields:
-                raise BadInputError(f"“{name}” is given twice", place=place)
-            inner = _plain(value, (*path, field_name(name)), lines)
-            lines[*path, field_name(name)] = key.start_mark.line + 1
-            if name == "<<" and isinstance(inner, dict):
-                merged = inner
-            else:
-                fields[name] = inner
-        return merged | fields
-    return None if str(node.tag).endswith(":null") else node.value
-
-
-def write_yaml(data: Any) -> str:
-    yaml = YAML(pure=True)
-    yaml.width = 4096  # A folded line can come back with other spaces in it.
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.representer.ignore_aliases = lambda *_: True
-    yaml.representer.add_representer(Decimal, lambda writer, number: writer.represent_data(for_json(number)))
-    yaml.representer.add_representer(str, _as_text)
-    stream = io.StringIO()
-    yaml.dump(data, stream)
-    return stream.getvalue()
-
-
-def _as_text(writer: Any, text: str) -> Any:
-    # Other programs may read YAML 1.1, in which a rate of fire of 1:2 is the number 62.
-    is_unclear = re.fullmatch(r"(?i)[+-]?\d[\d_]*(?::\d+)+(?:\.\d*)?|yes|no|on|off", text)
-    return writer.represent_scalar("tag:yaml.org,2002:str", text, style="'" if is_unclear else None)
