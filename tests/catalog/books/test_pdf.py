@@ -1,13 +1,11 @@
 """Which pages of a PDF are read, and which files are refused."""
 
-import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.books.pdf import reading as pdf
-from catalog.formats.books.pdf import words as pdf_words
 from catalog.formats.books.pdf.reading import is_pdf, read_pdf
 from tests.catalog.books.made_pdfs import PICTURE, drawn_pdf, locked_pdf, scanned_pdf, shown
 
@@ -130,19 +128,7 @@ def test_too_much_is_refused(monkeypatch, limit, most, says):
     assert says in refusal(NINE)
 
 
-def test_threads_take_turns_in_pdfium(monkeypatch):
-    inside, most = set(), []
-
-    def watched(text, page):
-        inside.add(text)
-        layers = pdf_words.layers_of(text, page)
-        most.append(len(inside))
-        inside.remove(text)
-        return layers
-
-    monkeypatch.setattr(pdf, "layers_of", watched)
-    gc.collect()  # Other tests leave their PDFs to the collector, which takes no lock.
-    with ThreadPoolExecutor(4) as threads:
-        results = list(threads.map(read_pdf, [NINE] * 24))
-    assert results == [read_pdf(NINE)] * 24
-    assert set(most) == {1}
+def test_threads_read_at_the_same_time():
+    with ThreadPoolExecutor(2) as threads:
+        results = list(threads.map(read_pdf, [NINE] * 8))
+    assert results == [read_pdf(NINE)] * 8

@@ -1,36 +1,23 @@
 """A PDF's pages as plain text, in reading order."""
 
 import re
-import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.books.pdf.columns import in_reading_order
+from catalog.formats.books.pdf.confined import opened
 from catalog.formats.books.pdf.hyphens import join_hyphenated
-from catalog.formats.books.pdf.lines import BLANK, Line, lines_of
-from catalog.formats.books.pdf.words import Layer, layers_of
+from catalog.formats.books.pdf.lines import Line
 from catalog.formats.meters import Meter, unmetered
 from catalog.formats.text_files import check_size
 
 MOST_BYTES = 100 * 2**20
 MOST_PAGES = 500
 MOST_CHARACTERS_ON_A_PAGE = 50_000
-MOST_CHARACTERS = 4_000_000
+MOST_CHARACTERS = 2**20  # As many as one reading of a book may have.
 
-_STAMP_WORDS = 15  # A shop or a scanner may print this much on a page that is only a picture.
 _LONGEST_HEADING = 90
 _RANGE = re.compile(r"(\d{1,9})?(-)?(\d{1,9})?")
 _RUN_OCR = "Run it through a text recognition (OCR) program, such as OCRmyPDF, or paste the text"
-_DAMAGED = "Download or save the PDF again, or paste its text"
-
-# PDFium allows one call at a time in a process, even for different documents. Closing is a call too,
-# so nothing of PDFium's is left for the garbage collector, which runs in any thread.
-_pdfium = threading.Lock()
 
 
 def is_pdf(data: bytes) -> bool:
@@ -46,12 +33,12 @@ def read_pdf(data: bytes, pages: str = "", meter: Meter = unmetered) -> list[tup
     _check_bytes(data)
     read: dict[int, list[Line]] = {}
     has_text, characters = False, 0
-    with _opened(data) as (document, count):
+    with opened(data) as (reader, count):
         numbers = _page_numbers(pages, count)
         for place, number in enumerate(numbers):
             meter(place / len(numbers), f"Reading page {number}")
-            layers, is_scan = _read_page(document, number)
-            read[number] = lines = _lines(layers)
+            lines, is_scan = reader.page(number, MOST_CHARACTERS_ON_A_PAGE)
+            read[number] = lines
             has_text = has_text or (bool(lines) and not is_scan)
             characters += sum(len(line.text) for line in lines)
             if characters > MOST_CHARACTERS:
@@ -73,27 +60,6 @@ def _check_bytes(data: bytes) -> None:
         check_size(data, MOST_BYTES, "a PDF")
     except BadInputError as error:
         raise BadInputError(f"{error.cause}. Save the pages that you need as a PDF of their own") from None
-
-
-@contextmanager
-def _opened(data: bytes) -> Iterator[tuple[pdfium.PdfDocument, int]]:
-    with _pdfium:
-        try:
-            document = pdfium.PdfDocument(data)
-        except pdfium.PdfiumError as error:
-            # For a PDF of no pages, the code is still that of some earlier file.
-            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY) and b"/Encrypt" in data:
-                raise BadInputError(
-                    "this PDF is locked. Open it with its password and save a copy without one, "
-                    "or paste its text"
-                ) from None
-            raise BadInputError(f"this PDF is damaged, and cannot be opened. {_DAMAGED}") from None
-        count = len(document)
-    try:
-        yield document, count
-    finally:
-        with _pdfium:
-            document.close()
 
 
 def _page_numbers(typed: str, count: int) -> list[int]:
@@ -127,36 +93,6 @@ def _span(part: str, count: int) -> tuple[int, int]:
     if last < first:
         raise BadInputError(f"the range {part} runs backwards. Write its first page first, as in 12-40")
     return first, last
-
-
-def _read_page(document: pdfium.PdfDocument, number: int) -> tuple[list[Layer], bool]:
-    """Its words, and whether it is only a picture."""
-    place = f"page {number}"
-    with _pdfium:
-        try:
-            with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
-                if text.count_chars() > MOST_CHARACTERS_ON_A_PAGE:
-                    raise BadInputError(
-                        f"a page may have at most {MOST_CHARACTERS_ON_A_PAGE:,} characters. "
-                        "Choose a range without this one",
-                        place=place,
-                    )
-                layers = layers_of(text, page.get_bbox())
-                is_bare = sum(len(layer.words) for layer in layers) <= _STAMP_WORDS
-                return layers, is_bare and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        except pdfium.PdfiumError:
-            raise BadInputError(
-                f"this page is damaged. {_DAMAGED}, or choose a range without this page", place=place
-            ) from None
-
-
-def _lines(layers: list[Layer]) -> list[Line]:
-    lines: list[Line] = []
-    for layer in layers:
-        found = lines_of(in_reading_order(layer))
-        # Sideways text is most often a tab in the margin, which heads nothing.
-        lines += [BLANK, *(line._replace(may_head=False) for line in found)] if lines else found
-    return lines
 
 
 def _body_size(lines: list[Line]) -> float:
