@@ -196,7 +196,7 @@ def _outcome(army_list: ArmyList, edit: Edit, sender: Sender | None) -> _Outcome
     is_alike = revision == newest.revision and not change.steps_to and change.army == latest.army
     if is_alike and army_to_data(change.army) == newest.choices:
         return _Outcome(newest, None, latest.evaluation())
-    evaluation = _checked(revision, change.army)
+    evaluation = _checked(revision, change.army, latest.army)
     if change.follows_limits and evaluation.problems and latest.rulebook.is_new_recruit:
         followed = choices.follow_limits(latest.roster, evaluation.roster)
         evaluation = evaluation if followed is change.army else _checked(revision, followed)
@@ -284,8 +284,10 @@ def _locked(army_list: ArmyList) -> ArmyList:
     return locked
 
 
-def _checked(revision: Revision, army: Army) -> Evaluation:
-    if excess := bounds.excess(army):
+def _checked(revision: Revision, army: Army, before: Army | None = None) -> Evaluation:
+    excess = bounds.excess(army)
+    # A list that was saved before a bound was set can still be cut down to it, a step at a time.
+    if excess and not (before and bounds.excess(before) == excess and len(repr(army)) < len(repr(before))):
         raise RefusedError(f"Nothing was changed: {excess}.")
     return evaluate_army(rulebook_of(revision, army), army)
 

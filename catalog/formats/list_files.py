@@ -28,8 +28,9 @@ from catalog.rules import (
 )
 
 LIST_FORMAT = 1
-LARGEST_LIST_FILE = 2**19
-MOST_LIST_VALUES = 20 * bounds.MOST_PICKS
+# Room for the export of any list within `bounds`, most of which may be indentation.
+LARGEST_LIST_FILE = 6 * 2**20
+MOST_LIST_VALUES = 100_000
 
 
 def _without_grouping(text: Any) -> Any:
@@ -56,8 +57,8 @@ def _one_or_several(given: Any) -> Any:
     return [given] if isinstance(given, str | dict) else given
 
 
-Key = Annotated[Line, StringConstraints(min_length=1, max_length=1000)]
-OptionalKey = Annotated[Line, StringConstraints(max_length=1000)]
+Key = Annotated[Line, StringConstraints(min_length=1, max_length=bounds.LONGEST_ID)]
+OptionalKey = Annotated[Line, StringConstraints(max_length=bounds.LONGEST_ID)]
 Name = Annotated[Line, StringConstraints(max_length=bounds.LONGEST_NAME)]
 Ref = Annotated[Name, AfterValidator(str.casefold)]
 Note = Annotated[Text, StringConstraints(max_length=bounds.LONGEST_NOTE)]
@@ -110,6 +111,8 @@ class AttachmentFields(Schema):
 
 
 class PickFields(Schema):
+    most_in_a_file = (bounds.MOST_PICKS, "a list may have at most {:,} picks")
+
     entry: Key
     count: Annotated[int, Field(ge=1, le=bounds.HIGHEST_COUNT)] = 1
     name: Name = ""
@@ -150,6 +153,8 @@ class HeadingFields(Schema):
 
 
 class ForceFields(Schema):
+    most_in_a_file = (bounds.MOST_FORCES, "a list may have at most {:,} forces")
+
     faction: Key
     type: OptionalKey = ""
     name: Name = ""
@@ -294,10 +299,11 @@ def _force_data(force: Force) -> dict[str, Any]:
 
 
 def _pick_data(pick: Pick) -> str | dict[str, Any]:
+    # A made-up id tells a reader nothing, so it travels with its name.
+    is_made_up = "::" in pick.entry or re.fullmatch(r"[0-9a-f-]{16,}", pick.entry)
     fields = _filled(
         entry=pick.entry,
-        # A made-up id tells a reader nothing, so it travels with its name.
-        label=pick.label if "::" in pick.entry or re.fullmatch(r"[0-9a-f-]{16,}", pick.entry) else "",
+        label=pick.label[: bounds.LONGEST_ID] if is_made_up else "",
         count=pick.count if pick.count != 1 else None,
         name=pick.name,
         note=pick.note,

@@ -34,7 +34,7 @@ from tests.hosting.sites import children_of
 from tests.hosting.test_responses import assert_is_error_page
 
 LISTS, PACKS, COMMUNITY = "/lists/import/", "/editor/import/", "/import/"
-MOST_MEMORY = 512 * MB
+MOST_MEMORY = 300 * MB
 FORCE = {"faction": "red-army", "type": "infantry"}
 
 
@@ -60,7 +60,7 @@ def zipped(sizes, filler=b" "):
 
 def excesses():
     """Where each is sent, what is sent, and what the refusal says."""
-    yield LISTS, "#" * (LARGEST_LIST_FILE + 1), "a list file may be at most 512 KB"
+    yield LISTS, "#" * (LARGEST_LIST_FILE + 1), "a list file may be at most 6 MB"
     yield LISTS, "<" * (LARGEST_ROSTER + 1), "at most 20 MB"
     yield (
         LISTS,
@@ -69,8 +69,8 @@ def excesses():
     )
     yield LISTS, zipped({"a.ros": LARGEST_ROSTER + 1}), "at most 20 MB unpacked"
     yield LISTS, list_file(*["trap"] * (bounds.MOST_PICKS + 1)), "at most 3,000 picks"
-    yield LISTS, list_file(*["a"] * (LARGEST_LIST_FILE // 6)), "at most 3,000 picks"
-    yield LISTS, f"format: 1\nforces: [{'a,' * (LARGEST_LIST_FILE // 2 - 20)}]", "at most 60,000 names"
+    yield LISTS, list_file(*["a"] * 90_000), "at most 3,000 picks"
+    yield LISTS, f"format: 1\nforces: [{'a,' * (LARGEST_LIST_FILE // 2 - 20)}]", "at most 100,000 names"
     yield LISTS, list_file(forces=[FORCE] * (bounds.MOST_FORCES + 1)), "at most 50 forces"
     yield LISTS, list_file(nested(bounds.DEEPEST)), "nested at most 16 deep"
     yield LISTS, "[" * 100_000, "nested too deeply"

@@ -1,5 +1,6 @@
 """From files as a player brings them, to games."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from catalog.formats.bad_input import BadInputError
@@ -15,6 +16,9 @@ def load_datasets(
 
     `others` gives the files that go with those that were brought, where these are only part of a game.
     """
+    files = list(files)
+    # Unpacking is quick beside reading, so data that is past a limit is refused before any of it is kept.
+    deque(Unpacker().unpack(files), maxlen=0)
     strays: list[BadInputError] = []
     given = list(data_files(_without_strays(Unpacker().unpack(files), strays)))
     games, left_out = sort_into_games([*given, *others(given)])

@@ -19,6 +19,9 @@ TRUE = ("true", "1")
 # What may come before the first element, short of a document type.
 _PROLOG = re.compile(rb"(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _TAG = re.compile(rb"""<(?:[^>"']+|"[^"]*"|'[^']*')*+""")
+_MOST_ATTRIBUTES = 200
+_ALL_BUT_MARKS = bytes(set(range(256)) - set(b"<="))
+_CROWDED_TAG = re.compile(rb"""<(?:[^<>"']*+(?:"[^<"]*+"|'[^<']*+')){%d}""" % (_MOST_ATTRIBUTES + 1))
 _NAMESPACE = re.compile(rb"""\sxmlns=("[^"]*"|'[^']*')""")
 _DECLARATION = re.compile(rb"\s*<\?xml[^>]*\?>")
 _WRONG_ENCODING = "the XML is not in the encoding that its first line declares; save it as UTF-8"
@@ -35,9 +38,9 @@ def tidy(data: bytes, file: str) -> bytes:
     It stays as near to the file's own text as it can, since a revision is named by its hash.
     """
     if (kind := kind_of(data)) and not is_xml(data):
-        return as_xml(data, kind, file)
+        return _checked(as_xml(data, kind, file), file)
     try:
-        text = _as_utf8(data)
+        text = _checked(_as_utf8(data), file)
     except BadInputError as error:
         raise error.in_file(file) from None
     if declaration := _DECLARATION.match(text):
@@ -53,6 +56,14 @@ def tidy(data: bytes, file: str) -> bytes:
     namespace = _NAMESPACE.search(text, start, tag.end()) if tag else None
     text = text[: namespace.start()] + text[namespace.end() :] if namespace else text
     return _without_namespaces(text, file) if b"xmlns" in text else text
+
+
+def _checked(text: bytes, file: str) -> bytes:
+    """lxml's time to list an element's attributes grows with the square of their number."""
+    is_suspect = b"=" * _MOST_ATTRIBUTES in text.translate(None, _ALL_BUT_MARKS)
+    if is_suspect and _CROWDED_TAG.search(text):
+        raise BadInputError(f"an element may have at most {_MOST_ATTRIBUTES} attributes", file)
+    return text
 
 
 def _as_utf8(data: bytes) -> bytes:

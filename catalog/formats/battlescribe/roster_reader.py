@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, islice, pairwise
+from typing import TypeVar
 
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe import markup
@@ -39,6 +40,9 @@ from catalog.rules import (
 
 LARGEST_ROSTER = 20 * 2**20
 
+AmountT = TypeVar("AmountT")
+
+_MOST_LISTED = 1000
 _SUFFIXES = (".ros", ".json", ".xml")
 
 # The format has no place for house limits or attachments, so they ride in tags, which BattleScribe keeps.
@@ -70,18 +74,19 @@ class RosterFile:
         zero_is_unset = self.is_new_recruit or rulebook.is_new_recruit
         forbidden = {cost.id for cost in rulebook.costs if cost.default_limit == 0}
         limits = {
-            names.get(key) or name: amount
+            names.get(key) or name or _id(key) or "unknown": amount
             for key, name, amount in _amounts(root, "costLimits")
             if 0 <= amount <= bounds.HIGHEST_COST and (amount or not zero_is_unset or key in forbidden)
         }
         tags = [(tag.get("id", ""), tag.get("name", "")) for tag in root.iterfind("tags/tag")]
         house_limits = {
-            key.removeprefix(HOUSE_LIMIT_TAG): min(int(most), bounds.HIGHEST_COUNT)
+            _id(key.removeprefix(HOUSE_LIMIT_TAG)) or "unknown": min(int(most), bounds.HIGHEST_COUNT)
             for key, most in tags
             if key.startswith(HOUSE_LIMIT_TAG) and most.isdecimal() and len(most) < 9
         }
         uids: dict[str, str] = {}
         forces = tuple(_force(rulebook, each, uids) for each in root.iterfind("forces/force"))
+        limits, house_limits = _each_once(limits), _each_once(house_limits)
         army = Army(rulebook.id, _name(root, "name"), forces, None, limits, house_limits, note=_note(root))
         if excess := bounds.excess(army) or bounds.excess(army := _with_attachments(army, tags, uids)):
             raise BadInputError(excess)
@@ -130,6 +135,12 @@ def read_roster(data: bytes, file: str = "") -> RosterFile:
     markup.check_format(root, file)
     if sum(1 for _ in root.iter("selection")) > bounds.MOST_PICKS:
         raise BadInputError(f"a list may have at most {bounds.MOST_PICKS:,} picks", file)
+    if next(islice(root.iter("force"), bounds.MOST_FORCES, None), None) is not None:
+        raise BadInputError(f"a list may have at most {bounds.MOST_FORCES} forces", file)
+    if any(len(each) > _MOST_LISTED for each in root.iter("categories", "costs", "costLimits", "tags")):
+        raise BadInputError(
+            f"a roster may have at most {_MOST_LISTED:,} categories, costs or tags together", file
+        )
     if any(
         sum(1 for _ in each.iterancestors()) > 2 * bounds.DEEPEST + 2
         for each in root.iter("selection", "force")
@@ -159,6 +170,15 @@ def _amounts(root: Element, section: str) -> Iterator[tuple[str, str, Decimal]]:
                 _name(element, "name"),
                 Decimal(plain(round(Decimal(amount), 3))),
             )
+
+
+def _each_once(limits: dict[str, AmountT]) -> dict[str, AmountT]:
+    """A list file's names are read in any case, so it could not hold two that differ only so."""
+    return dict({name.casefold(): (name, amount) for name, amount in limits.items()}.values())
+
+
+def _id(text: str) -> str:
+    return one_line(text)[: bounds.LONGEST_ID].strip()
 
 
 def _name(element: Element, attribute: str = "customName") -> str:
@@ -191,7 +211,7 @@ def _force(rulebook: Rulebook, element: Element, uids: dict[str, str]) -> Force:
     selections = [
         each for holder in (element, *categories) for each in holder.iterfind("selections/selection")
     ]
-    headings = {each.get("entryId", ""): Heading(_name(each), _note(each)) for each in categories}
+    headings = {_id(each.get("entryId", "")): Heading(_name(each), _note(each)) for each in categories}
     return Force(
         # What the game no longer has is kept under its name, which tells a player more than its id.
         faction=faction.key if faction else faction_name or one_line(faction_id)[:200] or "unknown",
@@ -227,7 +247,7 @@ def _picks(element: Element, menu: Menu, links: list[str], uids: dict[str, str])
         return []
     path = element.get("entryId", "").split("::")
     # A path starts with the links that lead to its parent, less any that the selection is written on.
-    key = one_line("::".join([*dropwhile(links.__contains__, path[:-1]), path[-1]]))[:1000] or "unknown"
+    key = _id("::".join([*dropwhile(links.__contains__, path[:-1]), path[-1]])) or "unknown"
     slot = _resolve(menu, key, element)
     inner = [
         pick

@@ -17,6 +17,7 @@ from catalog.rules import bounds
 
 LONGEST_TEXT = 100_000
 MOST_LINES = 3000
+MOST_COMMAS = 8000  # Each may part two picks.
 _DEEPEST = 8
 
 # A list file or a pack has these fields at the margin. Our own text has "Game:" too, and its mark.
@@ -86,6 +87,8 @@ def read_text(data: bytes | str, file: str = "") -> ListText:
         if is_too_long or len(source) > LONGEST_TEXT:
             raise BadInputError(f"the text is too long: a list may have at most {LONGEST_TEXT:,} characters")
         lines = clean_lines(source)
+        if sum(line.text.count(",") for line in lines) > MOST_COMMAS:
+            raise BadInputError(f"the text is too long: a list may have at most {MOST_COMMAS:,} commas")
         if len(lines) > MOST_LINES:
             raise BadInputError(f"the text is too long: a list may have at most {MOST_LINES:,} lines")
         if all(line.role is Role.ASIDE for line in lines):

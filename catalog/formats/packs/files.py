@@ -8,6 +8,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.battlescribe.kinds import DATA, described, kind_of
 from catalog.formats.documents import read_document, write_yaml
 from catalog.formats.packs.draft_files import fits_a_draft
+from catalog.formats.packs.extent import check_extent
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.references import walk
 from catalog.formats.packs.schema import PACK_FORMAT, Pack, Profile, Weapon
@@ -40,6 +41,7 @@ def read_pack(data: bytes, file: str = "", as_draft: bool = False) -> Pack:
             cause = f"pack format {version} is not known" if version else "“format: 1” is missing"
             raise BadInputError(f"{cause}; this version reads format 1", place=document.place(["format"]))
         pack = document.as_schema(Pack)
+        check_extent(pack)
         for mistake in find_mistakes(pack):
             if not (as_draft and fits_a_draft(pack, mistake)):
                 raise BadInputError(mistake.message, place=document.place(mistake.path))
@@ -49,6 +51,7 @@ def read_pack(data: bytes, file: str = "", as_draft: bool = False) -> Pack:
 
 
 def check_pack_size(pack: Pack) -> None:
+    check_extent(pack)
     if len(pack.frozen()) > LARGEST_GAME:
         raise BadInputError(
             f"A game may hold at most {size_text(LARGEST_GAME)} of data, and this would be more."

@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.spreadsheets.grid import MOST_COLUMNS, Number, Row, Sheet, Unreadable, filled
-from catalog.formats.spreadsheets.workbooks import LARGEST_UNPACKED, read_workbook
+from catalog.formats.spreadsheets.grid import MOST_COLUMNS, Number, Row, Sheet, Tally, Unreadable, filled
+from catalog.formats.spreadsheets.workbook_parts import LARGEST_UNPACKED
+from catalog.formats.spreadsheets.workbooks import read_workbook
 from catalog.formats.text_files import check_size, decode
 
 __all__ = ["LARGEST_UNPACKED", "Number", "Row", "Sheet", "Unreadable", "is_workbook", "read_sheets"]
@@ -29,27 +31,36 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(_OLD_OFFICE) or (data.startswith(_ZIP) and b"xl/workbook." in data)
 
 
-def read_sheets(data: bytes, is_head: Callable[[str], bool]) -> list[Sheet]:
+def read_sheets(data: bytes, is_head: Callable[[str], bool], tally: Tally | None = None) -> list[Sheet]:
     """`is_head` knows a column's head, which is how the delimiter is found."""
     check_size(data, LARGEST_FILE, "a spreadsheet")
     if data.startswith(_OLD_OFFICE):
         raise BadInputError("this is an old or password-protected Excel file; save it as XLSX or CSV")
-    return read_workbook(data) if data.startswith(_ZIP) else [_read_text(decode(data), is_head)]
+    tally = tally or Tally()
+    return read_workbook(data, tally) if data.startswith(_ZIP) else [_read_text(decode(data), is_head, tally)]
 
 
-def _read_text(text: str, is_head: Callable[[str], bool]) -> Sheet:
+def _read_text(text: str, is_head: Callable[[str], bool], tally: Tally) -> Sheet:
     delimiters = ",;\t|"
     if declared := re.match(r'"?sep=([^\n"])"?[,;\t]*\n', text):
         delimiters, text = declared[1], text[declared.end() :]
 
+    every_line = list(filter(None, text.split("\n")))
+
     def fit(delimiter: str) -> tuple[int, bool]:
-        lines = [line for line in text.split("\n") if line.strip(f' "{delimiter}')][:50]
+        blank = f' "{delimiter}'
+        lines = list(islice((line for line in every_line if line.strip(blank)), 50))
         found = (sum(is_head(cell) for cell in line.split(delimiter)[:MOST_COLUMNS]) for line in lines)
         # With no head known, the author will say which is which, and needs the columns apart to do so.
         return max(found, default=0), all(delimiter in line for line in lines)
 
     delimiter = max(delimiters, key=fit)
-    rows = [Row(number, list(map(_unguarded, cells))) for number, cells in _split(text, delimiter)]
+    rows = []
+    for number, cells in _split(text, delimiter):
+        if shown := "".join(cells).strip():
+            tally.add_row()
+            tally.add_cells(len(cells), len(shown))
+            rows.append(Row(number, [cell and _unguarded(cell) for cell in cells]))
     return Sheet("", filled(rows, ""), delimiter)
 
 
@@ -60,7 +71,7 @@ def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for number, cells in enumerate(reader, 1):
             record, start = text[start : lines.tell()], lines.tell()
-            if _has_open_quote(record, delimiter):
+            if '"' in record and _has_open_quote(record, delimiter):
                 raise BadInputError(OPEN_QUOTE, place=f"row {number}")
             yield number, cells
     except csv.Error:

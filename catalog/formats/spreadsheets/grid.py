@@ -8,6 +8,11 @@ from openpyxl.utils import get_column_letter
 from catalog.formats.bad_input import BadInputError
 
 MOST_COLUMNS = 200
+MOST_LINES = 20_000  # Of one sheet, up to the last that has anything.
+# In all the files of one import, whether their sheets are used or not.
+MOST_FILLED_ROWS = 30_000
+MOST_CELLS = 1_000_000  # In each row, up to the last that has anything.
+MOST_CHARACTERS = 4_000_000  # Many cells can show one long text that the file holds once.
 RULING = " -–—_=*~`"
 
 
@@ -54,6 +59,30 @@ class Sheet:
         if column is not None:
             place += f", column {get_column_letter(column + 1)}" + (f" ({head})" if head else "")
         return place
+
+
+@dataclass
+class Tally:
+    """Counts while files are read, so that reading stops at a limit."""
+
+    rows: int = 0
+    cells: int = 0
+    characters: int = 0
+
+    def add_row(self) -> None:
+        self.rows += 1
+        if self.rows > MOST_FILLED_ROWS:
+            raise BadInputError(f"the sheets of one import may have at most {MOST_FILLED_ROWS:,} rows")
+
+    def add_cells(self, cells: int, characters: int) -> None:
+        self.cells += cells
+        self.characters += characters
+        if self.cells > MOST_CELLS:
+            raise BadInputError(
+                f"the sheets of one import may have at most {MOST_CELLS:,} cells, counting the gaps in a row"
+            )
+        if self.characters > MOST_CHARACTERS:
+            raise BadInputError(f"the sheets of one import may show at most {MOST_CHARACTERS:,} characters")
 
 
 def filled(rows: list[Row], title: str) -> list[Row]:

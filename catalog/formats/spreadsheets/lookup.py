@@ -8,6 +8,7 @@ from typing import Any
 
 from catalog.formats.names import fold
 from catalog.formats.packs import schema as s
+from catalog.formats.packs.extent import MOST_OF_A_KIND, MOST_SIBLINGS
 from catalog.formats.packs.ids import new_id, taken_ids
 from catalog.formats.packs.starter import new_troop_type
 from catalog.formats.spreadsheets.kinds import SHEETS
@@ -26,8 +27,6 @@ _ADDED = (
 )
 # Namesakes are usual among these, so a name that fits two is refused.
 _MUST_BE_ONE = ("units", "models", "options", "categories")
-MOST_OF_A_KIND = 5000
-MOST_SIBLINGS = 1000  # Of limits, or of things inside one other. Each is compared with the rest.
 _WITH_ID = re.compile(r"(?:(.*) )?#(\w[\w-]*)")
 
 

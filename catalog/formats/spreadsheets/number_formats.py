@@ -18,11 +18,11 @@ _TESTS = {
     "=": operator.eq,
 }
 _DIGITS = ("0", "#", "?")
-_LONGEST_CODE = 255  # Excel's own limit.
+LONGEST_CODE = 255  # Excel's own limit.
 
 
 def as_shown(number: Decimal, code: str) -> str:
-    if code == "General" or not code or len(code) > _LONGEST_CODE or abs(number) >= 10**15:
+    if code == "General" or not code or len(code) > LONGEST_CODE or abs(number) >= 10**15:
         return plain(number)
     tokens, has_sign = _section(number, code)
     size = abs(number) * 100 ** tokens.count("%")

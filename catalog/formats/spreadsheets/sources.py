@@ -7,7 +7,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
 from catalog.formats.spreadsheets.cells import MOST_COLUMNS_IN_ALL, MOST_ROWS, MOST_ROWS_IN_ALL, read_sheets
 from catalog.formats.spreadsheets.columns import KINDS, Kind
-from catalog.formats.spreadsheets.grid import Sheet
+from catalog.formats.spreadsheets.grid import Sheet, Tally
 from catalog.formats.spreadsheets.guessing import Heads, guess_kind, kind_named, title_of
 from catalog.formats.spreadsheets.kinds import GAME, SHEETS, items_of
 from catalog.formats.spreadsheets.planned import HeadsError
@@ -15,6 +15,7 @@ from catalog.formats.spreadsheets.showing import fits_a_row
 from catalog.formats.spreadsheets.tables import LEAVE_OUT, Table, read_table
 from catalog.formats.spreadsheets.taken_for import Choices, TakenSheet, chosen_columns, sheet_key, taken_sheet
 from catalog.formats.spreadsheets.values import is_yes
+from catalog.formats.spreadsheets.workbook_parts import MOST_SHEETS
 
 
 @dataclass
@@ -45,10 +46,13 @@ def open_files(pack: s.Pack, files: Sequence[tuple[str, bytes]], choices: Choice
         columns = (each.sure(cell[:200]) or each.likely(cell[:200]) for each in known.values())
         return any(column and column.field != "stat" for column in columns)
 
+    if len(files) > MOST_SHEETS:
+        raise BadInputError(f"one import may have at most {MOST_SHEETS} files")
     sources: list[Source] = []
+    tally = Tally()
     for file, data in files:
         try:
-            sheets = [sheet for sheet in read_sheets(data, is_head) if sheet.rows]
+            sheets = [sheet for sheet in read_sheets(data, is_head, tally) if sheet.rows]
         except BadInputError as error:
             raise error.in_file(file) from None
         if not sheets:
