@@ -1,6 +1,6 @@
 from django.urls import path
 
-from armybuilder.accounts.views import account, passwords, signing
+from armybuilder.accounts.views import account, passwords, restoring, signing
 
 app_name = "accounts"
 urlpatterns = [
@@ -13,6 +13,7 @@ urlpatterns = [
     path("accounts/reset/", passwords.ask_for_reset, name="reset"),
     path("accounts/reset/<uidb64>/<token>/", passwords.ResetPassword.as_view(), name="new-password"),
     path("accounts/download/", account.download, name="download"),
+    path("accounts/restore/", restoring.restore, name="restore"),
     path("accounts/delete/", account.delete, name="delete"),
     # The admin's own way out would leave saved sheets in the browser.
     path("admin/logout/", signing.sign_out, name="admin-sign-out"),

@@ -40,7 +40,11 @@ LANES = (
         near=("events:mine",),
     ),
     # These only take a file, and look for a moment whether its job is done.
-    Lane("uploads", 2, posts=("catalog:import", "catalog:install", "lists:install", "editor:read-book")),
+    Lane(
+        "uploads",
+        2,
+        posts=("catalog:import", "catalog:install", "lists:install", "editor:read-book", "accounts:restore"),
+    ),
     Lane(
         "files",
         2,

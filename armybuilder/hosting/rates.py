@@ -51,6 +51,7 @@ RATES = (
         routes=("lists:*yaml", "lists:*json", "lists:*rosz", "*:export*", "editor:sheet"),
     ),
     Rate("downloads of everything", 10, 100, routes=("accounts:download",)),
+    Rate("restores", 10, 40, posts=("accounts:restore",)),
     Rate("new lists", 200, 1000, posts=("lists:new", "lists:*copy", "lists:import", "example")),
     Rate("lists for events", 200, 1000, posts=("enter:new", "enter:choose", "enter:use")),
     Rate("hand-ins", 120, 3000, posts=("enter:hand-in*", "enter:withdraw")),

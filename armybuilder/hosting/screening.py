@@ -18,6 +18,7 @@ LONGEST_ADDRESS = 8000
 LARGEST_UPLOADS = {
     "catalog:import*": 100 * MB,
     "editor:read-book": 100 * MB,
+    "accounts:restore": 100 * MB,
     "lists:import": 20 * MB,
     "enter:choose": 20 * MB,
     "events:enter": 20 * MB,

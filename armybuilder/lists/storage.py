@@ -26,10 +26,14 @@ class TooFastError(Exception):
         self.wait = wait
 
 
+def size_of(version: ListVersion) -> int:
+    texts = (json.dumps(version.choices), version.summary, version.original_summary)
+    return _ROW + sum(len(text.encode(errors="replace")) for text in texts)
+
+
 def count(army_list: ArmyList, version: ListVersion) -> None:
     """Adds a new version to its list's figures, before either is saved."""
-    texts = (json.dumps(version.choices), version.summary, version.original_summary)
-    version.size = _ROW + sum(len(text.encode(errors="replace")) for text in texts)
+    version.size = size_of(version)
     army_list.stored += version.size
     if version.number > 1:
         is_same_period = army_list.updated_at >= _period_start()

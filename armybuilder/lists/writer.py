@@ -326,8 +326,12 @@ def create(
     summary: str,
     list_id: UUID | None = None,
     event: "Event | None" = None,
+    then: Callable[[ArmyList], None] | None = None,
 ) -> ArmyList:
-    """With a `list_id` from the form, the same answers again find the list that they made, if untouched."""
+    """With a `list_id` from the form, the same answers again find the list that they made, if untouched.
+
+    `then` finishes the new list, in the transaction that makes it.
+    """
     if event:
         given = ListVersion(revision=revision, choices=army_to_data(army))
         army, revision = under(given, event.revision, event.rules), event.revision
@@ -353,6 +357,8 @@ def create(
             army_list=army_list, number=1, revision=revision, summary=summary, original_summary=summary
         )
         _save(army_list, version, evaluation)
+        if then:
+            then(army_list)
     return army_list
 
 

@@ -116,6 +116,10 @@ def read_event_rules(data: bytes, file: str = "") -> EventRules:
 
 
 def write_event_rules(rules: EventRules) -> str:
+    return write_yaml(rules_data(rules))
+
+
+def rules_data(rules: EventRules) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "format": RULES_FORMAT,
         "event": rules.name,
@@ -128,7 +132,7 @@ def write_event_rules(rules: EventRules) -> str:
         "most_copies": rules.most_copies,
         "write_ins": None if rules.write_ins else False,
     }
-    return write_yaml({name: value for name, value in fields.items() if value not in (None, "", [], {})})
+    return {name: value for name, value in fields.items() if value not in (None, "", [], {})}
 
 
 # Against the game

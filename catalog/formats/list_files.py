@@ -260,18 +260,18 @@ def _check_attachments(army: Army, document: Document) -> None:
 
 
 def write_list_file(army: Army, revision: str = "") -> str:
-    return write_yaml(_list_data(army, revision))
+    return write_yaml(list_data(army, revision))
 
 
 def write_list_json(army: Army, revision: str = "") -> str:
-    return json.dumps(_list_data(army, revision), default=for_json, ensure_ascii=False, indent=2)
+    return json.dumps(list_data(army, revision), default=for_json, ensure_ascii=False, indent=2)
 
 
 def _filled(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, "", [], {})}
 
 
-def _list_data(army: Army, revision: str) -> dict[str, Any]:
+def list_data(army: Army, revision: str) -> dict[str, Any]:
     settings = _filled(
         format=LIST_FORMAT,
         game=army.game,

@@ -1,23 +1,22 @@
-import io
 import json
 from dataclasses import replace
-from zipfile import ZipFile
 
 from armybuilder.lists import writer
 from armybuilder.lists.opening import open_list
 from catalog.formats.packs.files import read_pack
-from catalog.games.publishing import freeze, make_current
+from catalog.games.publishing import freeze, make_current, publish_draft
 from catalog.models import Game, Revision
-from tests.factories import ArmyListFactory, GameFactory
+from tests.accounts.archives import download, files_in
+from tests.factories import ArmyListFactory, EntryFactory, EventFactory, GameFactory
 from tests.games import example
 
 
 def downloaded(client):
-    response = client.get("/accounts/download/")
-    assert response["Content-Disposition"].startswith('attachment; filename="army-builder-')
-    archive = ZipFile(io.BytesIO(response.getvalue()))
-    assert len(set(archive.namelist())) == len(archive.namelist())
-    return {name: archive.read(name) for name in archive.namelist()}
+    """The files that are for people."""
+    files = files_in(download(client))
+    assert b"Restore from a download" in files.pop("README.txt")
+    assert json.loads(files.pop("manifest.json"))["format"] == 1
+    return {name: data for name, data in files.items() if not name.startswith("data/")}
 
 
 def named(name, owner):
@@ -47,9 +46,9 @@ def test_a_guest_gets_their_lists_with_secret_notes(guest):
 
 
 def test_awkward_and_repeated_names_each_get_a_safe_file(guest):
-    for name in ("Troop", "troop!", "Troop 2", "../../etc/passwd", "???", "Взвод"):
+    for name in ("Troop", "troop!", "Troop 2", "../../etc/passwd", "???", "Взвод", "AUX"):
         named(name, guest.player)
-    stems = ["troop", "troop-2", "troop-2-2", "etcpasswd", "list", "взвод"]
+    stems = ["troop", "troop-2", "troop-2-2", "etcpasswd", "list", "взвод", "aux_"]
     assert set(downloaded(guest)) == {f"lists/{stem}.yaml" for stem in stems}
 
 
@@ -64,3 +63,23 @@ def test_an_imported_game_comes_as_its_battlescribe_data(guest):
     game = Game.objects.create(slug="theirs", owner=guest.player, origin=Game.Origin.BATTLESCRIBE)
     make_current(game, freeze(game, Revision.Format.BATTLESCRIBE, "0" * 64, b"PK\0\xff", []))
     assert downloaded(guest) == {"games/theirs.zip": b"PK\0\xff"}
+
+
+def test_the_download_has_nothing_that_its_player_may_not_read_and_no_link(guest, stranger):
+    game = GameFactory(owner=stranger.player, visibility="link")
+    army = replace(example("mixed-troop"), game=game.slug)
+    link = writer.share(ArmyListFactory(owner=guest.player, army=army), frozen=False)
+    game.units.update(name="Published later")
+    publish_draft(game)
+    game.units.update(name="Never published")
+    own, theirs = EventFactory(organiser=guest.player, name="Mine"), EventFactory(name="Theirs")
+    EntryFactory(event=own, player_name="My entrant")
+    EntryFactory(event=theirs, player=guest.player, player_name="Myself")
+    EntryFactory(event=theirs, player_name="A rival")
+
+    files = files_in(download(guest))
+    assert b"My entrant" in files["events/mine/event.json"]
+    assert b"Myself" in files["entries/theirs.json"]
+    text = b"".join(files.values()).decode()
+    tokens = (link.token, game.handle, own.token, own.organiser_token, theirs.token, theirs.organiser_token)
+    assert [each for each in ("Published later", "Never published", "A rival", *tokens) if each in text] == []

@@ -37,6 +37,7 @@ ROUTES = {
     "accounts:reset": ANYONE,
     "accounts:new-password": ANYONE,
     "accounts:download": ANYONE,
+    "accounts:restore": ANYONE,
     "accounts:delete": ANYONE,
     "catalog:search": ANYONE,
     "catalog:import": ANYONE,

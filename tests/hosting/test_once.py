@@ -27,6 +27,7 @@ from catalog.formats.packs.files import write_pack
 from catalog.games.publishing import load_bundled_games
 from catalog.models import Game
 from catalog.rules import Pick, WriteIn
+from tests.accounts.archives import download
 from tests.accounts.conftest import PASSWORD
 from tests.battlescribe_xml import repository
 from tests.catalog.battlescribe.games import sample_files
@@ -140,6 +141,9 @@ def forms_of(owner, tab):
         "accounts:email": lambda: Form(tab, "/accounts/email/", "", email="a@example.com", password=PASSWORD),
         "accounts:reset": lambda: Form(tab, "/accounts/reset/", "", email=owner.player.email),
         "accounts:new-password": new_password,
+        "accounts:restore": lambda: signed_out(
+            "/accounts/restore/", "", file=("a.zip", download(owner.client))
+        ),
         "accounts:delete": lambda: Form(tab, "/accounts/delete/", "", password=PASSWORD),
         "admin:auth_group_add": lambda: as_staff("/admin/auth/group/add/", "Save", name="Judges"),
         "editor:new": lambda: Form(tab, "/editor/new/", "", name="Goats", factions="Red", stats="Move"),

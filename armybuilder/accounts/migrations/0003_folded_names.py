@@ -1,16 +1,17 @@
 import unicodedata
 from collections import Counter
+from typing import Any
 
 from django.db import migrations, models
 
 
-def fold(name):
+def fold(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
-def fold_names(apps, schema_editor):
+def fold_names(apps: Any, schema_editor: Any) -> None:
     """Accounts whose names differ only in case all keep them, and each signs in by its own spelling."""
-    players, seen = apps.get_model("accounts", "Player").objects, Counter()
+    players, seen = apps.get_model("accounts", "Player").objects, Counter[str]()
     accounts = list(players.filter(guest_key=None).order_by("pk").only("username", "email"))
     for account in accounts:
         account.folded_username, account.folded_email = fold(account.username), fold(account.email) or None

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from armybuilder.accounts import belongings
 from armybuilder.accounts.archive import write_archive
+from armybuilder.accounts.archive.layout import LARGEST_ARCHIVE
 from armybuilder.accounts.forms import ConfirmForm, EmailForm
 from armybuilder.accounts.models import Player
 from armybuilder.accounts.views.signing import leave
@@ -22,7 +23,8 @@ from armybuilder.events.belongings import organised_alone
 from armybuilder.events.models import Event
 from catalog.views.visitors import HtmxRequest
 
-LARGEST_IN_MEMORY = 8 * 2**20
+# With a full disk, a player may want this most of all.
+LARGEST_IN_MEMORY = LARGEST_ARCHIVE
 
 
 def _player(request: HtmxRequest) -> Player | None:
