@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "armybuilder.accounts.visitors.visitor_middleware",
+    "armybuilder.accounts.sign_outs.SignOutNoticeMiddleware",
     "armybuilder.hosting.imports.StaffOnlyImportsMiddleware",
     "armybuilder.hosting.rates.RateLimitMiddleware",
     "armybuilder.hosting.unavailable.OutageMiddleware",

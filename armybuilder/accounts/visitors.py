@@ -42,9 +42,9 @@ class CookieVisitor:
     def was_signed_out(self) -> bool:
         """This browser had a sign-in, and this is the first request to find that it has none."""
         request = self.request
-        if ACCOUNT_COOKIE in request.COOKIES:
+        if request.COOKIES.get(ACCOUNT_COOKIE):
             return not request.user.is_authenticated
-        had_session = settings.SESSION_COOKIE_NAME in request.COOKIES
+        had_session = bool(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
         return had_session and not request.user.is_authenticated and request.session.is_empty()
 
     @property
