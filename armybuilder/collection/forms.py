@@ -23,7 +23,7 @@ class LineForm(forms.Form):
     key = forms.CharField(max_length=LONGEST_NAME, required=False)
     name = forms.CharField(max_length=LONGEST_NAME)
     faction = forms.CharField(max_length=LONGEST_NAME, required=False)
-    in_units = forms.BooleanField(required=False)
+    in_units = forms.NullBooleanField(required=False)
 
     def unit(self, units: Units) -> Unit:
         if not (self.is_valid() and stored(self.cleaned_data["name"])):
@@ -50,9 +50,9 @@ class CountForm(LineForm):
         if not all(map(_STEP.fullmatch, self.steps)):
             raise BadInputError(NOT_A_COUNT)
 
-    def stepped(self, stock: Stock) -> list[Line]:
+    def stepped(self, in_units: bool, stock: Stock) -> list[Line]:
         unit = self.unit(stock.units)
-        line = stock.line(unit) or Line(unit, in_units=self.cleaned_data["in_units"])
+        line = stock.line(unit) or Line(unit, in_units=in_units)
         for name, sign, figure in _STEP.findall(" ".join(self.steps)):
             counts = {"owned": line.owned, "painted": line.painted}
             counts[name] = int(figure) if sign == "=" else counts[name] + int(sign + figure)
@@ -72,7 +72,7 @@ class ChangeForm(LineForm):
             return []
         if self.cleaned_data["remove"]:
             return [line.with_counts(0, 0)]
-        line = replace(line, in_units=self.cleaned_data["in_units"])
+        line = replace(line, in_units=bool(self.cleaned_data["in_units"]))
         if not self.cleaned_data["becomes"]:
             return [line]
         unit = stock.units.with_key(self.cleaned_data["becomes"])

@@ -49,6 +49,7 @@ class Row:
     whose: str
     heading: str = ""
     usual: int = 0  # The models of a unit as it arrives in a list, where they were measured.
+    has_measure: bool = True  # Or else its first tap finds out whether it counts models.
 
     @property
     def query(self) -> str:
@@ -107,7 +108,8 @@ class Listing:
         return None if self.stock.line(unit) else Row(Line(unit), "")
 
     def _row(self, unit: Unit, is_measured: bool) -> Row:
-        line = self.measures.line(self.stock, unit)
+        is_measured = is_measured and self.measures.is_quick(unit)
+        line = self.measures.line(self.stock, unit) if is_measured else self.stock.line(unit) or Line(unit)
         usual = self.measures.usual_size(unit).models if is_measured and not line.in_units else 0
         heading = "" if self.text else (unit.role or "Other units") if unit.slots else NOT_IN_GAME
-        return Row(line, whose(unit, self.factions), heading, usual)
+        return Row(line, whose(unit, self.factions), heading, usual, is_measured or bool(line.owned))

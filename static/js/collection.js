@@ -84,6 +84,7 @@ async function sendAll() {
     if (answer.refusal) say(form, answer.refusal);
     else {
       saved.set(form, answer);
+      form.querySelector(".counter > span").textContent = answer.in_units ? "Units owned" : "Models owned";
       document.getElementById("summary").textContent = answer.summary;
       const downloads = document.getElementById("downloads");
       if (downloads.dataset.of !== answer.collection) downloads.innerHTML = answer.downloads;

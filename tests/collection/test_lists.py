@@ -60,6 +60,7 @@ def test_an_unknown_size_is_never_given_as_a_number_of_models(guest):
 
     tab = Tab(guest, Army("club", forces=(Force(pack.factions[0].id, picks=(Pick("mob"), Pick("mob"))),)))
     assert "To buy\n- Mob: 2 units\n" in guest.get(f"{tab.url}shopping/").context["text"]
+    assert step(guest, "mob", "owned=0", page=page).json()["in_units"] is True
     step(guest, "mob", "owned=1", page=page, in_units="false")
     assert "To buy\n- Mob: 1 model or more\n" in guest.get(f"{tab.url}shopping/").context["text"]
 

@@ -31,6 +31,7 @@ def read(data):
         "Thing,Points,Quantity,Done\nGuard,60,10,5/10\nFort,90,1,TRUE",
         "Unit,Pts,Pieces,Painted\nGuard,60,10,5 of 10\nFort,90,1,all",
         "Guard,10,5\nFort,1,1",
+        "Unit,Owned,Painted\nGuard,１０,５\nFort,1,1",
         "Unit,Painted\n10x Guard,5\nFort,x",
     ],
 )
@@ -70,12 +71,35 @@ def test_a_file_that_cannot_be_read_says_why(text, cause):
         read(text)
 
 
-def test_a_namesake_is_told_by_its_faction_or_asked_about():
-    game = units(("a", "Officer", "sluice-wardens"), ("b", "Officer", "kiln-clans"))
-    matcher = Matcher(rulebook(GAME), Stock(game), {})
-    told, asked = (matcher.match(0, Counted("", "officer", 1, 0, each, False)) for each in ("Kiln", ""))
-    assert (told.line.unit.key, told.choices) == ("b", ())
-    assert (asked.chosen, asked.choices[1]) == ("own-name", ("unit:b", "Officer (Kiln Clans)"))
+def chosen(*rows):
+    game = units(
+        ("a", "Officer", "sluice-wardens"),
+        ("b", "Officer", "kiln-clans"),
+        ("riders", "Rider Squad", "kiln-clans"),
+        ("heavy", "Heavy Rider Squad", "kiln-clans"),
+        ("tank", "Walker II", "sluice-wardens"),
+    )
+    counted = [
+        Counted("", name, 1, 0, faction, False) for name, _, faction in (e.partition("@") for e in rows)
+    ]
+    first, *_ = Matcher(rulebook(GAME), Stock(game), {}).matches(counted)
+    return first.line.unit.key, bool(first.choices)
+
+
+@pytest.mark.parametrize(
+    ("rows", "key", "is_asked"),
+    [
+        (["officer@Kiln"], "b", False),
+        (["Officer"], "", True),
+        (["Officer", "Walker II"], "a", True),
+        (["Riders"], "riders", True),
+        (["Hevy Rider Squad"], "heavy", True),
+        (["Walker III"], "", True),
+        (["Rider Squad@Sluice Wardens"], "", True),
+    ],
+)
+def test_a_name_in_doubt_is_asked_about_with_a_unit_chosen_only_if_one_stands_out(rows, key, is_asked):
+    assert chosen(*rows) == (key, is_asked)
 
 
 def test_an_import_is_previewed_takes_near_names_and_loses_nothing(guest):

@@ -9,7 +9,10 @@ from catalog.models import IndexRow
 
 
 def units(*rows):
-    return Units(IndexRow(key=key, name=name, factions=f"|{factions}|") for key, name, factions in rows)
+    return Units(
+        IndexRow(key=key, name=name, folded_text=name.lower(), factions=f"|{factions}|")
+        for key, name, factions in rows
+    )
 
 
 def found(game, *holdings):

@@ -8,6 +8,7 @@ from openpyxl.utils import get_column_letter
 from armybuilder.collection.models import HIGHEST_COUNT, LONGEST_NAME, MOST_HOLDINGS
 from armybuilder.collection.units import plain_name
 from catalog.formats.bad_input import BadInputError
+from catalog.formats.names import fold
 from catalog.formats.spreadsheets.cells import read_sheets
 from catalog.formats.spreadsheets.grid import RULING, Formatted, Number, Row, Sheet, Unreadable
 from catalog.formats.text_files import one_line
@@ -88,7 +89,7 @@ def _is_count(cell: str) -> bool:
 def _figures(cell: str) -> str:
     if isinstance(cell, Number | Formatted):
         return f"{cell.number.normalize():f}" if isinstance(cell, Formatted) else cell
-    return _THOUSANDS.sub("", one_line(cell).casefold())
+    return _THOUSANDS.sub("", fold(one_line(cell)))
 
 
 class _Table:

@@ -1,5 +1,6 @@
 """Changes to one line of a collection."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from armybuilder.collection import writer
 from armybuilder.collection.access import collections_of
 from armybuilder.collection.forms import ChangeForm, CountForm
+from armybuilder.collection.measures import Measures, is_unknown
 from armybuilder.collection.page import label_of, names_of_factions, summary_of
 from armybuilder.collection.stock import amount_text, stock_of
 from armybuilder.collection.units import units_of
@@ -33,8 +35,11 @@ def count(request: HtmxRequest, handle: str) -> HttpResponse:
     back = reverse("collection:game", args=[handle]) + (f"?{view}" if view else "")
     try:
         form.check()
-        form.unit(units_of(opened.revision))
-        [line] = writer.change(request.visitor.claim(), opened.game, form.stepped)
+        units = units_of(opened.revision)
+        unit = form.unit(units)
+        if (in_units := form.cleaned_data["in_units"]) is None:
+            in_units = is_unknown(Measures(opened.rulebook, units).usual_size(unit))
+        [line] = writer.change(request.visitor.claim(), opened.game, partial(form.stepped, in_units))
     except BadInputError as refusal:
         if wants_json:
             return JsonResponse({"refusal": str(refusal)}, status=400)
@@ -46,6 +51,7 @@ def count(request: HtmxRequest, handle: str) -> HttpResponse:
         answer = {
             "owned": line.owned,
             "painted": line.painted,
+            "in_units": line.in_units,
             "summary": summary_of(stock_of(request.visitor.player_id, opened.revision)),
             "collection": collection.pk if collection else "",
             "downloads": render_to_string("collection/downloads.html", {"collection": collection}),

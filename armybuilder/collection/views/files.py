@@ -56,8 +56,7 @@ def spreadsheet(request: HtmxRequest, handle: str) -> HttpResponse:
         data, name = received(request, LARGEST_FILE)
         reading = read_counts(data)
         stock = stock_of(request.visitor.player_id, opened.revision)
-        matcher = Matcher(opened.rulebook, stock, request.POST.dict())
-        matches = [matcher.match(number, row) for number, row in enumerate(reading.rows)]
+        matches = Matcher(opened.rulebook, stock, request.POST.dict()).matches(reading.rows)
         context |= {"name": name, "carried": carried(data, name), "reading": reading}
         context["doubts"] = [each for each in matches if each.choices]
         lines = lines_of([each for each in matches if not each.choices], stock)
