@@ -1,19 +1,21 @@
 """The one module that writes entries. A write takes its turn on the event's row, then reads the clock."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Sum
 from django.utils import timezone
 
 from armybuilder.events import judging
-from armybuilder.events.models import LONGEST_PLAYER_NAME, MOST_ENTRIES, Entry, Event
+from armybuilder.events.models import LONGEST_PLAYER_NAME, MOST_ENTRIES, MOST_STORED, Entry, Event
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.stored import army_to_data
 from armybuilder.lists.writer import RefusedError
-from catalog.formats.text_files import one_line
+from catalog.formats.text_files import one_line, size_text
 from catalog.models import Game, Revision
 from catalog.rules import Army, bounds, without_secrets
 
@@ -76,6 +78,7 @@ def _enter(event: Event, name: str, army: Army, revision: Revision, find: _Finde
         raise RefusedError(f"That list is for {revision.game}, and this event plays {event.revision.game}.")
     if excess := bounds.excess(army):
         raise RefusedError(f"That list is too big: {excess}.")
+    _expect_room(event)
     army = replace(without_secrets(army), rules=None)
     for _ in range(_TRIES):
         # Judged before the lock, so that nobody waits on it, and again if the rules changed meanwhile.
@@ -100,6 +103,7 @@ def _save(entry: Entry, army: Army, revision: Revision, judgement: dict[str, Any
         entry.number += not is_new
         entry.handed_in_at, entry.status, entry.comment = now, Entry.Status.WAITING, ""
     entry.revision, entry.choices = revision, army_to_data(army)
+    entry.size = len(json.dumps([entry.choices, judgement], default=str))
     take_judgement(entry, judgement)
     entry.save()
     return entry
@@ -178,6 +182,16 @@ def lock(event: Event) -> Event:
 def _expect_open(event: Event, now: datetime, outcome: str) -> None:
     if not event.is_open_at(now):
         raise RefusedError(f"The deadline was {event.deadline_text}, so {outcome}.")
+
+
+def _expect_room(event: Event) -> None:
+    first = event.organisers.values_list("player", flat=True).first()
+    held = Entry.objects.filter(event__in=Event.objects.organised_by(first))
+    if held.aggregate(size=Sum("size", default=0))["size"] >= MOST_STORED:
+        raise RefusedError(
+            f"The lists in this organiser’s events come to {size_text(MOST_STORED)}, which is the most. "
+            "They must delete an old event first."
+        )
 
 
 def _new(event: Event, player_id: int | None) -> Entry:

@@ -20,7 +20,7 @@ from catalog.write_lock import let_others_write
 
 OUTCOMES = {
     "broken": "No longer legal",
-    "worse": "Not legal already, with a new problem",
+    "worse": "Not legal already, with other problems",
     "mended": "Become legal",
     "changed": "Otherwise changed",
 }
@@ -33,6 +33,8 @@ class EventWork(Work):
         event = Event.objects.with_game().filter(pk=self.job.arguments["event"]).first()
         if event is None:
             raise BadInputError(entries.DELETED)
+        if self.job.owner_id and not event.is_organised_by(self.job.owner_id):
+            raise BadInputError("You no longer organise this event.")
         return event
 
     def each(self, found: list[Entry], step: str, share: float = 1) -> Iterator[Entry]:
@@ -83,7 +85,7 @@ class Trial(EventWork):
             if row := _difference(entry, judging.judgement(wanted, judging.evaluation_of(entry, wanted))):
                 rows.append(row)
         return {
-            "rows": sorted(rows, key=lambda row: row["player"].casefold()),
+            "rows": rows,
             "of": len(found),
             "lists": mark,
         }
@@ -108,7 +110,7 @@ def _difference(entry: Entry, new: dict[str, Any]) -> dict[str, Any] | None:
         return None
     return {
         "outcome": outcome,
-        "player": str(entry),
+        "entry": str(entry.pk),  # And not the name, which must go when its account does.
         "loses_approval": entry.status == Entry.Status.APPROVED and outcome in ("broken", "worse"),
         "was": " · ".join(filter(None, (entry.total_text, entry.verdict_text))),
         "now": " · ".join(filter(None, (after.total_text, after.verdict_text))),

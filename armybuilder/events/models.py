@@ -19,6 +19,7 @@ from catalog.rules import Army, EventRules, Verdict, verdict_text
 MOST_EVENTS = 200  # That one player organises.
 MOST_ORGANISERS = 10
 MOST_ENTRIES = 512  # In one event.
+MOST_STORED = 200 * 2**20  # By the entries of all the events that one player organises.
 LONGEST_NAME = 120
 LONGEST_PLAYER_NAME = 80
 LONGEST_NOTES = 4000
@@ -165,6 +166,7 @@ class Entry(models.Model):
     handed_in_at = models.DateTimeField()
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="entries")  # The event's, just then.
     choices = OrderedJSONField()
+    size = models.PositiveIntegerField(default=0)  # In bytes, with its verdict.
 
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
     comment = models.TextField(max_length=LONGEST_COMMENT, blank=True)

@@ -1,6 +1,7 @@
 """The one module that writes events and their organisers."""
 
 import hashlib
+from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -42,7 +43,7 @@ def _mark(values: object) -> str:
 
 
 def judges_otherwise(old: Event, new: Event) -> bool:
-    return old.revision_id != new.revision_id or old.stored_rules != new.stored_rules
+    return old.revision_id != new.revision_id or replace(old.rules, name=new.name) != new.rules
 
 
 @transaction.atomic

@@ -50,6 +50,10 @@ NOT_WALKED = {
     "play:code": "a version has one frozen link: see tests/play",
     "play:add-result": "a result has its game's key: see tests/play",
     "editor:limit-preview": "it changes nothing",
+    "events:find": "it changes nothing",
+    "events:find-for-new": "it changes nothing",
+    "events:choose-game": "it only fills in a form",
+    "events:download": "it joins the job that runs, and changes nothing",
     "lists:install": "it joins the job that runs, or finds the game: see tests/lists/test_pasting.py",
     "catalog:install": "it joins the job that runs, or finds the game: see tests/catalog/directory",
 }
@@ -128,6 +132,15 @@ def forms_of(owner, tab):
         form.fields = {key: value for key, value in form.fields.items() if not key.startswith("order-")}
         return form
 
+    def new_rules():
+        return Form(tab, Form(tab, f"{event}edit/", "Save", most_copies="1").send(tab).url, "Apply")
+
+    def unjudged():
+        owner.event.entries.update(rules_version=0)
+        return Form(tab, event, "Judge")
+
+    event, troop = owner.event.get_absolute_url(), list_file()
+    entry, invited = f"{event}lists/{owner.entry.pk}/", f"/events/organise/{owner.event.organiser_token}/"
     pack = write_pack(packs()["world-at-war"].model_copy(update={"id": "other-war"}))
     return {
         "catalog:import": lambda: Form(tab, "/import/", "", files=repository(sample_files())),
@@ -179,6 +192,19 @@ def forms_of(owner, tab):
         "lists:keep": write_in,
         "lists:share": lambda: Form(tab, f"{home}share/", "Freeze"),
         "lists:revoke": lambda: Form(tab, f"{owner.link.army_list.get_absolute_url()}share/", "Revoke"),
+        "events:new": lambda: Form(tab, "/events/new/ae-wwii/", "Make", name="Cup", time_zone="UTC"),
+        "events:copy": lambda: Form(tab, f"{event}copy/", "Make"),
+        "events:edit": lambda: Form(tab, f"{event}edit/", "Save", notes="Bring dice"),
+        "events:trial": new_rules,
+        "events:judge": unjudged,
+        "events:reveal": lambda: Form(tab, f"{event}reveal/", "Reveal"),
+        "events:delete": lambda: Form(tab, f"{event}delete/", "Delete"),
+        "events:invite": lambda: Form(tab, f"{event}invite/", "Replace"),
+        "events:organisers": lambda: Form(tab, f"{event}organisers/", "Cancel"),
+        "events:accept": lambda: signed_out(invited, "Become", name="Tom"),
+        "events:enter": lambda: Form(tab, f"{event}lists/new/", "Enter", name="Tom", file=troop),
+        "events:replace": lambda: Form(tab, f"{entry}replace/", "Replace", file=troop),
+        "events:review": lambda: Form(tab, entry, "Approve"),
         "play:remove-result": played,
         "collection:count": lambda: Form(tab, collection, "One more owned"),
         "collection:change": lambda: Form(tab, f"{collection}change/?name={name}", "Remove"),

@@ -19,7 +19,7 @@ from catalog.formats.packs.schema import Pack
 from catalog.games.importing import import_battlescribe
 from catalog.rules import WRITE_IN, Army, Force, Heading, Pick, WriteIn, WriteInWeapon
 from tests.battlescribe_xml import files
-from tests.factories import ArmyListFactory, BookFactory, GameFactory
+from tests.factories import ArmyListFactory, BookFactory, EntryFactory, EventFactory, GameFactory
 from tests.games import example, packs
 from tests.hosting.test_routes import OURS, Owner, send, undone
 
@@ -109,6 +109,9 @@ def owner(request, site):
     owner.roster = ArmyListFactory(owner=player, army=marked_army(scouts))
     owner.link, owner.roster_link = (writer.share(each, frozen=False) for each in (owner.list, owner.roster))
     writer.move_to_bin(owner.binned)
+    owner.event = EventFactory(organiser=player, revision=owner.list.revision, name=LINE, notes=LINES)
+    owner.entry = EntryFactory(event=owner.event, player=player, player_name=LINE, army=army)
+    owner.event.entries.update(comment=LINES)
     return owner
 
 
@@ -174,6 +177,7 @@ def test_text_stays_text_in_every_page_file_name_and_header(owner, settings):
         *("home", "catalog:game", "catalog:unit", "catalog:glossary", "catalog:search"),
         *("lists:mine", "lists:bin", "lists:builder", "lists:history", "lists:version", "lists:share"),
         *("sheets:sheet", "sheets:table"),
+        *("events:mine", "events:event", "events:edit", "events:review", "events:revealed", "events:list"),
     }
     assert "shared:sheet" in crawl(Client(), [owner.link.get_absolute_url()])
 

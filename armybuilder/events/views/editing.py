@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
-from armybuilder.events import jobs, organising, times, wording
+from armybuilder.events import exports, jobs, organising, times, wording
 from armybuilder.events.access import organised_or_404
 from armybuilder.events.event_form import (
     EventForm,
@@ -239,7 +239,10 @@ def trial(request: HtmxRequest, event_id: UUID, job_id: UUID) -> HttpResponse:
             return page.try_on_lists(event, form)
         except RefusedError:
             raise Http404 from None
-    groups = {name: [row for row in job.result["rows"] if row["outcome"] == name] for name in jobs.OUTCOMES}
+    told = {row["entry"]: row for row in job.result["rows"]}
+    players = exports.by_name(event.entries.only("event", "player_name"))
+    rows = [{**told[str(each.pk)], "player": each} for each in players if str(each.pk) in told]
+    groups = {name: [row for row in rows if row["outcome"] == name] for name in jobs.OUTCOMES}
     context = {
         "event": event,
         "changes": wording.changed_lines(event, form.wanted()),
