@@ -25,6 +25,9 @@ class GameAdmin(admin.ModelAdmin[models.Game]):
     raw_id_fields = ["owner", "copy_of"]
     actions = ["publish"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[models.Game]:
+        return super().get_queryset(request).filter(loose_since=None)
+
     @admin.action(description="Publish the drafts of the selected games", permissions=["change"])
     def publish(self, request: HttpRequest, games: QuerySet[models.Game]) -> None:
         for game in games.exclude(origin=models.Game.Origin.BATTLESCRIBE):

@@ -7,13 +7,13 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from django.db import connection, connections, models
+from django.db import connection, connections, models, transaction
 from django.db.models.deletion import get_candidate_relations_to_delete
 
 _PAUSE = 0.02  # Seconds.
 _VALUES_AT_ONCE = 5000
 _BYTES_AT_ONCE = 2**19
-_DELETED_AT_ONCE = 250
+_ROWS_AT_ONCE = 250
 
 
 def let_others_write() -> None:
@@ -61,8 +61,39 @@ def _steps(rows: Sequence[models.Model], fields: list[Any]) -> Iterator[tuple[li
         yield step, values
 
 
+def update_each(rows: Sequence[models.Model], names: Sequence[str]) -> None:
+    """Saves those fields of rows of one model. `bulk_update` is slow to write its SQL, under the lock."""
+    if not rows:
+        return
+    meta, quote, database = rows[0]._meta, connection.ops.quote_name, connections[connection.alias]
+    fields: list[Any] = [*map(meta.get_field, names), meta.pk]
+    *settings, key = (f"{quote(each.column)} = %s" for each in fields)
+    values = [[each.get_db_prep_save(each.pre_save(row, False), database) for each in fields] for row in rows]
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {', '.join(settings)} WHERE {key}", values)
+
+
+def update_in_steps(rows: Sequence[models.Model], names: Sequence[str]) -> None:
+    """The rows may be of several models."""
+    for model in dict.fromkeys(map(type, rows)):
+        own = [row for row in rows if type(row) is model]
+        for start in range(0, len(own), _ROWS_AT_ONCE):
+            let_others_write()
+            update_each(own[start : start + _ROWS_AT_ONCE], names)
+
+
+def is_protected(rows: models.QuerySet[Any]) -> bool:
+    """Whether another row forbids deleting one of them. Django would load every such row to tell."""
+    relations: list[Any] = list(get_candidate_relations_to_delete(rows.model._meta))
+    return any(
+        each.related_model._base_manager.filter(**{f"{each.field.name}__in": rows}).exists()
+        for each in relations
+        if each.on_delete in (models.PROTECT, models.RESTRICT)
+    )
+
+
 def delete_in_steps(
-    rows: models.QuerySet[Any], at_once: int = _DELETED_AT_ONCE, follow: Collection[Any] = (models.CASCADE,)
+    rows: models.QuerySet[Any], at_once: int = _ROWS_AT_ONCE, follow: Collection[Any] = (models.CASCADE,)
 ) -> int:
     """Deletes the rows, after all that goes with them, and returns their number.
 
@@ -80,7 +111,7 @@ def delete_in_steps(
                 parts = each.related_model._base_manager.filter(**{f"{each.field.name}__in": step})
                 delete_in_steps(parts, follow=follow)
         began = time.monotonic()
-        deleted += model._base_manager.filter(pk__in=step).delete()[1].get(model._meta.label, 0)
+        deleted += model._base_manager.filter(pk__in=step).only("pk").delete()[1].get(model._meta.label, 0)
         if len(keys) > at_once or time.monotonic() - began > _PAUSE:
             let_others_write()
     return deleted

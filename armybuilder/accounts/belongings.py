@@ -18,9 +18,13 @@ from armybuilder.events import belongings as events
 from armybuilder.events.models import Entry, Event
 from armybuilder.lists import writer
 from armybuilder.lists.models import ListVersion
+from catalog.formats.bad_input import BadInputError
+from catalog.games.contents import delete_revisions
 from catalog.games.drafts import clear_draft
+from catalog.games.own_games import delete_game
 from catalog.jobs.models import Job
 from catalog.models import Game
+from catalog.write_lock import delete_in_steps
 
 ENTRY = "entry to an event"
 KEEPER = "deleted:"  # Starts the name of the stand-in who owns what a deleted player's games left behind.
@@ -87,29 +91,40 @@ def games_in_use(player: Player) -> list[Game]:
 def remove(player: Player) -> None:
     """Deletes the player and all that is theirs, but for the revisions that other people's lists need."""
     traces = None if player.is_guest else Traces(player)
+    kept = [game.pk for game in games_in_use(player)]
+    delete_in_steps(player.jobs.all())
+    delete_in_steps(events.organised_alone(player.pk))
+    # The account goes at once. What is big goes to a keeper, to be deleted in steps: now, or else by `tidy`.
     with transaction.atomic():
-        _remove_rows(player)
+        events.forget(player.pk)
+        keeper = _new_keeper()
+        writer.condemn(player.lists.all())
+        writer.hand_over(player.pk, keeper.pk)
+        player.collections.update(owner=keeper)
+        player.games.exclude(pk__in=kept).update(visibility=Game.Visibility.PRIVATE)
+        player.games.filter(visibility=Game.Visibility.LISTED).update(visibility=Game.Visibility.LINK)
+        player.games.update(owner=keeper)
+        player.delete()
         if traces:
             traces.forget()
+    clear_out(keeper)
 
 
-def _remove_rows(player: Player) -> None:
-    events.forget(player.pk)
-    kept = games_in_use(player)
-    doomed = list(player.games.exclude(pk__in=[game.pk for game in kept]))
-    keeper = _new_keeper() if kept else None
-    player.delete()
-    for game in doomed:
-        clear_draft(game)
-        game.delete()
-    for game in kept:
-        clear_draft(game)
-        unused = game.revisions.filter(list_versions=None, events=None, entries=None)
-        (unused.exclude(pk=game.current_id) if game.current_id else unused).delete()
-        game.owner = keeper
-        if game.visibility == Game.Visibility.LISTED:
-            game.visibility = Game.Visibility.LINK
-        game.save(update_fields=["owner", "visibility"])
+def clear_out(keeper: Player) -> int:
+    """Deletes what nobody needs any more, and with the last of it the keeper. Counts the games."""
+    delete_in_steps(keeper.lists.all())
+    delete_in_steps(keeper.collections.all())
+    deleted = 0
+    for game in keeper.games.all():
+        try:
+            delete_game(game)
+            deleted += 1
+        except BadInputError:  # Somebody needs it.
+            clear_draft(game)
+            unused = game.revisions.filter(list_versions=None, events=None, entries=None)
+            delete_revisions(unused.exclude(pk=game.current_id) if game.current_id else unused)
+    Player.objects.filter(pk=keeper.pk, games=None).delete()
+    return deleted
 
 
 def _new_keeper() -> Player:

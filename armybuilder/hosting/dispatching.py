@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpRequest, parse_cookie
 from django.urls import Resolver404, resolve
@@ -63,19 +63,22 @@ class Dispatcher(ThreadedTaskDispatcher):
         route = "" if request.error or request.path.startswith("/static/") else _route_of(request.path)
         if lane := route and lane_for(request.command.upper(), route):
             if not self._queues[lane].put(_ticket(task)):
-                super().add_task(_TurnedAway(task))
+                self._turn_away(task)
         else:
             super().add_task(task)
         for near in lanes_near(route):
             if side := self._first_sides.get(near):
                 side.wake()
 
+    def _turn_away(self, channel: Any) -> None:
+        super().add_task(cast(Any, _TurnedAway(channel)))
+
     def _turn_away_the_late(self) -> None:
         while True:
             time.sleep(1)
             for queue in self._queues.values():
                 for ticket in queue.give_up_on(LONGEST_WAIT):
-                    super().add_task(_TurnedAway(ticket.task))
+                    self._turn_away(ticket.task)
 
 
 def _route_of(path: str) -> str:

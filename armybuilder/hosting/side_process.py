@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.conf import settings
 from django.core.handlers.wsgi import LimitedStream
@@ -118,7 +118,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 def _answer_one(site: Application, requests: IO[bytes], answers: IO[bytes]) -> None:
     environ, head = pickle.load(requests), list[object]()
-    body = LimitedStream(requests, int(environ.get("CONTENT_LENGTH") or 0))
+    body = LimitedStream(cast(Any, requests), int(environ.get("CONTENT_LENGTH") or 0))
     environ |= {"wsgi.input": body, "wsgi.errors": sys.stderr}
     response: Any = site(environ, lambda status, headers: head.extend((status, headers)))
     with closing(response):

@@ -15,8 +15,10 @@ from armybuilder.hosting.models import Tally
 from armybuilder.hosting.receipts import forget_old_receipts
 from armybuilder.lists import writer
 from catalog.games import contents
+from catalog.games.loose_games import drop_abandoned_games
 from catalog.jobs.upkeep import forget_old_jobs, rescue_abandoned
 from catalog.models import Game, Revision
+from catalog.write_lock import delete_in_steps, let_others_write
 
 GRACE = timedelta(days=30)
 
@@ -24,18 +26,18 @@ GRACE = timedelta(days=30)
 def tidy() -> dict[str, int]:
     """How many of each kind went. The order matters, since each step can free something for the next."""
     now = timezone.now()
-    Tally.objects.filter(ends_at__lt=now).delete()
+    delete_in_steps(Tally.objects.filter(ends_at__lt=now))
     forget_old_receipts()
     rescue_abandoned()
-    AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
+    delete_in_steps(AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME))
     return {
         "Lists from expired bins": writer.empty_expired_bins(),
         "Abandoned guests": _remove_abandoned_guests(),
         "Games of deleted players": _remove_leftover_games(),
         "Unused revisions": _remove_unused_revisions(),
-        "Leftovers of imports": contents.drop_abandoned(),
+        "Leftovers of imports": drop_abandoned_games() + contents.drop_abandoned(),
         "Finished jobs": forget_old_jobs(),
-        "Expired sessions": Session.objects.filter(expire_date__lt=now).delete()[0],
+        "Expired sessions": delete_in_steps(Session.objects.filter(expire_date__lt=now), at_once=50),
     }
 
 
@@ -49,16 +51,12 @@ def _remove_abandoned_guests() -> int:
     guests = list(real_guests.filter(gone).distinct())
     for guest in guests:
         belongings.remove(guest)
+        let_others_write()
     return len(guests)
 
 
 def _remove_leftover_games() -> int:
-    removed = 0
-    for keeper in Player.objects.filter(username__startswith=belongings.KEEPER):
-        if unused := keeper.games.count() - len(belongings.games_in_use(keeper)):
-            belongings.remove(keeper)
-            removed += unused
-    return removed
+    return sum(map(belongings.clear_out, Player.objects.filter(username__startswith=belongings.KEEPER)))
 
 
 def _remove_unused_revisions() -> int:
@@ -71,4 +69,4 @@ def _remove_unused_revisions() -> int:
         events=None,
         entries=None,
     ).exclude(pk__in=Game.objects.filter(current__isnull=False).values("current"))
-    return unused.delete()[1].get(Revision._meta.label, 0)
+    return contents.delete_revisions(unused)

@@ -29,6 +29,7 @@ def _work(worker_id: str) -> None:
     from django.db import DatabaseError, InterfaceError, connection
 
     from catalog.games.contents import drop_abandoned
+    from catalog.games.loose_games import drop_abandoned_games
     from catalog.jobs import upkeep
     from catalog.jobs.running import run_next
 
@@ -40,6 +41,7 @@ def _work(worker_id: str) -> None:
                 upkeep.rescue_abandoned()
                 upkeep.forget_old_jobs()
                 drop_abandoned()
+                drop_abandoned_games()
                 upkeep.start_repeated()
             before = time.process_time()
             if not run_next(worker_id, if_stuck=lambda: os._exit(1)):

@@ -2,7 +2,7 @@
 
 import secrets
 import uuid
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -14,12 +14,15 @@ from catalog.models import Revision
 from catalog.rules import Army, Verdict, verdict_text
 
 BIN_LIFE = timedelta(days=30)
+# The `deleted_at` of a list that is being deleted for good. It is in no bin, and `tidy` would finish it.
+CONDEMNED = datetime(2000, 1, 1, tzinfo=UTC)
 LONGEST_TAG = 30
 
 
 class ArmyListQuerySet(models.QuerySet["ArmyList"]):
     def of(self, player_id: int | None, binned: bool = False) -> "ArmyListQuerySet":
-        return self.filter(owner_id=player_id, deleted_at__isnull=not binned) if player_id else self.none()
+        where = {"deleted_at__gt": CONDEMNED} if binned else {"deleted_at": None}
+        return self.filter(owner_id=player_id, **where) if player_id else self.none()
 
 
 class ArmyList(models.Model):
@@ -110,6 +113,8 @@ class ArmyList(models.Model):
 
 class ListVersion(models.Model):
     """The list after one edit. An undo is a version too. Thinning leaves gaps in the numbers of old ones."""
+
+    DELETED_AT_ONCE = 50
 
     army_list = models.ForeignKey(ArmyList, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from armybuilder.lists import storage, thinning
-from armybuilder.lists.models import BIN_LIFE, ArmyList, ListVersion, ShareLink
+from armybuilder.lists.models import BIN_LIFE, CONDEMNED, ArmyList, ListVersion, ShareLink
 from armybuilder.lists.ruling import set_free, under
 from armybuilder.lists.stored import army_to_data
 from catalog import old_names
@@ -32,6 +33,7 @@ from catalog.rules import (
     respell,
     total_costs,
 )
+from catalog.write_lock import delete_in_steps
 
 if TYPE_CHECKING:
     from armybuilder.events.models import Event
@@ -398,15 +400,21 @@ def leave_event(army_list: ArmyList) -> None:
 
 
 def move_to_bin(army_list: ArmyList) -> None:
-    ArmyList.objects.filter(pk=army_list.pk).update(deleted_at=timezone.now())
+    ArmyList.objects.filter(pk=army_list.pk).exclude(deleted_at=CONDEMNED).update(deleted_at=timezone.now())
 
 
 def take_from_bin(army_list: ArmyList) -> None:
-    ArmyList.objects.filter(pk=army_list.pk).update(deleted_at=None)
+    ArmyList.objects.filter(pk=army_list.pk).exclude(deleted_at=CONDEMNED).update(deleted_at=None)
 
 
 def destroy(army_list: ArmyList) -> None:
-    ArmyList.objects.filter(pk=army_list.pk, deleted_at__isnull=False).delete()
+    condemn(ArmyList.objects.filter(pk=army_list.pk, deleted_at__isnull=False))
+    delete_in_steps(ArmyList.objects.filter(pk=army_list.pk, deleted_at=CONDEMNED))
+
+
+def condemn(lists: QuerySet[ArmyList]) -> None:
+    """A long history is deleted in steps, and must not be brought back with some of them gone."""
+    lists.update(deleted_at=CONDEMNED)
 
 
 def share(army_list: ArmyList, frozen: bool) -> ShareLink:
@@ -426,8 +434,8 @@ def hand_over(old_owner_id: int, new_owner_id: int) -> None:
 
 
 def empty_expired_bins() -> int:
-    _, deleted = ArmyList.objects.filter(deleted_at__lt=timezone.now() - BIN_LIFE).delete()
-    return deleted.get(ArmyList._meta.label, 0)
+    condemn(ArmyList.objects.filter(deleted_at__lt=timezone.now() - BIN_LIFE))
+    return delete_in_steps(ArmyList.objects.filter(deleted_at=CONDEMNED))
 
 
 __getattr__ = old_names.finder_for(__name__)

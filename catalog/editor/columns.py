@@ -10,6 +10,7 @@ from catalog import models
 from catalog.formats.packs.renames import retitled
 from catalog.models import CostKind, Game, Reading, StatTable
 from catalog.rules import Rule
+from catalog.write_lock import update_in_steps
 
 
 def _options(game: Game) -> Any:
@@ -22,8 +23,10 @@ def _priced(game: Game) -> list[Any]:
 
 
 def _rekey(rows: Iterable[Any], attributes: list[str], old: str, new: list[str]) -> None:
-    for row in rows:
-        for attribute in attributes:
+    rows = list(rows)
+    for attribute in attributes:
+        changed = []
+        for row in rows:
             values = getattr(row, attribute)
             moved = {
                 key: value
@@ -32,7 +35,8 @@ def _rekey(rows: Iterable[Any], attributes: list[str], old: str, new: list[str])
             }
             if moved != values:
                 setattr(row, attribute, moved)
-                row.save(update_fields=[attribute])
+                changed.append(row)
+        update_in_steps(changed, [attribute])
 
 
 def rename_cost(game: Game, old: str, new: str) -> None:
@@ -49,7 +53,7 @@ def forget_cost(cost: CostKind) -> None:
     for row in rows:
         values = {name.casefold(): value for name, value in row.other_costs.items()}
         row.cost = values.get(others[0].name.casefold(), row.cost and 0) if others else type(row)().cost
-        row.save(update_fields=["cost"])
+    update_in_steps(rows, ["cost"])
     if others:
         _rekey(rows, ["other_costs"], others[0].name, [])
 
@@ -86,16 +90,18 @@ def rename_rule(rule: models.Rule) -> None:
         models.ModelWeapon.objects.filter(model__unit__game=game),
         models.OptionWeapon.objects.filter(option__in=_options(game)),
     ]
+    changed = []
     for row in (row for rows in kinds for row in rows):
         if (traits := list(map(renamed, row.traits))) != row.traits:
             row.traits = traits
-            row.save(update_fields=["traits"])
+            changed.append(row)
+    update_in_steps(changed, ["traits"])
 
 
 def forget_reading(reading: Reading) -> None:
     game = reading.game
     rows: list[Any] = [*game.weapons.all(), *models.Profile.objects.filter(table__game=game)]
+    rows = [row for row in rows if reading.slug in row.stat_readings.values()]
     for row in rows:
-        if reading.slug in row.stat_readings.values():
-            row.stat_readings = {name: key for name, key in row.stat_readings.items() if key != reading.slug}
-            row.save(update_fields=["stat_readings"])
+        row.stat_readings = {name: key for name, key in row.stat_readings.items() if key != reading.slug}
+    update_in_steps(rows, ["stat_readings"])

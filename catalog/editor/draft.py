@@ -28,9 +28,14 @@ class Link:
 
 
 class Draft:
-    def __init__(self, game: Game, part: Part | None = None, keys: Collection[str] = ()) -> None:
-        """With a `part`, it is only as much of the draft as the pages of those items of it need."""
-        self.game, self.part, self.keys = game, part, keys
+    def __init__(
+        self, game: Game, part: Part | None = None, keys: Collection[str] = (), real: Game | None = None
+    ) -> None:
+        """With a `part`, it is only as much of the draft as the pages of those items of it need.
+
+        Where `game` is a loose copy to work on, addresses and keys are those of the `real` game.
+        """
+        self.game, self.part, self.keys, self.real = game, part, keys, real
         self.top = (part.parent or part.field) if part else ""
         self._numbers: dict[Path, list[int]] = {}
 
@@ -54,7 +59,7 @@ class Draft:
         return {part: ids if part == self.top else () for part in LONG_PARTS}
 
     def afresh(self) -> "Draft":
-        return Draft(self.game, self.part, self.keys)
+        return Draft(self.game, self.part, self.keys, self.real)
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
@@ -89,13 +94,16 @@ class Draft:
         }
 
     def url(self, route: str, *arguments: str) -> str:
-        return reverse(f"editor:{route}", args=[self.game.handle, *arguments])
+        return reverse(f"editor:{route}", args=[(self.real or self.game).handle, *arguments])
 
     def items(self, part: Part, parent: "Item | None" = None) -> "list[Item]":
         start = (*parent.path, part.field) if parent else (part.field,)
         return [Item(self, (*start, index)) for index in range(len(at(self.pack, start)))]
 
     def find(self, part: Part, key: str) -> "Item | None":
+        if self.real:  # The copy has the same items in the same order, in rows with other numbers.
+            found = Draft(self.real, self.part, self.keys).find(part, key)
+            return found and Item(self, found.path)
         parent = self.find(PARTS[part.parent], key.partition(".")[0]) if part.parent else None
         if part.parent and parent is None:
             return None
@@ -174,6 +182,8 @@ class Item:
 
     @property
     def url(self) -> str:
+        if self.draft.real and not hasattr(self.data, "id"):  # Which row it will have is not known yet.
+            return self.listing_url
         return self.draft.url("edit", self.part.key, self.key)
 
     @property

@@ -1,5 +1,7 @@
-"""Changes to a draft's items. Each is called inside `own_games.editing`."""
+"""Changes to a draft's items. Each is called inside `editing`."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from django.db.models import F
@@ -15,18 +17,36 @@ from catalog.formats.packs import schema as s
 from catalog.formats.packs.ids import new_id, taken_ids
 from catalog.formats.packs.option_sets import with_shared_options
 from catalog.formats.packs.references import uses_of
+from catalog.games import own_games
+from catalog.games.changing import editing_a_copy
 from catalog.games.credits import original_of
 from catalog.games.drafts import ids_in, store_unit
+from catalog.games.history import Edit
+from catalog.games.rewriting import is_quick_to_read
 
 
-def reach(draft: Draft, new_name: str) -> patches.Only:
+@contextmanager
+def editing(draft: Draft, only: patches.Only) -> Iterator[tuple[Draft, Edit]]:
+    """One step of the history, with the draft to make it in: a copy, if the lock would be held too long."""
+    if is_quick_to_read(draft.game, (only and draft.only) or only):
+        with own_games.editing(draft.game, only=only) as step:
+            yield draft.afresh(), step
+    else:
+        with editing_a_copy(draft.game) as (copy, step):
+            yield Draft(copy, draft.part, draft.keys, real=draft.game), step
+
+
+def reach(draft: Draft, sent: Mapping[str, Any]) -> patches.Only:
     """What a form may change. Units and weapons name costs, columns and rules, and follow a renaming."""
+    # In a copy, the entries that came from the original's book must say so once the main source is another.
+    if draft.part is None and not (draft.game.copy_of_id and sent.get("source") != draft.game.source):
+        return dict.fromkeys(patches.PARTS, ())
     if draft.top in LONG_PARTS:  # Their forms may add to other parts, and change nothing there.
         return {**dict.fromkeys(patches.PARTS, ()), **draft.only}
     if draft.part is None or not draft.keys or draft.part.field not in ("costs", "stats", "rules"):
         return draft.only
     item = draft.afresh().find(draft.part, *draft.keys)
-    return draft.only if item and item.name == new_name else {}
+    return draft.only if item and item.name == sent.get("name") else {}
 
 
 def blank_row(draft: Draft, part: Part, parent: Item | None) -> Any:
@@ -40,7 +60,7 @@ def create(draft: Draft, part: Part, parent: Item | None, form: PartForm) -> Ite
     if hasattr(row, "slug"):
         row.slug = new_id(str(row), _taken(draft, part, parent), part.model._meta.model_name)
     form.save()
-    saved = draft.afresh() if parent else Draft(draft.game, part, [getattr(row, "slug", "")])
+    saved = draft.afresh() if parent else Draft(draft.game, part, [getattr(row, "slug", "")], draft.real)
     return saved.items(part, parent)[-1]
 
 

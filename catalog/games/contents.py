@@ -1,8 +1,9 @@
 """Stores each state of a game's data once, with its index, however many revisions have it."""
 
-import gc
 import io
 import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -12,9 +13,8 @@ from django.utils import timezone
 
 from catalog.models import IndexRow, Revision, RevisionContent
 from catalog.models.games import INDEX_VERSION
-from catalog.write_lock import let_others_write
+from catalog.write_lock import delete_in_steps, insert_in_steps, let_others_write
 
-_ROWS_AT_ONCE = 100
 _LONGEST_LOOSE = timedelta(hours=1)
 
 
@@ -42,14 +42,29 @@ def store(content_hash: str, data: bytes, rows: list[IndexRow], report: dict[str
     )
     for row in rows:
         row.content = content
-    gc.disable()  # Freeing a big game's parsed files takes a while, and must not happen under the lock.
-    try:
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            let_others_write()
-            IndexRow.objects.bulk_create(rows[start : start + _ROWS_AT_ONCE])
-    finally:
-        gc.enable()
+    insert_in_steps(rows)
     return content
+
+
+@contextmanager
+def prepared(
+    content_hash: str, data: bytes, index: Callable[[], list[IndexRow]]
+) -> Iterator[Callable[[], RevisionContent]]:
+    """Stores the data, unless the site has it. What it yields gives the content, within a transaction."""
+    known = with_hash(content_hash)
+    stored = [] if known.exists() else [store(content_hash, data, index(), {})]
+
+    def content() -> RevisionContent:
+        if stored:
+            return stored[0]
+        # The last game that had it may have been deleted a moment ago.
+        return known.select_for_update().first() or store(content_hash, data, index(), {})
+
+    try:
+        yield content
+    finally:
+        for each in stored:
+            drop_if_loose(each)
 
 
 def settle(content: RevisionContent) -> RevisionContent:
@@ -81,15 +96,24 @@ def drop_abandoned() -> int:
     return _drop(RevisionContent.objects.filter(loose_since__lt=timezone.now() - _LONGEST_LOOSE))
 
 
-def _drop(loose: QuerySet[RevisionContent]) -> int:
-    doomed = list(loose.only("pk"))
-    for content in doomed:
-        rows = list(content.index.values_list("pk", flat=True))
-        for start in range(0, len(rows), 5 * _ROWS_AT_ONCE):
-            let_others_write()
-            IndexRow.objects.filter(pk__in=rows[start : start + 5 * _ROWS_AT_ONCE]).delete()
-        content.delete()
+def delete_revisions(revisions: QuerySet[Revision]) -> int:
+    """One at a time, each with its content if no other has that. It stops at one that is protected."""
+    doomed = list(revisions.defer("report"))
+    for revision in doomed:
+        content = RevisionContent.objects.filter(pk=revision.content_id)
+        with transaction.atomic():
+            # The lock comes first, so that a revision which another player is adding just now is seen.
+            content.select_for_update().exists()
+            if not Revision.objects.filter(content=revision.content_id).exclude(pk=revision.pk).exists():
+                content.update(loose_since=timezone.now())
+            revision.delete()
+        let_others_write()
+        _drop(content.exclude(loose_since=None))
     return len(doomed)
+
+
+def _drop(loose: QuerySet[RevisionContent]) -> int:
+    return delete_in_steps(loose, at_once=1)
 
 
 def data_as_brought(revision: Revision) -> bytes:

@@ -11,6 +11,7 @@ from django.db.models import F
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs.patches import PARTS, WITH_IDS, Pieces, items_in
 from catalog.models import Game, Option, UnitModel
+from catalog.write_lock import insert_in_steps
 
 BATCH = 500  # Of values in one query, which SQLite limits.
 _LOCAL = (UnitModel, Option)  # Their ids hold only inside their own unit or set.
@@ -111,8 +112,8 @@ class _Writer:
                 model(**{source: entry.pk, target: self._key(relation.related_model, entry, slug)})
                 for slug in slugs
             ]
-        for model, links in through.items():
-            model.objects.bulk_create(links, batch_size=BATCH)
+        for links in through.values():
+            insert_in_steps(links)
         for model, keys in reversed(self.gone):
             _delete(model, "pk", keys)
 
@@ -158,7 +159,7 @@ class _Writer:
             model(position=each.position, **{parent: each.parent}, **self._columns(fields, each))
             for each in entries
         ]
-        model.objects.bulk_create(rows, batch_size=BATCH)
+        insert_in_steps(rows)
         for entry, row in zip(entries, rows, strict=True):
             entry.pk = row.pk
             if model in _LOCAL:

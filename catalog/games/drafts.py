@@ -26,6 +26,7 @@ from catalog.formats.packs.patches import (
 )
 from catalog.formats.packs.schema import Pack
 from catalog.games.draft_rows import BATCH, write_rows
+from catalog.games.loose_games import loose_game, move_draft
 from catalog.models import Game
 
 
@@ -41,7 +42,13 @@ def store_draft(game: Game, pack: Pack) -> None:
         _clear_parts(game)
         current = {part: [] for part in PARTS}
     pieces = pieces_of(pack)
-    _write(game, current, patch_between(current, pieces) | {ABOUT: pieces[ABOUT]})
+    write_patch(game, current, patch_between(current, pieces) | {ABOUT: pieces[ABOUT]})
+    note_size(game, size_of(pieces))
+
+
+def fill_draft(game: Game, pieces: Pieces) -> None:
+    """Writes a whole draft into an empty, loose game, in many short steps."""
+    write_patch(game, {part: [] for part in PARTS}, pieces)
     note_size(game, size_of(pieces))
 
 
@@ -49,10 +56,7 @@ def store_draft(game: Game, pack: Pack) -> None:
 def patch_draft(game: Game, patch: Pieces) -> Pieces:
     """Writes the patch, at a cost that goes by its size. Returns the patch that would take it back."""
     current = replaced_by(game, patch)
-    try:
-        _write(game, current, patch)
-    except RestrictedError:
-        raise BadInputError("something else in the draft needs what this would remove") from None
+    write_patch(game, current, patch)
     if game.draft_size is not None:
         note_size(game, game.draft_size + size_of(patch) - size_of(current))
     return current
@@ -73,10 +77,11 @@ def store_unit(game: Game, unit: s.Unit, position: int) -> None:
 
 def clear_draft(game: Game) -> None:
     """Its history and the book pages under review go too: they hold what the author never published."""
-    _clear_parts(game)
-    game.steps.all().delete()
-    game.books.all().delete()
-    Game.objects.filter(pk=game.pk).update(draft_name=None, draft_summary=None, draft_size=None)
+    with loose_game() as discarded, transaction.atomic():
+        move_draft(game, discarded)
+        game.steps.update(game=discarded)
+        game.books.update(game=discarded)
+        Game.objects.filter(pk=game.pk).update(draft_name=None, draft_summary=None, draft_size=None)
 
 
 def note_size(game: Game, size: int) -> None:
@@ -89,12 +94,19 @@ def _clear_parts(game: Game) -> None:
         getattr(game, name).all().delete()
 
 
-def _write(game: Game, current: Pieces, patch: Pieces) -> None:
+def write_about(game: Game, piece: dict[str, Any]) -> None:
+    about = _checked(game, {"id": game.slug, **piece})
+    game.save_about({name: getattr(about, name) for name in ABOUT_FIELDS})
+
+
+def write_patch(game: Game, current: Pieces, patch: Pieces) -> None:
+    """`current` has the draft's own pieces for the patch's keys."""
     if ABOUT in patch:
-        about = _checked(game, {"id": game.slug, **patch[ABOUT]})
-        game.save_about({name: getattr(about, name) for name in ABOUT_FIELDS})
+        write_about(game, patch[ABOUT])
     try:
         write_rows(game, current, patch)
+    except RestrictedError:
+        raise BadInputError("something else in the draft needs what this would remove") from None
     except ValidationError as error:
         raise _refusal(game, error) from None
 

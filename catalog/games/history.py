@@ -47,19 +47,20 @@ def recording(game: Game, description: str, batch: str, only: Only | None) -> It
             patch_draft(game, sources)
             after |= sources
     if back := patch_between(after, before):
-        if not only:
-            size = size_of(after)
-        elif size is None:
-            size = size_of(draft_pieces(game))
-        else:
-            size += size_of(after) - size_of(before)
-        if size + _NAMES_OF_PARTS > files.LARGEST_GAME:
-            files.check_pack_size(draft_as_pack(game))
+        growth = size_of(after) - size_of(before)
+        size = size + growth if only and size is not None else size_of(draft_pieces(game) if only else after)
+        check_growth(size, growth)
         note_size(game, size)
-        _add_step(game, back, edit.description or _describe(back, after), batch)
+        add_step(new_step(game, back, edit.description or describe(back, after), batch))
 
 
-def _describe(back: Pieces, after: Pieces) -> str:
+def check_growth(size: int, growth: int) -> None:
+    """By `size_of`, since the exact size would take a reading of the whole draft."""
+    if growth > 0 and size + _NAMES_OF_PARTS > files.LARGEST_GAME:
+        raise files.too_big()
+
+
+def describe(back: Pieces, after: Pieces) -> str:
     # A unit may bring new weapons with it, and is the news.
     keys = sorted((key for key in back if "/" in key), key=lambda key: not key.startswith("units/"))
     if not keys:
@@ -69,16 +70,27 @@ def _describe(back: Pieces, after: Pieces) -> str:
     return f"{verb} {item.get('name', item['id'])}" + (f", and {len(keys) - 1:,} more" if keys[1:] else "")
 
 
-def _add_step(game: Game, back: Pieces, description: str, batch: str) -> None:
-    game.steps.filter(is_undone=True).delete()
+def new_step(game: Game, back: Pieces, description: str, batch: str) -> DraftStep:
+    """Not yet saved. A big patch is slow to pack, so this need not be under the lock."""
     batch = batch[: DraftStep.LONGEST_TEXT]
-    continues = bool(batch) and game.steps.filter(batch=batch).exists()
-    if batch and (last := last_step(game)) and last.batch == batch:
-        # It gets a new number, so that a page which showed the smaller step cannot take back this one.
-        back, continues = back | _patch_in(last), last.continues
-        last.delete()
+    continues = _steps_of(game, batch).exists()
+    if last := _last_if_of(game, batch):
+        back, continues = back | patch_in(last), last.continues
     description = Truncator(description).chars(DraftStep.LONGEST_TEXT)
-    game.steps.create(description=description, batch=batch, continues=continues, patch=_packed(back))
+    return DraftStep(game=game, description=description, batch=batch, continues=continues, patch=packed(back))
+
+
+def _last_if_of(game: Game, batch: str) -> DraftStep | None:
+    return last if batch and (last := last_step(game)) and last.batch == batch else None
+
+
+def add_step(step: DraftStep) -> None:
+    game = step.game
+    game.steps.filter(is_undone=True).delete()
+    if last := _last_if_of(game, step.batch):
+        # It gets a new number, so that a page which showed the smaller step cannot take back this one.
+        last.delete()
+    step.save()
     total = 0
     for count, (pk, size) in enumerate(game.steps.order_by("-pk").values_list("pk", Length("patch"))):
         total += size
@@ -87,11 +99,11 @@ def _add_step(game: Game, back: Pieces, description: str, batch: str) -> None:
             break
 
 
-def _packed(patch: Pieces) -> bytes:
+def packed(patch: Pieces) -> bytes:
     return zlib.compress(json.dumps(patch).encode())
 
 
-def _patch_in(step: DraftStep) -> Pieces:
+def patch_in(step: DraftStep) -> Pieces:
     patch: Pieces = json.loads(zlib.decompress(step.patch))
     return patch
 
@@ -123,7 +135,7 @@ def without_batch(game: Game, batch: str) -> Pack:
     if first.continues:
         raise BadInputError("That cannot be undone as a whole: its first steps are no longer in the history.")
     steps = game.steps.filter(is_undone=False, pk__gte=first.pk).reverse()
-    return without(draft_as_pack(game), [(_patch_in(step), step.batch == first.batch) for step in steps])
+    return without(draft_as_pack(game), [(patch_in(step), step.batch == first.batch) for step in steps])
 
 
 def mark_of(game: Game) -> str:
@@ -139,19 +151,32 @@ def turn(game: Game, number: int, undo: bool, seen: str = "") -> list[DraftStep]
 
     Any steps that stand in its way go with it, but only if the draft's mark is still `seen`.
     """
+    due = due_steps(game, number, undo, seen)
+    for step in due:
+        with turning(step, undo):
+            step.patch, step.is_undone = packed(patch_draft(game, patch_in(step))), undo
+        step.save(update_fields=["patch", "is_undone"])
+    return due
+
+
+@contextmanager
+def turning(step: DraftStep, undo: bool) -> Iterator[None]:
+    """A refusal names the step."""
+    try:
+        yield
+    except BadInputError as error:
+        cause = str(error).removesuffix(".")
+        raise BadInputError(f"“{step}” cannot be {'undone' if undo else 'redone'}: {cause}.") from None
+
+
+def due_steps(game: Game, number: int, undo: bool, seen: str) -> list[DraftStep]:
     steps = game.steps.filter(is_undone=not undo)
     steps = steps.filter(pk__gte=number).reverse() if undo else steps.filter(pk__lte=number)
-    due = list(steps.defer("patch"))
+    due = list(steps)
     if not due or due[-1].pk != number or (len(due) > 1 and seen != mark_of(game)):
         if step := game.steps.filter(pk=number, is_undone=undo).defer("patch").first():
             raise BadInputError(f"“{step}” has already been {'undone' if undo else 'redone'}.")
         raise BadInputError(
             f"Nothing was {'undone' if undo else 'redone'}: the draft has changed since that page was shown."
         )
-    for step in due:
-        try:
-            step.patch, step.is_undone = _packed(patch_draft(game, _patch_in(step))), undo
-        except BadInputError as error:
-            raise BadInputError(f"“{step}” cannot be {'undone' if undo else 'redone'}: {error}.") from None
-        step.save(update_fields=["patch", "is_undone"])
     return due

@@ -1,5 +1,7 @@
 """Freezes games into revisions. This is the one module that writes them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
@@ -12,11 +14,12 @@ from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.schema import Pack
 from catalog.games import contents
 from catalog.games.drafts import draft_as_pack, store_draft
+from catalog.games.history import mark_of
 from catalog.games.indexing import index_rows
+from catalog.games.rewriting import StaleDraftError, lock_game
 from catalog.models import Game, IndexRow, Revision, RevisionContent
 
 
-@transaction.atomic
 def freeze(
     game: Game,
     data_format: Revision.Format,
@@ -26,11 +29,8 @@ def freeze(
     report: dict[str, Any] | None = None,
 ) -> Revision:
     """The revision with this content. The same data adds nothing."""
-    stored = contents.with_hash(content_hash).select_for_update().first()
-    content = stored or contents.store(content_hash, data, rows, {})
-    revision = add_revision(game, data_format, content, report or {})
-    contents.drop_if_loose(content)
-    return revision
+    with contents.prepared(content_hash, data, lambda: rows) as content, transaction.atomic():
+        return add_revision(game, data_format, content(), report or {})
 
 
 @transaction.atomic
@@ -52,19 +52,38 @@ def make_current(game: Game, revision: Revision) -> Revision:
     return revision
 
 
+@contextmanager
+def freezing(pack: Pack, name: str) -> Iterator[Callable[[Game], Revision]]:
+    """Does the long part now. What it yields gives a game the revision, and is quick enough for a lock."""
+    for mistake in find_mistakes(pack):
+        raise BadInputError(mistake.message, name)
+    with contents.prepared(
+        pack.content_hash(), pack.frozen(), lambda: index_rows(compile_pack(pack))
+    ) as content:
+        yield lambda game: add_revision(game, Revision.Format.PACK, content(), {})
+
+
 def freeze_draft(game: Game) -> Revision:
     """A revision of the draft that lists can be built on, without publishing it."""
-    pack = draft_as_pack(game)
-    for mistake in find_mistakes(pack):
-        raise BadInputError(mistake.message, game.name)
-    return freeze(
-        game, Revision.Format.PACK, pack.content_hash(), pack.frozen(), index_rows(compile_pack(pack))
-    )
+    mark = mark_of(game)
+    with freezing(draft_as_pack(game), game.name) as revision_for, transaction.atomic():
+        lock_game(game, mark)
+        return revision_for(game)
 
 
-@transaction.atomic
-def publish_draft(game: Game) -> Revision:
-    revision = make_current(game, freeze_draft(game))
+def publish_draft(game: Game, seen: str | None = None) -> Revision:
+    """With `seen`, only if that is the draft's content hash."""
+    mark, pack = mark_of(game), draft_as_pack(game)
+    if seen is not None and seen != pack.content_hash():
+        raise StaleDraftError
+    with freezing(pack, game.name) as revision_for, transaction.atomic():
+        lock_game(game, mark)
+        return publish(game, revision_for(game))
+
+
+def publish(game: Game, revision: Revision) -> Revision:
+    """The revision is of the draft as it stands, and the game is locked."""
+    make_current(game, revision)
     title = Game.objects.get(pk=game.pk).draft_title()
     game.name, game.summary = title["name"], title["summary"]
     game.draft_name = game.draft_summary = None

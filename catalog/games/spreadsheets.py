@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from django.db import transaction
-
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs import schema as s
+from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.starter import starter_pack
 from catalog.formats.spreadsheets.plan import plan_files
 from catalog.formats.spreadsheets.planned import MOST_ERRORS
@@ -42,10 +41,13 @@ def import_spreadsheets(
         plan.pack.factions.append(s.Faction(id="army", name="Army"))
     proposal = own_games.propose(mark, pack, plan.pack)
     names = list(dict.fromkeys(name for name, _ in files))
-    with transaction.atomic():
-        if game is None:
-            game = own_games.start_game(None, plan.pack, source)
-        elif not own_games.accept(game, proposal, f"Imported {', '.join(PurePath(e).name for e in names)}"):
+    if game is None:
+        with own_games.starting_game(None, plan.pack, source, is_published=True) as game:
+            pass
+    else:
+        for mistake in find_mistakes(plan.pack):  # It could not be published, so the draft stays as it is.
+            raise BadInputError(mistake.message, game.name)
+        if not own_games.accept(game, proposal, f"Imported {', '.join(PurePath(e).name for e in names)}"):
             raise BadInputError("someone edited the game while this was being read; try again", names[0])
         publish_draft(game)
     for sheet in plan.sheets:

@@ -64,6 +64,8 @@ class Game(models.Model):
     draft_summary = models.TextField(null=True, editable=False)  # noqa: DJ001
     # In bytes, kept up by each edit so that none has to read the whole draft. Null is not yet measured.
     draft_size = models.PositiveIntegerField(null=True, editable=False)
+    # Set while it is being written or deleted in steps. It is then private, and has no owner.
+    loose_since = models.DateTimeField(null=True, editable=False, db_index=True)
 
     objects = GameQuerySet.as_manager()
 
@@ -202,7 +204,8 @@ class RevisionContent(models.Model):
 @receiver(post_delete, sender=Revision)
 def _drop_unused_content(instance: Revision, **_: Any) -> None:
     # The lock comes first, so that a revision which another player is adding just now is seen.
-    content = RevisionContent.objects.select_for_update().only("pk").filter(pk=instance.content_id).first()
+    shared = RevisionContent.objects.filter(loose_since=None)  # `delete_revisions` sees to a loose one.
+    content = shared.select_for_update().only("pk").filter(pk=instance.content_id).first()
     if content and not content.revisions.exists():
         content.delete()
 

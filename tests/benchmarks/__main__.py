@@ -21,6 +21,8 @@ PARTS = [
     "crowd",
     "editor",
     "during_import",
+    "locks",
+    "mixed",
 ]
 
 

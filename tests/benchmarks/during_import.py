@@ -45,8 +45,7 @@ def editor(port):
     path = guest.open_list(port, (LISTS / "mixed-troop.yaml").read_text())
 
     def edit():
-        answer = guest.ask(port, f"{path}edit/settings", {"year": next(years)}, {"HX-Request": "true"})
-        assert answer.status == 200
+        return guest.ask(port, f"{path}edit/settings", {"year": next(years)}, {"HX-Request": "true"})
 
     return edit
 
@@ -57,7 +56,9 @@ def during(work, editors, site):
     def keep_editing(edit):
         times = []
         while not working.done():
-            times.append(seconds(edit))
+            began = time.perf_counter()
+            assert edit().status == 200
+            times.append(time.perf_counter() - began)
             time.sleep(PAUSE)
         return times
 

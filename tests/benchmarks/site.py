@@ -8,8 +8,8 @@ from catalog.games.importing import import_battlescribe
 from tests.shared import CORPUS
 
 
-def browser():
-    return Client(SERVER_NAME="localhost", headers={"Accept-Encoding": "gzip"})
+def browser(zipped=True):
+    return Client(SERVER_NAME="localhost", headers={"Accept-Encoding": "gzip"} if zipped else {})
 
 
 def upload(client, path):

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -60,11 +59,13 @@ def keep(request: HtmxRequest, list_id: UUID, uid: str) -> HttpResponse:
         return redirect(army_list)
     form = KeepForm(army_list, request.POST if request.method == "POST" else None)
     if form.is_valid():
+        game = chosen = form.games.get(form.cleaned_data["game"])
         try:
-            with transaction.atomic():
-                game = form.games.get(form.cleaned_data["game"]) or _new_game(army_list, node)
-                key = own_games.keep_write_in(game, *_in_plain_words(node, unit))
+            game = chosen or _new_game(army_list, node)
+            key = own_games.keep_write_in(game, *_in_plain_words(node, unit))
         except BadInputError as error:
+            if game and not chosen:
+                own_games.delete_game(game)
             form.add_error(None, str(error))
         else:
             messages.success(

@@ -1,6 +1,7 @@
 """The form that takes army book pages, and the job that reads them."""
 
-from django.db import transaction
+from contextlib import AbstractContextManager
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -14,6 +15,7 @@ from catalog.formats.books.reading import NOTHING_FOUND, BookFile, lines_of, lin
 from catalog.formats.meters import part_of
 from catalog.games import books, own_games
 from catalog.games.drafts import draft_as_pack
+from catalog.games.rewriting import locked
 from catalog.jobs.models import Job
 from catalog.jobs.starting import start
 from catalog.jobs.work import Work
@@ -42,20 +44,24 @@ class BookReading(Work):
         if not found.entries:
             raise BadInputError(f"Nothing was read: {NOTHING_FOUND}.")
         mark_replacements(found, pack)
-        with transaction.atomic():
-            owner_id, game = self.owner_now(), self._game()
-            if game is None:
-                game = own_games.start_game(
-                    owner_id, own_games.renamed(pack, own_games.free_game_id(pack.name, owner_id))
-                )
-            elif is_copy:
-                game = own_games.copy_game(game, owner_id, f"{game.name[:110]} (my copy)")
-            self.finish({"book": books.keep_book(game, found, data["title"]).pk})
+        owner_id, game = self.owner_now(), self._game()
+        saving: AbstractContextManager[Game]
+        if game is None:
+            pack = own_games.renamed(pack, own_games.free_game_id(pack.name, owner_id))
+            saving = own_games.starting_game(owner_id, pack)
+        elif is_copy:
+            saving = own_games.copying_game(game, owner_id, f"{game.name[:110]} (my copy)")
+        else:
+            saving = locked(game)
+        with books.storing_book(found, data["title"]) as give_to, saving as game:
+            if game.owner_id == owner_id and (heir := self.owner_now()) != owner_id:
+                Game.objects.filter(pk=game.pk).update(owner=heir)  # The guest has just signed in.
+            self.finish({"book": give_to(game).pk})
             Job.objects.filter(pk=self.job.pk).update(arguments={})  # The pasted pages.
 
     def _game(self) -> Game | None:
         game_id = self.job.arguments["game_id"]
-        game = Game.objects.filter(pk=game_id).first()
+        game = Game.objects.filter(pk=game_id, loose_since=None).first()
         if game_id and game is None:
             raise BadInputError("The game that these pages were for has been deleted. Choose another.")
         return game

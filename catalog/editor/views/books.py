@@ -20,6 +20,7 @@ from catalog.formats.text_files import one_line
 from catalog.games import books
 from catalog.models import Book, BookEntry
 from catalog.views.visitors import HtmxRequest
+from catalog.write_lock import delete_in_steps
 
 _ON_A_PAGE = 30
 _TABS = {"doubts": "To check", "clear": "No doubt", "accepted": "Accepted"}
@@ -40,7 +41,7 @@ def review(request: HtmxRequest, handle: str, number: int) -> HttpResponse:
 
 def _act(request: HtmxRequest, draft: Draft, book: Book) -> HttpResponse:
     if "forget" in request.POST:
-        book.delete()
+        delete_in_steps(draft.game.books.filter(pk=book.pk))
         messages.success(request, f"Closed the review of {book}. What you accepted stays in the draft.")
         return redirect("editor:game", draft.game.handle)
     if "take-back" in request.POST:

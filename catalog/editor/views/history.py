@@ -12,7 +12,8 @@ from catalog.editor.views.access import draft_or_404, item_or_404, part_or_404
 from catalog.editor.views.items import page_or_form
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs.changes import find_changes
-from catalog.games import history, own_games
+from catalog.games import changing, history, own_games
+from catalog.games.rewriting import StaleDraftError
 from catalog.games.rulebooks import pack_of
 from catalog.views.visitors import HtmxRequest
 
@@ -28,9 +29,8 @@ def steps(request: HtmxRequest, handle: str) -> HttpResponse:
 def turn(request: HtmxRequest, handle: str, undo: bool) -> HttpResponse:
     draft, number = draft_or_404(request, handle), request.POST.get("step", "")
     try:
-        with own_games.locked(draft.game):
-            step = int(number) if number.isdecimal() and len(number) < 18 else 0
-            turned = history.turn(draft.game, step, undo, request.POST.get("seen", ""))
+        step = int(number) if number.isdecimal() and len(number) < 18 else 0
+        turned = changing.turn(draft.game, step, undo, request.POST.get("seen", ""))
     except BadInputError as error:
         messages.error(request, str(error))
         return redirect(draft.url("history"))
@@ -61,13 +61,13 @@ def discard(request: HtmxRequest, handle: str) -> HttpResponse:
     draft = draft_or_404(request, handle)
     game, is_stale = draft.game, False
     if request.method == "POST" and game.current:
-        with own_games.locked(game):
-            if not (is_stale := request.POST.get("seen") != draft.pack.content_hash()):
-                own_games.discard_draft(game)
-                messages.success(
-                    request, "The draft is as it was last published. Undo brings your changes back."
-                )
-                return redirect(draft.url("game"))
+        try:
+            own_games.discard_draft(game, request.POST.get("seen", ""))
+        except StaleDraftError:
+            is_stale = True
+        else:
+            messages.success(request, "The draft is as it was last published. Undo brings your changes back.")
+            return redirect(draft.url("game"))
     changes = find_changes(pack_of(game.current), draft.pack) if game.current else []
     context = {"draft": draft, "changes": changes, "is_stale": is_stale}
     return render(request, "editor/discard.html", context, status=409 if request.method == "POST" else 200)

@@ -24,7 +24,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.names import fold
 from catalog.formats.packs.references import uses_of
 from catalog.formats.packs.sentences import limit_sentence
-from catalog.games.own_games import editing, locked
+from catalog.games.rewriting import is_quick_to_read, locked
 from catalog.models import Game, Limit
 from catalog.views.visitors import HtmxRequest
 
@@ -91,10 +91,10 @@ def _form_page(
     if form is None:
         status = 400
         try:
-            with editing(draft.game, only=edits.reach(draft, request.POST.get("name", ""))) as step:
-                form, context = make_form(draft, request.POST)
+            with edits.editing(draft, edits.reach(draft, request.POST)) as (working, step):
+                form, context = make_form(working, request.POST)
                 is_stale = not form.is_new and request.POST.get("seen") != form.state
-                url = save(draft, form) if form.is_valid() and not is_stale else ""
+                url = save(working, form) if form.is_valid() and not is_stale else ""
                 if "noun" in context:
                     what = getattr(form.instance, "name", "") or f"the {context['listing_title'].lower()}"
                     step.description = (
@@ -111,6 +111,8 @@ def _form_page(
                 messages.success(request, " ".join(["Saved.", *form.notices[:5]]))
                 back = request.GET.get("back")
                 return redirect(draft.url(back) if back in ("gaps", "publish") else url)
+            if working.real:  # That form's rows have gone with the copy.
+                form, context = make_form(draft, request.POST)
     if draft.top == "units":
         context["card"] = card_of(draft.pack, *draft.only["units"]) if draft.keys else Card()
     weapons = draft.game.weapons.values_list("name", flat=True)
@@ -122,6 +124,9 @@ def _live_card(request: HtmxRequest, draft: Draft, make_form: MakeForm, save: Sa
     """The card that saving would give. Only saving knows that, so it saves and rolls back."""
     if draft.top != "units":
         raise Http404
+    if not is_quick_to_read(draft.game, draft.only):
+        card = Card(mistakes=["In a game of this size, the card changes only when you save."])
+        return retarget(render(request, "editor/card.html#note", {"card": card}), "#card-note")
     with locked(draft.game):
         try:
             form, _ = make_form(draft, request.POST)
@@ -228,8 +233,8 @@ def delete(request: HtmxRequest, handle: str, part: str, key: str) -> HttpRespon
         draft = Draft(draft.game, kind, [key])
     if request.method == "POST":
         try:
-            with editing(draft.game, only=draft.only) as step:
-                item = item_or_404(draft, kind, key)
+            with edits.editing(draft, draft.only) as (working, step):
+                item = item_or_404(working, kind, key)
                 name, url = item.name, item.listing_url
                 step.description = f"Deleted {name}"
                 edits.delete(item)
@@ -255,11 +260,12 @@ def delete(request: HtmxRequest, handle: str, part: str, key: str) -> HttpRespon
 def duplicate(request: HtmxRequest, handle: str, key: str) -> HttpResponse:
     draft = Draft(draft_or_404(request, handle).game, PARTS["units"], [key])
     try:
-        with editing(draft.game, only=draft.only):
-            key = edits.duplicate(item_or_404(draft, PARTS["units"], key))
+        with edits.editing(draft, draft.only) as (working, _):
+            copy = edits.duplicate(item_or_404(working, PARTS["units"], key))
     except BadInputError as error:
         messages.error(request, str(error))
     else:
+        key = copy
         messages.success(request, "This is the copy. Give it its own name.")
     return redirect(draft.url("edit", "units", key))
 
@@ -270,8 +276,12 @@ def move(request: HtmxRequest, handle: str, part: str, key: str) -> HttpResponse
     if not kind.moves:
         raise Http404
     draft = Draft(draft.game, kind, [key])
-    with editing(draft.game, only=draft.only) as step:
-        item = item_or_404(draft, kind, key)
-        url, step.description = item.listing_url, f"Moved {item.name}"
-        edits.move(item, -1 if request.POST.get("step") == "up" else 1)
+    try:
+        with edits.editing(draft, draft.only) as (working, step):
+            item = item_or_404(working, kind, key)
+            url, step.description = item.listing_url, f"Moved {item.name}"
+            edits.move(item, -1 if request.POST.get("step") == "up" else 1)
+    except BadInputError as error:
+        messages.error(request, str(error))
+        return redirect(draft.url("game"))
     return redirect(url)

@@ -18,7 +18,10 @@ from catalog.formats.packs.json_schema import pack_json_schema
 from catalog.formats.packs.mistakes import find_mistakes
 from catalog.formats.packs.schema import Pack
 from catalog.games import own_games
-from catalog.games.drafts import draft_as_pack, store_draft
+from catalog.games.changing import change_draft
+from catalog.games.drafts import draft_as_pack
+from catalog.games.history import Edit
+from catalog.games.rewriting import StaleDraftError, snapshot
 from catalog.games.rulebooks import pack_of
 from catalog.models import Game
 from catalog.views.access import open_game_or_404
@@ -70,10 +73,11 @@ def import_page(request: HtmxRequest) -> HttpResponse:
 
 def _replace(game: Game, pack: Pack, name: str, seen: str) -> bool:
     """Unless the draft is no longer the one that the author was asked about."""
-    with own_games.editing(game, f"Imported {name}"):
-        if is_fresh := seen == draft_as_pack(game).content_hash():
-            store_draft(game, pack)
-    return is_fresh
+    try:
+        change_draft(game, snapshot(game, seen), pack, Edit(f"Imported {name}"))
+    except StaleDraftError:
+        return False
+    return True
 
 
 def _imported(request: HtmxRequest, game: Game, pack: Pack, how: str) -> HttpResponse:

@@ -14,6 +14,7 @@ from catalog.formats.packs.changes import find_changes
 from catalog.formats.packs.schema import Pack
 from catalog.games import own_games
 from catalog.games.publishing import publish_draft
+from catalog.games.rewriting import StaleDraftError
 from catalog.games.rulebooks import pack_of
 from catalog.views.visitors import HtmxRequest
 
@@ -31,6 +32,9 @@ def try_draft(request: HtmxRequest, handle: str) -> HttpResponse:
     draft = draft_or_404(request, handle)
     try:
         revision = own_games.try_draft(draft.game)
+    except StaleDraftError as error:
+        messages.error(request, str(error))
+        return redirect(draft.url("game"))
     except BadInputError:
         messages.error(request, "The draft can be tried once these mistakes are mended.")
         return redirect(draft.url("publish"))
@@ -42,14 +46,15 @@ def publish(request: HtmxRequest, handle: str) -> HttpResponse:
     draft = draft_or_404(request, handle)
     game, is_stale = draft.game, False
     if request.method == "POST":
-        with own_games.locked(game):
-            is_stale = request.POST.get("seen") != draft.pack.content_hash()
-            if not is_stale and not draft.mistakes:
-                revision = publish_draft(game)
-                messages.success(
-                    request, f"Published as revision {revision}. Saved lists are offered the update."
-                )
-                return redirect(draft.url("game"))
+        try:
+            revision = publish_draft(game, request.POST.get("seen", ""))
+        except BadInputError as error:  # The page lists the mistakes.
+            is_stale = isinstance(error, StaleDraftError)
+        else:
+            messages.success(
+                request, f"Published as revision {revision}. Saved lists are offered the update."
+            )
+            return redirect(draft.url("game"))
     published = pack_of(game.current) if game.current else Pack(id=game.slug, name=game.name)
     context = {
         "draft": draft,

@@ -53,9 +53,13 @@ def read_pack(data: bytes, file: str = "", as_draft: bool = False) -> Pack:
 def check_pack_size(pack: Pack) -> None:
     check_extent(pack)
     if len(pack.frozen()) > LARGEST_GAME:
-        raise BadInputError(
-            f"A game may hold at most {size_text(LARGEST_GAME)} of data, and this would be more."
-        )
+        raise too_big()
+
+
+def too_big() -> BadInputError:
+    return BadInputError(
+        f"A game may hold at most {size_text(LARGEST_GAME)} of data, and this would be more."
+    )
 
 
 def write_pack(pack: Pack) -> str:
