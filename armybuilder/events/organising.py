@@ -76,8 +76,13 @@ def reveal(event: Event, is_revealed: bool) -> None:
     Event.objects.filter(pk=event.pk).update(reveal=Event.Reveal.BY_HAND, reveal_at=moment)
 
 
+@transaction.atomic
 def renew_invitation(event: Event) -> None:
     Event.objects.filter(pk=event.pk).update(token=new_token())
+    # A list that follows the event leads to its invitation, so only those who are in it keep theirs.
+    event.lists.exclude(owner__entries__event=event).exclude(owner__organising__event=event).update(
+        event=None
+    )
 
 
 def renew_organiser_link(event: Event) -> None:

@@ -74,7 +74,7 @@ class ArmyList(models.Model):
 
     @property
     def is_behind(self) -> bool:
-        """Whether its event has changed its rules or data, or has been deleted, since the last edit."""
+        """Whether its event has changed its rules or data, or has let it go, since the last edit."""
         return self.rules_version != self.rules_version_now
 
     @property
@@ -90,9 +90,8 @@ class ArmyList(models.Model):
     @property
     def verdict_text(self) -> str:
         if self.is_behind:
-            return (
-                f"{'Its event’s rules have changed' if self.event else 'Its event is gone'}: open it to check"
-            )
+            news = "Its event’s rules have changed" if self.event else "No longer in its event"
+            return f"{news}: open it to check"
         return verdict_text(self.problems, self.unchecked)
 
     def newest(self) -> "ListVersion":

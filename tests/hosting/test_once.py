@@ -141,6 +141,12 @@ def forms_of(owner, tab):
 
     event, troop = owner.event.get_absolute_url(), list_file()
     entry, invited = f"{event}lists/{owner.entry.pk}/", f"/events/organise/{owner.event.organiser_token}/"
+    invitation, entering = f"/events/join/{owner.event.token}/", f"/lists/{owner.for_event.pk}/event/"
+
+    def under_new_rules():
+        type(owner.event).objects.update(rules_version=2)
+        return Form(tab, f"{entering}changes/", "Carry on")
+
     pack = write_pack(packs()["world-at-war"].model_copy(update={"id": "other-war"}))
     return {
         "catalog:import": lambda: Form(tab, "/import/", "", files=repository(sample_files())),
@@ -205,6 +211,13 @@ def forms_of(owner, tab):
         "events:enter": lambda: Form(tab, f"{event}lists/new/", "Enter", name="Tom", file=troop),
         "events:replace": lambda: Form(tab, f"{entry}replace/", "Replace", file=troop),
         "events:review": lambda: Form(tab, entry, "Approve"),
+        "enter:new": lambda: Form(tab, f"{invitation}new/", "Start"),
+        "enter:choose": lambda: Form(tab, f"{invitation}use/", "Check", file=list_file()),
+        "enter:use": lambda: Form(tab, f"{invitation}use/{ArmyListFactory(owner=owner.player).pk}/", "copy"),
+        "enter:hand-in": lambda: Form(tab, entering, "Hand in", name="Marta"),
+        "enter:withdraw": lambda: Form(tab, invitation, "Withdraw"),
+        "enter:new-rules": under_new_rules,
+        "enter:leave": lambda: Form(tab, entering, "Take it out"),
         "play:remove-result": played,
         "collection:count": lambda: Form(tab, collection, "One more owned"),
         "collection:change": lambda: Form(tab, f"{collection}change/?name={name}", "Remove"),

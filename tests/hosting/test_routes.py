@@ -90,6 +90,9 @@ class Owner:
         self.event = EventFactory(organiser=self.player)
         entered = replace(example("mixed-troop"), name=PRIVATE)
         self.entry = EntryFactory(event=self.event, player=self.player, player_name=PRIVATE, army=entered)
+        self.for_event = writer.create(
+            self.player.pk, self.event.revision, entered, "Started", event=self.event
+        )
         tried = {"event": str(self.event.pk), "revision": self.event.revision_id, "rules": {}, "form": {}}
         self.trial = start(Trial, PRIVATE, tried, self.player.pk)
 
@@ -107,6 +110,7 @@ class Owner:
             **({"number": self.book.pk} if name == "editor:book" else {}),
             **({"token": self.event.token} if name.startswith(("events:", "enter:")) else {}),
             **({"job_id": self.trial.pk} if name == "events:trial" else {}),
+            **({"list_id": self.for_event.pk} if name.startswith("enter:") else {}),
             "event_id": self.event.pk,
             "entry_id": self.entry.pk,
             "organiser_token": self.event.organiser_token,

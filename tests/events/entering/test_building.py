@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from armybuilder.events import organising
 from armybuilder.lists import writer
 from armybuilder.lists.opening import open_list
 from catalog.games import publishing
@@ -144,13 +145,26 @@ def test_out_of_its_event_a_list_keeps_the_limit_as_its_own(walker, event, how):
         Form(walker.client, f"{walker.url}event/", "Take it out").send(walker.client)
     else:
         event.delete()
-    assert ("event has been deleted" in walker.words()) == (how == "delete")
+    assert ("no longer in its event" in walker.words()) == (how == "delete")
 
     walker.do("undo")
 
     assert (walker.army.name, walker.army.rules, walker.army.limits) == ("Lone walker", None, {"points": 400})
     assert walker.do("settings", limit_0=900) == "Set the points limit to 900"
     assert not walker.list.is_behind
+
+
+def test_a_new_invitation_is_kept_from_those_who_had_handed_nothing_in(walker, event, stranger):
+    walker.hand_in()
+    outsider = Entrant(stranger, event)
+
+    organising.renew_invitation(event)
+
+    event.refresh_from_db()
+    assert event.token in walker.text()
+    for address in (outsider.url, f"{outsider.url}event/", "/events/"):
+        assert event.token not in stranger.get(address, follow=True).text
+    assert "no longer in its event" in outsider.words()
 
 
 def test_my_lists_filters_by_event_and_trusts_no_stale_verdict(guest, walker, event):
