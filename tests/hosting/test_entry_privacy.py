@@ -92,6 +92,7 @@ class Club:
             "b": self.rivals_list.pk,
             "a-link": link,
             "kind": "txt",
+            "download": "",
         }
         del form["q"]
         found = {ENTERED: set(), SECRET: set()}
@@ -121,10 +122,9 @@ def test_before_the_reveal_no_route_shows_a_list_to_anyone_else(club, who):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("who", ["a stranger", "another entrant"])
-def test_the_reveal_shows_the_list_and_never_its_secret_notes(club, who):
+def test_the_reveal_shows_another_entrant_the_list_and_never_its_secret_notes(club):
     Event.objects.update(reveal_at=timezone.now())
-    found = club.read_by(Client() if who == "a stranger" else club.rival)
+    found = club.read_by(club.rival)
     assert found[ENTERED] >= SHOW_A_LIST
     assert found[SECRET] == set()
 

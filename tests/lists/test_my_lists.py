@@ -113,6 +113,7 @@ def test_lists_are_tagged_and_found_by_a_tag_in_any_spelling(guest, stranger):
     assert names(guest, tag="cafe night") == ["Veteran sappers", "Mixed troop"]
     assert names(guest, tag="<b>league</b>") == names(guest, q="troop leag") == ["Mixed troop"]
     assert troop.versions.count() == 1
+    assert tag(guest, troop, "club", shown="sort=name").redirect_chain == [("/lists/?sort=name", 302)]
     assert tag(stranger, troop, "mine").status_code == 404
 
 

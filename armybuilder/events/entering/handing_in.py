@@ -64,7 +64,7 @@ def hand_in(request: HtmxRequest, list_id: UUID) -> HttpResponse:
         "form": form,
         "evaluation": evaluation,
         "total": total_text(evaluation),
-        "text": write_short(evaluation),
+        "text": write_short(evaluation).split("\n", 2)[2],  # The page has its name, total and game.
         "replaces": _mark(standing.entry),
     }
     return render(request, "events/entering/hand_in.html", context, status=400 if form.errors else 200)

@@ -1,11 +1,13 @@
 """A player's lists, and their bin."""
 
+from urllib.parse import parse_qsl
 from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -52,7 +54,8 @@ def rename(request: HtmxRequest, list_id: UUID) -> HttpResponse:
             set_tags(army_list, tags_in(request.POST["tags"]))
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
-    return redirect("lists:mine")
+    # Back to the same page and filters, for one who tags several lists in a row.
+    return redirect(reverse("lists:mine", query=dict(parse_qsl(request.POST.get("shown", "")[:2000]))))
 
 
 @require_POST
