@@ -71,7 +71,7 @@ def test_a_file_that_cannot_be_read_says_why(text, cause):
         read(text)
 
 
-def chosen(*rows):
+def chosen(*rows, **answers):
     game = units(
         ("a", "Officer", "sluice-wardens"),
         ("b", "Officer", "kiln-clans"),
@@ -82,7 +82,7 @@ def chosen(*rows):
     counted = [
         Counted("", name, 1, 0, faction, False) for name, _, faction in (e.partition("@") for e in rows)
     ]
-    first, *_ = Matcher(rulebook(GAME), Stock(game), {}).matches(counted)
+    first, *_ = Matcher(rulebook(GAME), Stock(game), answers).matches(counted)
     return first.line.unit.key, bool(first.choices)
 
 
@@ -100,6 +100,11 @@ def chosen(*rows):
 )
 def test_a_name_in_doubt_is_asked_about_with_a_unit_chosen_only_if_one_stands_out(rows, key, is_asked):
     assert chosen(*rows) == (key, is_asked)
+
+
+def test_the_forms_faction_is_that_of_rows_that_name_none():
+    assert chosen("Officer", faction="kiln-clans") == ("b", False)
+    assert chosen("Officer@Sluice Wardens", faction="kiln-clans") == ("a", False)
 
 
 def test_an_import_is_previewed_takes_near_names_and_loses_nothing(guest):

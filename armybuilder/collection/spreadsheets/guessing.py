@@ -1,7 +1,7 @@
 """The units that a name in a spreadsheet may mean, where it is not exactly one's."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -31,17 +31,22 @@ class Guesser:
         """`known` are those that the player surely has, which show what armies they collect."""
         self.units = units
         self._names = [fold(unit.name) for unit in units.all]
-        self._armies = Counter(faction for unit in known for faction in unit.slots)
+        self._armies: dict[str, float] = defaultdict(float)
+        for unit in known:
+            for faction in unit.slots:
+                self._armies[faction] += 1 / len(unit.slots)
         self._searches = 0
 
     def guess(self, name: str, faction: str) -> Guess:
-        if namesakes := self.units.named(name):
-            possible = [each for each in namesakes if not faction or faction in each.slots]
-            return self._guess(possible, namesakes[:_MOST_NAMESAKES])
+        namesakes = self.units.named(name)
+        if possible := [each for each in namesakes if not faction or faction in each.slots]:
+            return self._guess(possible, [], _MOST_NAMESAKES)
         self._searches += 1
-        return (
+        near = (
             self._searched(fold(name)[:60], faction) if self._searches <= MOST_SEARCHED else Guess(None, [])
         )
+        # Another faction's unit of just that name may be an ally, so nothing stands out beside it.
+        return Guess(None, [*near.choices, *namesakes[:_MOST_NAMESAKES]]) if namesakes else near
 
     def _searched(self, wanted: str, faction: str) -> Guess:
         units = self.units.all
@@ -56,18 +61,19 @@ class Guesser:
         slips = [each for each in shortlist if _is_a_slip(wanted, fold(each.name))]
         beginning = [each for each in found if fold(each.name).startswith(single)]
         likely = slips or beginning or found or holding
-        choices = list(dict.fromkeys([*likely, *found, *alike]))[:_MOST_CHOICES]
         # "Tank IV" may be a slip from "Tank VI" for a search, but is another thing to own.
         numbers = set(_NUMBER.findall(wanted))
-        return self._guess([each for each in likely if numbers <= set(_NUMBER.findall(each.words))], choices)
+        likely = [each for each in likely if numbers <= set(_NUMBER.findall(each.words))]
+        return self._guess(likely, [*found, *alike], _MOST_CHOICES)
 
-    def _guess(self, likely: list[Unit], choices: list[Unit]) -> Guess:
+    def _guess(self, likely: list[Unit], others: list[Unit], most: int) -> Guess:
         """Of several, the one that is in the army that the player has most of."""
-        scores = {unit: max(self._armies[faction] for faction in unit.slots) for unit in likely}
-        best = [unit for unit in likely if scores[unit] == max(scores.values())]
-        return (
-            Guess(best[0], list(dict.fromkeys([*best, *choices]))) if len(best) == 1 else Guess(None, choices)
-        )
+        likely, others = (sorted(each, key=self._score, reverse=True) for each in (likely, others))
+        best = [unit for unit in likely if self._score(unit) == self._score(likely[0])]
+        return Guess(best[0] if len(best) == 1 else None, list(dict.fromkeys([*likely, *others]))[:most])
+
+    def _score(self, unit: Unit) -> float:
+        return round(max(self._armies[faction] for faction in unit.slots), 6)
 
 
 def _is_a_slip(typed: str, name: str) -> bool:

@@ -33,7 +33,8 @@ class Matcher:
         self.stock, self.answers, self.measures = stock, answers, Measures(rulebook, stock.units)
         self.factions = names_of_factions(rulebook)
         self._spellings = {each.key: f"{each.name} {each.key}" for each in rulebook.playable_factions}
-        self._faction_keys = {"": ""}
+        # The player may say whose the rows are that do not say it themselves.
+        self._faction_keys = {"": answers["faction"] if answers.get("faction") in self.factions else ""}
 
     def matches(self, rows: list[Counted]) -> list[Match]:
         sure = [self._exactly(row) for row in rows]

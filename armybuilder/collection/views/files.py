@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from armybuilder.collection import writer
 from armybuilder.collection.access import open_game, own_collection_or_404
 from armybuilder.collection.needs import total_text
-from armybuilder.collection.page import names_of_factions
+from armybuilder.collection.page import names_of_factions, whose
 from armybuilder.collection.spreadsheets.matching import Matcher, lines_of
 from armybuilder.collection.spreadsheets.reading import MOST_ROWS, read_counts
 from armybuilder.collection.spreadsheets.writing import write_stock
@@ -48,6 +48,8 @@ def spreadsheet(request: HtmxRequest, handle: str) -> HttpResponse:
     context: dict[str, Any] = {
         "game": opened.game,
         "text": "" if request.FILES else request.POST.get("text", ""),
+        "factions": names_of_factions(opened.rulebook),
+        "faction": request.POST.get("faction", ""),
         "limits": f"{size_text(LARGEST_FILE)} and {MOST_ROWS:,} rows",
     }
     if request.method != "POST" or "back" in request.POST:
@@ -60,7 +62,9 @@ def spreadsheet(request: HtmxRequest, handle: str) -> HttpResponse:
         context |= {"name": name, "carried": carried(data, name), "reading": reading}
         context["doubts"] = [each for each in matches if each.choices]
         lines = lines_of([each for each in matches if not each.choices], stock)
-        context["sure"] = [(line, stock.line(line.unit)) for line in lines]
+        context["sure"] = [
+            (each, stock.line(each.unit), whose(each.unit, context["factions"])) for each in lines
+        ]
         if "accept" not in request.POST:
             return render(request, "collection/preview.html", context)
         lines = writer.change(request.visitor.claim(), opened.game, lambda now: lines_of(matches, now))
