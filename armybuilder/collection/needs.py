@@ -8,7 +8,7 @@ from armybuilder.collection.measures import is_unknown
 from armybuilder.collection.stock import Line, Stock, amount_text
 from armybuilder.collection.units import Unit, Units, key_of, stored
 from catalog.display.sizes import size_of
-from catalog.rules import Kind, Node, Roster, is_setting, parts_of
+from catalog.rules import Node, Roster, is_setting, parts_of
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,7 @@ def fielded(roster: Roster) -> Iterator[Node]:
 
 
 def is_fielded(node: Node) -> bool:
-    if node.entry.is_order or is_setting(node):
-        return False
-    # Community data calls a tank an upgrade, and a rule that is bought too. Only the rule is empty.
-    is_bare = node.entry.kind is Kind.UPGRADE and node.known and not node.entry.children
-    return not is_bare or bool(size_of(parts_of(node)).models)
+    return not (node.entry.is_order or is_setting(node))
 
 
 def needs_of(nodes: Iterable[Node], stock: Stock) -> list[Need]:
