@@ -42,7 +42,12 @@ def thin(army_list: ArmyList, keep: Keep) -> int:
     recent = max(len(_fitting(versions, keep.versions, keep.size)), keep.least)
     lasts = _last_of_each_sitting(versions)
     older = versions[recent:]
-    kept = {1, *_steps(versions, "redo_to"), *islice(_steps(versions, "undo_to"), keep.least)}
+    kept = {
+        1,
+        army_list.version_before_new_rules,
+        *_steps(versions, "redo_to"),
+        *islice(_steps(versions, "undo_to"), keep.least),
+    }
     sittings = [each for each in older if each.number in lasts]
     kept.update(each.number for each in _fitting(sittings, keep.sittings, keep.sittings_size))
     doomed = [each for each in reversed(older) if each.number not in kept]

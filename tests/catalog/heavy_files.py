@@ -188,6 +188,9 @@ def games():
     catalogue = '<catalogue id="c{}" gameSystemId="s"/>'
     small = {f"{n}.cat": catalogue.format(n) for n in range(5000)}
     yield "many catalogues", lambda: zipped(small), "1,000 files"
+    entries = f"<selectionEntries>{'<selectionEntry/>' * 2000}</selectionEntries>"
+    shared = {"a.gst": system(entries), **dict(list(small.items())[:500])}
+    yield "entries for every catalogue", lambda: zipped(shared), "entries and links in all"
 
 
 def rosters():

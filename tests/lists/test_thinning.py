@@ -67,10 +67,12 @@ def test_what_a_release_stored_and_what_a_link_or_a_result_names_is_never_thinne
     link = writer.share(tab.list, frozen=True)
     rename(tab, 2)
     ResultFactory(army_list=ArmyList.objects.get())
-    rename(tab, 10)
+    rename(tab, 1)
+    ArmyList.objects.update(version_before_new_rules=9)
+    rename(tab, 9)
     thinning.thin(tab.list, thinning.BARE)
 
-    assert numbers(tab) == [1, 2, 3, 4, 6, 8, 16, 17, 18]
+    assert numbers(tab) == [1, 2, 3, 4, 6, 8, 9, 16, 17, 18]
     assert "v6" in tab.client.get(link.get_absolute_url()).text
     assert Result.objects.get().version.army.name == "v8"
 

@@ -14,6 +14,8 @@ from catalog.formats.battlescribe.vocabulary import CHECKED_ELEMENTS, extensions
 _DEEPEST = 40
 _MOST_CHOICES = 200_000  # In one entry, at every depth.
 _MOST_IN_A_FILE = 2_000_000
+# Each faction is looked over with all that it draws on, so many small ones can cost more than a big game.
+_FREE_OFFERS, _BYTES_TO_AN_OFFER = 10_000, 200
 
 _CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
 _FORCES = ("forceEntries", "forceEntryLinks")
@@ -34,6 +36,7 @@ class Survey:
     cosmetic: Counter[str] = field(default_factory=Counter)
     broken_links: Counter[str] = field(default_factory=Counter)  # By file.
     missing_catalogues: list[str] = field(default_factory=list)
+    offers: int = 0  # Entries at the top of a catalogue, counted again for each that draws on them.
 
 
 def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None) -> Survey:
@@ -46,6 +49,7 @@ def survey(dataset: Dataset, progress: Callable[[str], None] = lambda step: None
 
 def survey_file(dataset: Dataset, file: DataFile, found: Survey) -> None:
     """Refuses a file that cannot be compiled, so it goes before anything that compiles this one."""
+    _count_offers(dataset, file, found)
     is_defined, clean = InfoReader(dataset).context.is_defined, set()
     for element in file.root.iter(*CHECKED_ELEMENTS):
         tag = element.tag
@@ -63,6 +67,16 @@ def survey_file(dataset: Dataset, file: DataFile, found: Survey) -> None:
     for link in dataset.missing_links(file):
         found.missing_catalogues.append(f"{link.get('name') or link.get('targetId')}, for {file.name}")
     _Walker(dataset).check(file)
+
+
+def _count_offers(dataset: Dataset, file: DataFile, found: Survey) -> None:
+    # A file that it links to costs about what five entries do, and one that it does not, a twentieth of one.
+    found.offers += 5 * len(dataset.visible(file)) + len(dataset.catalogues) // 20
+    for each in {dataset.system, *dataset.linked(file, only_imports=True)}:
+        found.offers += sum(len(section) for section in each.root.iterchildren(*_CHOICES, *_FORCES))
+    if found.offers > (most := _FREE_OFFERS + dataset.size // _BYTES_TO_AN_OFFER):
+        cause = f"the catalogues of data of this size may offer at most {most:,} entries and links in all"
+        raise BadInputError(cause, file.file_name)
 
 
 def check_links(dataset: Dataset) -> None:
