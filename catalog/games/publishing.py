@@ -16,6 +16,7 @@ from catalog.games import contents
 from catalog.games.drafts import draft_as_pack, store_draft
 from catalog.games.history import mark_of
 from catalog.games.indexing import index_rows
+from catalog.games.owners import check_room
 from catalog.games.rewriting import StaleDraftError, lock_game
 from catalog.models import Game, IndexRow, Revision, RevisionContent
 
@@ -38,6 +39,7 @@ def add_revision(
     game: Game, data_format: Revision.Format, content: RevisionContent, report: dict[str, Any]
 ) -> Revision:
     """As `freeze`, for data that is stored already."""
+    check_room(game, content.content_hash)
     defaults = {"format": data_format, "content": contents.settle(content), "report": report}
     return Revision.objects.get_or_create(game=game, content_hash=content.content_hash, defaults=defaults)[0]
 

@@ -22,7 +22,8 @@ from catalog.formats.battlescribe import archives
 from catalog.formats.battlescribe.roster_reader import LARGEST_ROSTER
 from catalog.formats.list_files import LARGEST_LIST_FILE
 from catalog.formats.packs.files import LARGEST_PACK, write_pack
-from catalog.games import importing, own_games
+from catalog.games import importing, own_games, owners
+from catalog.games.drafts import draft_as_pack
 from catalog.rules import Army, Force, Pick, bounds
 from tests.accounts.conftest import signed_in
 from tests.battlescribe_xml import files
@@ -182,6 +183,21 @@ def test_an_owner_imports_only_so_many_community_games_and_revisions(guest, monk
     with pytest.raises(BadInputError, match="has 1 revisions, which is the most"):
         upload(revision=2)
     assert guest.player.games.get().revisions.count() == 1
+
+
+def test_an_owners_games_store_only_so_much(guest, stranger, monkeypatch):
+    monkeypatch.setattr(owners, "MOST_GAME_DATA", 1024)
+    assert "Your games" not in guest.post("/editor/games/ae-wwii/copy/", {"name": "One"}, follow=True).text
+    refused = guest.post("/editor/games/ae-wwii/copy/", {"name": "Two"}, follow=True)
+    assert "Your games and their revisions take 1 KB" in refused.text
+    game = guest.player.games.get()
+    guest.post(f"/editor/games/{game.handle}/add/factions/", {"name": "Blues"})
+    seen = {"seen": draft_as_pack(game).content_hash()}
+    for action in ("publish", "try"):
+        answer = guest.post(f"/editor/games/{game.handle}/{action}/", seen, follow=True)
+        assert "Your games and their revisions take 1 KB" in answer.text, action
+    assert game.revisions.count() == 1
+    assert stranger.post("/editor/games/ae-wwii/copy/", {"name": "Two"}).status_code == 302
 
 
 def test_a_host_can_keep_community_imports_to_staff(guest, settings):

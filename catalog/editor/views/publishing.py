@@ -13,6 +13,7 @@ from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs.changes import find_changes
 from catalog.formats.packs.schema import Pack
 from catalog.games import own_games
+from catalog.games.owners import NoRoomError
 from catalog.games.publishing import publish_draft
 from catalog.games.rewriting import StaleDraftError
 from catalog.games.rulebooks import pack_of
@@ -32,7 +33,7 @@ def try_draft(request: HtmxRequest, handle: str) -> HttpResponse:
     draft = draft_or_404(request, handle)
     try:
         revision = own_games.try_draft(draft.game)
-    except StaleDraftError as error:
+    except (StaleDraftError, NoRoomError) as error:
         messages.error(request, str(error))
         return redirect(draft.url("game"))
     except BadInputError:
@@ -48,6 +49,8 @@ def publish(request: HtmxRequest, handle: str) -> HttpResponse:
     if request.method == "POST":
         try:
             revision = publish_draft(game, request.POST.get("seen", ""))
+        except NoRoomError as error:
+            messages.error(request, str(error))
         except BadInputError as error:  # The page lists the mistakes.
             is_stale = isinstance(error, StaleDraftError)
         else:
