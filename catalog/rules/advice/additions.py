@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
-from catalog.rules.advice.moves import Move, Mover
+from catalog.rules.advice.moves import Mover
+from catalog.rules.advice.plans import Move
 from catalog.rules.building import choices
 from catalog.rules.building.arrival import completed, filler
 from catalog.rules.building.defaults import room_for
@@ -17,8 +18,10 @@ from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import main_cost, total_costs
 from catalog.rules.evaluation.effects import is_hidden, name_of
 from catalog.rules.evaluation.emptiness import fillers, is_unit
-from catalog.rules.evaluation.limits import imagine
+from catalog.rules.evaluation.event_limits import BANNED
+from catalog.rules.evaluation.limits import count_limits, imagine
 from catalog.rules.evaluation.nodes import ForceNode, Node
+from catalog.rules.findings import Code
 from catalog.rules.game import primitives as p
 from catalog.rules.game.entries import Kind, Slot
 from catalog.rules.game.primitives import Number
@@ -30,8 +33,8 @@ _MOST_PROMOTED = 3
 
 
 class Additions:
-    def __init__(self, mover: Mover) -> None:
-        self.mover, self.roster = mover, mover.roster
+    def __init__(self, mover: Mover, is_local: bool = False) -> None:
+        self.mover, self.roster, self.is_local = mover, mover.roster, is_local
 
     @cached_property
     def pricer(self) -> Pricer:
@@ -104,7 +107,7 @@ class Additions:
                 rivals = [] if holder is holder.force else choices.rivals(holder, new.slot)
                 copies = max(min(missing, room_for(new.slot, holder)), 1) if counts else 1
                 # One that breaks a maximum is tried last: something else may have to make room for it.
-                burden = 0 if rivals or has_room(new, self.pricer) else 2
+                burden = 0 if rivals or self._has_room(new, holder) else 2
                 for number in dict.fromkeys((copies, 1)):
                     move = self.mover.add(holder, new, number, rivals)
                     # Filling the shortage at once goes before filling part of it.
@@ -114,6 +117,9 @@ class Additions:
                     others = (each for each in holder.children if not any(map(each.answers_to, targets)))
                     models = [each for each in others if each.entry.kind is Kind.MODEL]
                     yield from (self.mover.promote(old, new) for old in models[-_MOST_PROMOTED:])
+
+    def _has_room(self, new: Node, holder: Node) -> bool:
+        return room_for(new.slot, holder) > 0 if self.is_local else has_room(new, self.pricer)
 
     def suppliers(self, holder: Node, cost: str, missing: Number) -> Iterator[Move]:
         """Adding what has some of a cost that is short, as a truck has seats."""
@@ -125,10 +131,21 @@ class Additions:
                 yield replace(move, doubt=(copies * each < missing) + 0.01 * copies)
 
     def starters(self, holder: Node, slots: Iterable[Slot]) -> list[Node]:
-        shown = [slot for slot in slots if not is_hidden(imagine(slot, holder))]
+        shown = [slot for slot in slots if self._is_open(imagine(slot, holder))]
         starters = [completed(slot, holder) for slot in shown[: 3 * _MOST_CANDIDATES]]
         cost = self.roster.rulebook.main_cost
         return sorted(starters, key=lambda node: (total_costs(node)[cost.id] if cost else 0, name_of(node)))
+
+    def _is_open(self, new: Node) -> bool:
+        """One out of service may be wanted with another year, but not as one of many moves."""
+        if is_hidden(new):
+            return False
+        if not (self.is_local or self.roster.rules):
+            return True
+        limits = (found.limit for found in count_limits(new, is_max=True))
+        return not any(
+            each.id.startswith(BANNED) or (self.is_local and each.code is Code.IN_SERVICE) for each in limits
+        )
 
 
 def _may_answer(slot: Slot, targets: Sequence[Hashable]) -> bool:

@@ -1,10 +1,12 @@
 """The moves that might mend an attachment."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from catalog.rules.advice.moves import Move, Mover
+from catalog.rules.advice.moves import Mover, path_of
+from catalog.rules.advice.plans import Move
 from catalog.rules.building.arrival import completed
 from catalog.rules.building.defaults import as_pick
 from catalog.rules.evaluation.attachments import candidates, links_from
@@ -37,9 +39,15 @@ def for_attachment(mover: Mover, problem: Finding, evaluation: Evaluation) -> It
     for link in reversed(node.links):
         if link.is_chosen:
             label = f"Detach {told_apart(link.source)} from {told_apart(link.target)}"
-            yield Move(label, 1.25, partial(changes.detach, uid=link.source.uid, other=link.target.uid))
+            detach = partial(changes.detach, uid=link.source.uid, other=link.target.uid)
+            yield Move(label, 1.25, detach, at=path_of(link.source), on_pick=partial(_freed, link.target))
         else:
             yield mover.remove(link.source)
+
+
+def _freed(target: Node, pick: Pick) -> Pick:
+    ref = target.pick.ref if target.pick else ""
+    return replace(pick, attachments=tuple(each for each in pick.attachments if each.to != ref))
 
 
 def _attachments(node: Node, association: Association) -> Iterator[Move]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from catalog.rules.advice.moves import Move, Mover
+from catalog.rules.advice.moves import Mover
+from catalog.rules.advice.plans import Move
 from catalog.rules.advice.trials import Trials, made_worse
 from catalog.rules.building import choices
 from catalog.rules.building.arrival import completed

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from catalog.rules.advice.remedies import Remedies
-from catalog.rules.advice.trials import Trials, made_worse, shortfall_of
+from catalog.rules.advice.trials import Trials, made_worse, shortfall_of, size_of
 from catalog.rules.evaluation.costs import Costs
 from catalog.rules.evaluation.evaluate import Evaluation
 from catalog.rules.findings import Finding
@@ -12,6 +12,7 @@ from catalog.rules.findings import Finding
 MOST_FIXES = 3
 MOST_PROBLEMS = 25  # Later ones get their fixes as earlier ones are mended.
 _BUDGET = 7000
+_BUDGET_FOR_ALL = 10_000
 _MOST_TRIALS = 12
 
 
@@ -32,10 +33,9 @@ class Fix:
 def advise(evaluation: Evaluation) -> dict[str, list[Fix]]:
     """By the problem's id."""
     remedies = Remedies(evaluation)
-    return {
-        problem.id: fixes_for(evaluation, problem, remedies)
-        for problem in evaluation.problems[:MOST_PROBLEMS]
-    }
+    # Each takes a trial of the whole list at the least.
+    most = max(min(_BUDGET_FOR_ALL // size_of(evaluation.army), MOST_PROBLEMS), MOST_FIXES)
+    return {problem.id: fixes_for(evaluation, problem, remedies) for problem in evaluation.problems[:most]}
 
 
 def fixes_for(evaluation: Evaluation, problem: Finding, remedies: Remedies | None = None) -> list[Fix]:

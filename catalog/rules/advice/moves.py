@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
+from itertools import chain
 
+from catalog.rules.advice.plans import Move
 from catalog.rules.building import choices
 from catalog.rules.building.arrival import arrival
 from catalog.rules.building.defaults import as_pick
@@ -33,30 +34,9 @@ _TAGGED_ADDED = 0.1  # Authors tag what is retired or unofficial, as in "Golem [
 _MOST_ALTERATIONS = 4
 
 
-@dataclass(frozen=True)
-class Move:
-    label: str
-    weight: float
-    make: Callable[[Army], Army]
-    doubt: float = 0.0  # How much more it is likely to take after it, which only sets the order of trials.
-    is_setting: bool = False  # It changes the year, a limit or a force's type, and no pick.
-    loss: float = 0.0  # The part of its weight that is for what it takes away.
-    is_last_resort: bool = False  # It gives up the very thing that lacks something.
-    parts: "tuple[Move, ...]" = ()  # Where it is several changes under one label.
-
-    @staticmethod
-    def of_all(label: str, moves: "Sequence[Move]") -> "Move":
-        def make(army: Army) -> Army:
-            for move in moves:
-                with suppress(changes.GoneError):  # An earlier one took what held it.
-                    army = move.make(army)
-            return army
-
-        return Move(label, sum(move.weight for move in moves), make, parts=tuple(moves))
-
-    def then(self, other: "Move") -> "Move":
-        label = f"{self.label}, and {other.label[:1].lower()}{other.label[1:]}"
-        return Move(label, self.weight + other.weight, lambda army: other.make(self.make(army)), other.doubt)
+def path_of(node: Node) -> tuple[str, ...]:
+    """The uids of a pick and of those around it. Nothing, for a force."""
+    return tuple(each.uid for each in (node, *node.ancestors()) if not isinstance(each, ForceNode | Roster))
 
 
 def _cost(node: Node) -> float:
@@ -75,6 +55,10 @@ class Mover:
     @cached_property
     def _picked(self) -> Counter[str]:
         return Counter(node.entry.name for node in self._first.all_picks())
+
+    @cached_property
+    def _has_forces(self) -> bool:
+        return sum(1 for _ in self.roster.all_forces()) > 1
 
     def _name(self, node: Node) -> str:
         return told_apart(self.start.nodes.get(node.uid, node) if self.start else node)
@@ -112,7 +96,7 @@ class Mover:
     def _place(self, node: Node, word: str, is_one_copy: bool = False) -> str:
         parent = node.parent
         if parent is None or isinstance(parent, ForceNode):
-            is_one_of_many = parent is not None and sum(1 for _ in self.roster.all_forces()) > 1
+            is_one_of_many = parent is not None and self._has_forces
             return f" {word} {self._name(parent)}" if parent and is_one_of_many else ""
         places = []
         for holder in dict.fromkeys((parent, node.unit)):
@@ -143,6 +127,8 @@ class Mover:
             1 + loss,
             lambda army: changes.set_count(army, node.uid, node.count - copies),
             loss=loss,
+            at=(at := path_of(node)),
+            takes=bool(at) and copies == node.count,
         )
 
     def give_up(self, node: Node) -> Move:
@@ -153,16 +139,16 @@ class Mover:
     def remove_from_one(self, node: Node, copies: int | None = None) -> Move:
         """From one copy of the counted picks that hold it, which is set apart from the rest."""
         copies = min(copies or node.count, node.count)
-        counted = [holder.uid for holder in node.ancestors() if holder.count > 1]
+        counted = [holder for holder in node.ancestors() if holder.count > 1]
 
         def make(army: Army) -> Army:
-            for uid in reversed(counted):
-                army = changes.split(army, uid)
+            for holder in reversed(counted):
+                army = changes.split(army, holder.uid)
             return changes.set_count(army, node.uid, node.count - copies)
 
         loss = self._loss(node, copies / node.number) + _emptying(node, copies)
         label = f"Remove {self._what_goes(node, copies)}{self._place(node, 'from', is_one_copy=True)}"
-        return Move(label, 1 + loss, make, loss=loss)
+        return Move(label, 1 + loss, make, loss=loss, at=path_of([node, *counted][-1]))
 
     def remove_from_some(self, node: Node, copies: int, holders: int) -> Move:
         """From some copies of the one counted pick that holds it, which are set apart from the rest."""
@@ -180,7 +166,8 @@ class Mover:
         place = f"{holders} of the {counted.count} × {self._name(counted)}"
         place += "" if counted is node.unit else f" in {self._name(node.unit)}"
         loss = self._loss(node, copies * holders / node.number)
-        return Move(f"Remove {self._what_goes(node, copies)} from {place}", 1 + loss, make, loss=loss)
+        label = f"Remove {self._what_goes(node, copies)} from {place}"
+        return Move(label, 1 + loss, make, loss=loss, at=path_of(counted))
 
     def promote(self, old: Node, new: Node) -> Move:
         """Puts a starter in the place of one copy of a pick beside it, as a leader in a trooper's."""
@@ -189,7 +176,7 @@ class Mover:
         what = f"one {self._name(old)}" if old.count > 1 else self._name(old)
         label = f"Replace {what} with {name_of(new)}{self._place(new, 'in')}"
         weight = adding.weight + self._loss(old, 0.8 / old.count)
-        return Move(label, weight, lambda army: adding.make(removing.make(army)))
+        return Move(label, weight, lambda army: adding.make(removing.make(army)), at=adding.at)
 
     def add(self, holder: Node, new: Node, copies: int = 1, in_place_of: Sequence[Node] = ()) -> Move:
         """`new` is a starter for the holder."""
@@ -217,7 +204,8 @@ class Mover:
         # Something put in a pick's place keeps part of what the player meant by it.
         lost = sum(self._loss(old, 0.8) for old in in_place_of)
         odd = _TAGGED_ADDED * (new.unit is new and name.endswith("]"))
-        return Move(label, 1 + lost + odd + _WHOLE_LIST_SPENT * spent / (self.size + abs(spent)), make)
+        weight = 1 + lost + odd + _WHOLE_LIST_SPENT * spent / (self.size + abs(spent))
+        return Move(label, weight, make, at=path_of(holder))
 
     def transfer(self, unit: Node, force: ForceNode) -> Move:
         def make(army: Army) -> Army:
@@ -269,8 +257,10 @@ def _is_the_last(node: Node) -> bool:
         return False
     if holder is node.force:
         return len(holder.children) == 1
-    models = [each for each in holder.contents() if each.entry.kind is Kind.MODEL]
-    return holder.entry.kind is Kind.UNIT and models == [node]
+    if holder.entry.kind is not Kind.UNIT or node.entry.kind is not Kind.MODEL:
+        return False
+    others = chain(holder.given, holder.matching(Kind.MODEL))
+    return not any(each is not node and each.entry.kind is Kind.MODEL for each in others)
 
 
 def _contents(node: Node) -> Counter[Slot]:

@@ -8,8 +8,9 @@ from functools import partial
 
 from catalog.rules.advice.additions import Additions
 from catalog.rules.advice.attaching import for_attachment
-from catalog.rules.advice.moves import Move, Mover
-from catalog.rules.advice.savings import spare, trims
+from catalog.rules.advice.moves import Mover
+from catalog.rules.advice.plans import Move
+from catalog.rules.advice.savings import spare, spenders, trims
 from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import total_costs
 from catalog.rules.evaluation.effects import is_hidden
@@ -33,16 +34,26 @@ _MOST_FEWER = 5
 
 
 class Remedies:
-    def __init__(self, evaluation: Evaluation, start: Evaluation | None = None) -> None:
+    def __init__(
+        self, evaluation: Evaluation, start: Evaluation | None = None, is_local: bool = False
+    ) -> None:
+        """With `is_local`, a problem's moves take time for the unit that has it, and not for the list."""
+        self.is_local = is_local
         self.evaluation, self.roster, self.army = evaluation, evaluation.roster, evaluation.army
         self.mover = Mover(self.roster, start)
-        self.adding = Additions(self.mover)
+        self.adding = Additions(self.mover, is_local)
+        self._found: dict[Finding, list[Move]] = {}
 
     @property
     def pricer(self) -> Pricer:
         return self.adding.pricer
 
     def for_problem(self, problem: Finding) -> list[Move]:
+        if problem not in self._found:
+            self._found[problem] = self._for_problem(problem)
+        return list(self._found[problem])
+
+    def _for_problem(self, problem: Finding) -> list[Move]:
         breach = problem.breach
         uids = (breach and breach.counted) or problem.picks
         nodes = [self.evaluation.nodes[uid] for uid in uids if uid in self.evaluation.nodes]
@@ -70,6 +81,8 @@ class Remedies:
         if not isinstance(node, ForceNode):
             yield self.mover.remove(node)
             yield from self._replacements(node, breach)
+        if self.is_local:
+            return
         yield from self._enablers(node, breach)
         for query, missing in _lacking(node, breach):
             top = node.force if query.scope in (p.FORCE, p.ROSTER) else node
@@ -96,14 +109,15 @@ class Remedies:
     def _for_surplus(self, problem: Finding, breach: Breach, nodes: list[Node]) -> Iterator[Move]:
         surplus = math.ceil(breach.count - breach.bound) if breach.field else 0
         scope = self.evaluation.nodes.get(breach.holder)
-        flagged = [node for node in nodes if node.uid in problem.picks]
+        uids = set(problem.picks)
+        flagged = [node for node in nodes if node.uid in uids]
         first = [
             move for node in flagged[::-1][:_MOST_CANDIDATES] for move in self._cuts(node, breach, scope)
         ]
         yield from first
         # What is flagged goes before what was allowed until it came, however little that is worth.
         floor = max((move.weight for move in first), default=0)
-        for node in [each for each in reversed(nodes) if each not in flagged][:_MOST_CANDIDATES]:
+        for node in [each for each in reversed(nodes) if each.uid not in uids][:_MOST_CANDIDATES]:
             for move in self._cuts(node, breach, scope):
                 yield replace(move, weight=max(move.weight, floor + move.loss / 100 + 0.001))
         if 1 < surplus == len(flagged) and all(node.count == 1 for node in flagged):
@@ -112,7 +126,7 @@ class Remedies:
             if not isinstance(node, ForceNode):
                 yield from self._replacements(node, breach)
                 yield from self._enablers(node, breach)
-                yield from self._transfers(node, breach)
+                yield from () if self.is_local else self._transfers(node, breach)
         rules = self.roster.rules  # What an event has set is not the player's to change.
         if problem.code is Code.IN_SERVICE and not (rules and rules.year):
             yield from self._years(nodes)
@@ -158,6 +172,8 @@ class Remedies:
 
     def _enablers(self, node: Node, breach: Breach) -> Iterator[Move]:
         """Adding or removing whatever the broken limit, the hiding or the error depends on."""
+        if self.is_local:
+            return
         queries = list(_rests_on(node, breach))
         for query in dict.fromkeys(each for each in queries if each.field == p.FORCES):
             yield from self.adding.forces(None, (query.target,))
@@ -242,10 +258,8 @@ class Remedies:
         excess, cost = breach.count - breach.bound, breach.field
         tops = nodes or [pick for force in self.roster.all_forces() for pick in force.children]
         options: list[tuple[Move, float]] = []
-        for node in dict.fromkeys(each for top in reversed(tops) for each in (*top.descendants(), top)):
-            spent = total_costs(node).get(cost, 0)
-            if spent > 0:
-                options += self._savings(node, cost, float(spent), float(excess))
+        for node, spent in spenders(tops, cost):
+            options += self._savings(node, cost, float(spent), float(excess))
         for move, saved in options:
             # One that does not save enough needs another change after it.
             yield (
@@ -268,9 +282,12 @@ class Remedies:
         """The whole units to drop, best value first, that stop just short of meeting a limit on a cost."""
         assert problem.breach is not None
         excess, cost = problem.breach.count - problem.breach.bound, problem.breach.field
-        units = [unit for force in self.roster.all_forces() for unit in force.children]
-        uids = problem.breach.counted
-        counted = [unit for unit in reversed(units) if unit.uid in uids or not uids]
+        if uids := problem.breach.counted:
+            picks = (self.evaluation.nodes[uid] for uid in uids)
+            units = sorted((each for each in picks if each.parent is each.force), key=lambda each: each.order)
+        else:
+            units = [unit for force in self.roster.all_forces() for unit in force.children]
+        counted = reversed(units)
         savings = [
             (self.mover.remove(unit), spent) for unit in counted if (spent := total_costs(unit)[cost]) > 0
         ]

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
-from catalog.rules.advice.moves import Move, Mover
+from catalog.rules.advice.moves import Mover
+from catalog.rules.advice.plans import Move
 from catalog.rules.building.offers import category_span, span_of
 from catalog.rules.evaluation.costs import total_costs
 from catalog.rules.evaluation.limits import imagine
@@ -15,9 +17,11 @@ from catalog.rules.evaluation.nodes import Node
 from catalog.rules.game.entries import Kind, Slot
 
 _MOST_PARTS = 120
+_MOST_SEEN = 4 * _MOST_PARTS
 _MOST_COPIES = 20
 _MOST_SUMS = 200
 _MOST_UNITS = 2
+_MOST_TWINS = 3
 
 
 class Saving(NamedTuple):
@@ -41,9 +45,20 @@ def _over_minimums(node: Node) -> Iterator[tuple[Slot, int]]:
         yield slot, span.count - span.least
 
 
+def spenders(tops: Sequence[Node], cost: str) -> Iterator[tuple[Node, Decimal]]:
+    """These picks and those inside them, where they have some of the cost. Of twins, the last few."""
+    twins: Counter[Hashable] = Counter()
+    for node in dict.fromkeys(each for top in reversed(tops) for each in (*top.descendants(), top)):
+        if (spent := total_costs(node).get(cost, Decimal(0))) > 0:
+            has_words = bool(node.pick and (node.pick.name or node.pick.note or node.pick.secret_note))
+            twins[kind := (node.slot, node.unit.slot, node.count, node.number, spent, has_words)] += 1
+            if twins[kind] <= _MOST_TWINS:
+                yield node, spent
+
+
 def trims(mover: Mover, units: Sequence[Node], cost: str, excess: Decimal) -> Iterator[Move]:
     """The least that meets the excess: in upgrades alone, with models too, and with one whole unit."""
-    anything = list(_parts(units, cost))
+    anything = list(islice(_parts(units, cost), _MOST_SEEN))
     upgrades = [part for part in anything if part[0].node.entry.kind is Kind.UPGRADE]
     for parts in (upgrades, anything) if len(upgrades) < len(anything) else (upgrades,):
         chosen = _least_over(parts, excess)
@@ -51,7 +66,7 @@ def trims(mover: Mover, units: Sequence[Node], cost: str, excess: Decimal) -> It
             yield _as_move(mover, chosen)
     prices = ((unit, total_costs(unit)[cost] / unit.count) for unit in reversed(units))
     too_small = sorted((each for each in prices if 0 < each[1] < excess), key=lambda each: -each[1])
-    for unit, price in [each for each in too_small if _can_go(each[0])][:_MOST_UNITS]:
+    for unit, price in islice((each for each in too_small[:_MOST_PARTS] if _can_go(each[0])), _MOST_UNITS):
         others = [part for part in anything if part[0].node.unit is not unit]
         if chosen := _least_over(others, excess - price):
             yield _as_move(mover, [Saving(unit, 1, 0, price, {}), *chosen])

@@ -5,24 +5,37 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from catalog.rules.advice.moves import Move
+from catalog.rules.advice import bulk
+from catalog.rules.advice.plans import Move, Plan, carry_out, not_undone
 from catalog.rules.advice.remedies import Remedies
-from catalog.rules.advice.trials import Trials, is_about_cost, shortfall_of
+from catalog.rules.advice.trials import Trials, is_about_cost, shortfall_of, size_of
 from catalog.rules.evaluation.evaluate import Evaluation
 from catalog.rules.findings import Code, Finding
 from catalog.rules.lists.army import Army, Force, Pick
-from catalog.rules.lists.changes import GoneError
 
-_CAREFUL_BUDGET = 24_000
-_HASTY_BUDGET = 24_000
-_BUDGET_FOR_BETTER = 6000  # Once there is an answer.
-_WIDTH = 5  # How many of a problem's moves are tried at a time.
+
+class _Manner(NamedTuple):
+    """How a search goes about it. Its budgets are in picks evaluated."""
+
+    budget: int
+    trials: int  # So many more evaluations of the whole list, however long that is.
+    budget_for_better: int  # Once there is an answer.
+    width: int  # How many plans are tried at a time.
+    thrift: int  # With 0, it goes on from the list that is nearest to legal, whatever that has given up.
+
+
+_CAREFUL = _Manner(budget=24_000, trials=0, budget_for_better=6000, width=5, thrift=1)
+_HASTY = _Manner(budget=24_000, trials=50, budget_for_better=3000, width=2, thrift=0)
+_PATIENCE = 9000  # For a search that gets no nearer.
+_PATIENT_TRIALS = 12
+_BUDGET_FOR_NEEDLESS = 6000
+_MOST_NEEDLESS = 20  # Of more moves than this, none is left out just to see.
+_MOST_PROBLEMS_TRIED = 5
 _PER_PROBLEM = 6.0  # More than a move weighs, so the search presses on before it looks around.
-
-Plan = tuple[Move, ...]
 
 
 @dataclass(frozen=True)
@@ -30,12 +43,13 @@ class Mended:
     result: Evaluation
     moves: Plan = ()
     idle_steps: int = 0  # Those that left every problem as it was. Some open the way, and most are no use.
+    plans: tuple[Plan, ...] = ()  # The same moves, by the step of the search that made them.
 
     @property
     def steps(self) -> tuple[str, ...]:
         return tuple(part.label for move in self.moves for part in move.parts or (move,))
 
-    @property
+    @cached_property
     def weight(self) -> float:
         return sum(move.weight for move in self.moves)
 
@@ -46,59 +60,69 @@ def make_legal(evaluation: Evaluation) -> Mended | None:
         return Mended(evaluation)
     if any(problem.breach is None for problem in evaluation.problems):
         return None  # It is about a setting, which no change to the picks can mend.
-    found = _search(evaluation, _one_at_a_time, _CAREFUL_BUDGET)
+    found = None
     # A list that is far from legal needs more changes than can be weighed one by one.
-    found = found or _search(evaluation, _many_at_once, _HASTY_BUDGET)
+    if bulk.fewest_steps(evaluation) * _CAREFUL.width * size_of(evaluation.army) <= _CAREFUL.budget:
+        found = _Search(evaluation, _CAREFUL).run(_one_at_a_time)
+    found = found or _Search(evaluation, _HASTY).run(_many_at_once)
     return found and _without_needless_moves(evaluation, found)
 
 
-def _search(start: Evaluation, plans_for: Callable[[Remedies], list[Plan]], budget: int) -> Mended | None:
-    trials, ticket = Trials(start, budget), itertools.count()
-    best: Mended | None = None
-    seen = {_shape(start): 0.0}
-    frontier: list[tuple[float, int, Mended, list[Plan] | None]] = [
-        (_distance(start), next(ticket), Mended(start), None)
-    ]
-    while frontier and not trials.is_spent:
-        rank, _, state, plans = heapq.heappop(frontier)
-        if best and state.weight + 1 >= best.weight:
-            continue
-        if plans is None:
-            trials.charge(state.result.army, 3)
-            plans = plans_for(Remedies(state.result, start))
-        if plans[_WIDTH:]:
-            heapq.heappush(frontier, (rank + 1, next(ticket), state, plans[_WIDTH:]))
-        for step in _steps(state, plans[:_WIDTH], trials, best.weight if best else math.inf):
-            shape = _shape(step.result)
-            if seen.get(shape, math.inf) <= step.weight:
+class _Search:
+    def __init__(self, start: Evaluation, manner: _Manner) -> None:
+        self.start, self.manner = start, manner
+        self.trials = Trials(start, manner.budget + manner.trials * size_of(start.army))
+        self.best: Mended | None = None
+        self.seen = {_shape(start.army): 0.0}  # The lightest way to each list.
+
+    def run(self, plans_for: Callable[[Remedies], list[Plan]]) -> Mended | None:
+        start, trials, ticket = self.start, self.trials, itertools.count()
+        nearest, give_up_at = _distance(start), trials.left - _patience(start)
+        frontier: list[tuple[float, int, Mended, list[Plan] | None]] = [
+            (nearest, next(ticket), Mended(start), None)
+        ]
+        while frontier and not trials.is_spent and (self.best or trials.left > give_up_at):
+            rank, _, state, plans = heapq.heappop(frontier)
+            if self.best and state.weight + 1 >= self.best.weight:
                 continue
-            seen[shape] = step.weight
-            if step.result.problems:
-                far = _distance(step.result) + _PER_PROBLEM * step.idle_steps
-                heapq.heappush(frontier, (step.weight + far, next(ticket), step, None))
-            elif best is None or step.weight < best.weight:
-                trials.left = trials.left if best else min(trials.left, _BUDGET_FOR_BETTER)
-                best = step
-    return best
+            if plans is None:
+                trials.charge(state.result.army, 3)
+                plans = plans_for(Remedies(state.result, start))
+            if later := plans[self.manner.width :]:
+                heapq.heappush(frontier, (rank + 1, next(ticket), state, later))
+            nearer = None
+            for step in self._steps(state, plans[: self.manner.width]):
+                if step.result.problems:
+                    if (far := _distance(step.result)) < nearest:
+                        nearest, nearer = far, step.result
+                    far += _PER_PROBLEM * step.idle_steps
+                    heapq.heappush(
+                        frontier, (self.manner.thrift * step.weight + far, next(ticket), step, None)
+                    )
+                elif self.best is None or step.weight < self.best.weight:
+                    trials.left = min(trials.left, self.manner.budget_for_better)
+                    self.best = step
+            if nearer:
+                give_up_at = trials.left - _patience(nearer)
+        return self.best
 
-
-def _steps(state: Mended, plans: list[Plan], trials: Trials, to_beat: float) -> Iterator[Mended]:
-    for plan in plans:
-        if state.weight + sum(move.weight for move in plan) < to_beat and not trials.is_spent:
-            army, made = _carry_out(plan, state.result.army)
-            if result := trials.run(army):
+    def _steps(self, state: Mended, plans: list[Plan]) -> Iterator[Mended]:
+        to_beat = self.best.weight if self.best else math.inf
+        for plan in plans:
+            if state.weight + sum(move.weight for move in plan) >= to_beat or self.trials.is_spent:
+                continue
+            army, made = carry_out(plan, state.result.army)
+            shape, weight = _shape(army), state.weight + sum(move.weight for move in made)
+            if self.seen.get(shape, math.inf) <= weight + 1e-9:
+                self.trials.charge(army)
+            elif result := self.trials.run(army):
+                self.seen[shape] = weight
                 is_idle = result.problems == state.result.problems
-                yield Mended(result, (*state.moves, *made), state.idle_steps + is_idle)
+                yield Mended(result, (*state.moves, *made), state.idle_steps + is_idle, (*state.plans, made))
 
 
-def _carry_out(plan: Plan, army: Army) -> tuple[Army, Plan]:
-    """Leaves out a move on a pick that is not there by its turn."""
-    made = []
-    for move in plan:
-        with suppress(GoneError):
-            army = move.make(army)
-            made.append(move)
-    return army, tuple(made)
+def _patience(nearest: Evaluation) -> int:
+    return _PATIENCE + _PATIENT_TRIALS * size_of(nearest.army)
 
 
 def _on_picks(remedies: Remedies, problem: Finding) -> list[Move]:
@@ -107,35 +131,43 @@ def _on_picks(remedies: Remedies, problem: Finding) -> list[Move]:
 
 def _one_at_a_time(remedies: Remedies) -> list[Plan]:
     # A problem may have no cure until another is mended, as a warlord needs a hero to be one.
-    problems = sorted(remedies.evaluation.problems, key=_urgency)[:_WIDTH]
+    problems = sorted(remedies.evaluation.problems, key=_urgency)[:_MOST_PROBLEMS_TRIED]
     return [(move,) for move in next(filter(None, (_on_picks(remedies, each) for each in problems)), [])]
 
 
 def _many_at_once(remedies: Remedies) -> list[Plan]:
     evaluation = remedies.evaluation
     first = _first(evaluation)
-    if is_about_cost(first):
-        bulk = list(remedies.cutbacks(first))
-    else:
-        alike = [each for each in evaluation.problems if _urgency(each) == _urgency(first)]
-        if first.code is Code.TOO_FEW:
-            # Two shortages in one place may have one cure, so each place gets one move.
-            alike = list({each.picks: each for each in reversed(alike)}.values())
-        bulk = list({move.label: move for each in alike for move in _on_picks(remedies, each)[:1]}.values())
+    alike = [each for each in evaluation.problems if _urgency(each) == _urgency(first)]
+    many = [bulk.cures(remedies, alike), bulk.retreat(remedies, alike)]
     singles: list[Plan] = [(move,) for move in _on_picks(remedies, first)]
-    return [tuple(bulk), *singles] if len(bulk) > 1 else singles
+    cures, retreat = ([plan] if len(plan) > 1 else [] for plan in many)
+    plans = [*cures, *singles]
+    return [*plans[: _HASTY.width], *retreat, *plans[_HASTY.width :]]
 
 
 def _without_needless_moves(start: Evaluation, found: Mended) -> Mended:
     """A later move can make an earlier one needless, as by removing the unit that it changed."""
-    trials = Trials(start, _BUDGET_FOR_BETTER)
-    for move in found.moves[:-1]:
+    trials = Trials(start, _BUDGET_FOR_NEEDLESS)
+    if len(kept := not_undone(found.moves)) < len(found.moves):
+        found = _with_only(kept, found, start, trials) or found
+    for move in found.moves[:-1] if len(found.moves) <= _MOST_NEEDLESS else ():
         if trials.is_spent:
             break
-        army, made = _carry_out(tuple(each for each in found.moves if each is not move), start.army)
-        if (result := trials.run(army)) and not result.problems:
-            found = Mended(result, made)
+        found = _with_only([each for each in found.moves if each is not move], found, start, trials) or found
     return found
+
+
+def _with_only(moves: list[Move], found: Mended, start: Evaluation, trials: Trials) -> Mended | None:
+    kept, army, plans = set(map(id, moves)), start.army, []
+    for plan in found.plans:
+        army, made = carry_out([move for move in plan if id(move) in kept], army)
+        plans.append(made)
+    trials.left -= max(size_of(start.army) - size_of(army), 0)  # The moves went over all of that.
+    result = trials.run(army)
+    if result is None or result.problems:
+        return None
+    return Mended(result, tuple(itertools.chain(*plans)), plans=tuple(plans))
 
 
 def _urgency(problem: Finding) -> tuple[bool, bool, bool]:
@@ -156,7 +188,7 @@ def _distance(evaluation: Evaluation) -> float:
     return _PER_PROBLEM * sum(map(far, evaluation.problems))
 
 
-def _shape(evaluation: Evaluation) -> object:
+def _shape(army: Army) -> object:
     """The same for two lists that have the same picks in any order."""
 
     def of(part: Force | Pick) -> tuple[object, ...]:
@@ -168,4 +200,4 @@ def _shape(evaluation: Evaluation) -> object:
         )
         return (*what, part.name, part.note, inner)
 
-    return tuple(map(of, evaluation.army.forces))
+    return tuple(map(of, army.forces))

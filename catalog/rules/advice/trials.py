@@ -1,6 +1,7 @@
 """Evaluates changed lists within a budget, and says how they differ from the list that they came from."""
 
 from catalog.rules.evaluation.evaluate import Evaluation, evaluate_army
+from catalog.rules.evaluation.order import MOST_PRICED_IN_ORDER
 from catalog.rules.findings import Finding
 from catalog.rules.game import primitives as p
 from catalog.rules.lists import bounds
@@ -21,12 +22,22 @@ class Trials:
         return self.left <= 0
 
     def charge(self, army: Army, times: int = 1) -> None:
-        self.left -= times * (sum(1 for _ in army.walk()) + _OVERHEAD)
+        self.left -= times * size_of(army)
 
     def run(self, army: Army) -> Evaluation | None:
         """None for a list that is too big to save."""
         self.charge(army)
-        return None if bounds.excess(army) else evaluate_army(self.rulebook, army)
+        if bounds.excess(army):
+            return None
+        result = evaluate_army(self.rulebook, army)
+        if (copies := result.roster.ordered_copies or 0) <= MOST_PRICED_IN_ORDER:
+            self.left -= copies // 2
+        return result
+
+
+def size_of(army: Army) -> int:
+    """What evaluating it costs."""
+    return sum(1 for _ in army.walk()) + _OVERHEAD
 
 
 def shortfall_of(problem: Finding) -> float:

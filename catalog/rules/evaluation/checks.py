@@ -13,6 +13,7 @@ from catalog.rules.evaluation.limits import LimitStatus, broken_limits
 from catalog.rules.evaluation.list_limits import COST_LIMIT, HOUSE_SOURCE, house_category
 from catalog.rules.evaluation.messages import data_messages
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
+from catalog.rules.evaluation.order import MOST_PRICED_IN_ORDER
 from catalog.rules.evaluation.queries import active
 from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.wording import force_type_name, sentence, title_of, with_article
@@ -39,6 +40,7 @@ def check(roster: Roster, costs: Costs | None = None) -> list[Finding]:
         *data_messages(roster),
         *doubts(roster),
         *_loops(roster),
+        *_unpriced_copies(roster),
     ]
     order = list(Level)
     return sorted(_merged(findings), key=lambda finding: order.index(finding.level))
@@ -212,6 +214,15 @@ def _why_hidden(node: Node) -> str:
     if node.primary and not has_place(force, node.primary):
         return f"{name} has no place in {with_article(force_type_name(force))}."
     return f"{name} is not open to this {force_type_name(force)} with its other choices."
+
+
+def _unpriced_copies(roster: Roster) -> Iterator[Finding]:
+    if (roster.ordered_copies or 0) > MOST_PRICED_IN_ORDER:
+        message = (
+            f"This list has over {MOST_PRICED_IN_ORDER:,} copies of things whose price rises with each copy, "
+            "so each pick's copies all cost what its first does."
+        )
+        yield Finding(Level.UNCHECKED, Code.UNSUPPORTED, message, doubts_total=True)
 
 
 def _loops(roster: Roster) -> Iterator[Finding]:

@@ -117,7 +117,7 @@ def limit_status(node: Node, limit: Limit) -> LimitStatus | None:
         return None
     target = query.target if query.shared or node.entry.kind is _CATEGORY else node.slot
     if query.counts_siblings and scope is not node.roster:
-        count: Number = sum([pick.count for pick in scope.matching(target)])
+        count: Number = scope.held(target)
         return LimitStatus(node, limit, scope, query, target, count, bound)
     of_size = query.field.startswith((p.LIMIT_OF, p.SIZE_OF))
     if of_size:
@@ -182,9 +182,7 @@ def _is_plainly_met(node: Node, limit: Limit) -> bool:
         return False
     if not query.counts_siblings:
         return False
-    count = 0
-    for pick in holder.matching(query.target if query.shared or node.entry.kind is _CATEGORY else node.slot):
-        count += pick.count
+    count = holder.held(query.target if query.shared or node.entry.kind is _CATEGORY else node.slot)
     return count <= limit.value if limit.is_max else count >= limit.value
 
 

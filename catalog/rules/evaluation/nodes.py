@@ -6,13 +6,14 @@ from decimal import Decimal
 from typing import Any, NamedTuple, Protocol
 
 from catalog.rules.game.entries import EMPTY_MENU, Entry, Kind, Menu, Slot
-from catalog.rules.game.primitives import Association, Effect, Limit, Number
+from catalog.rules.game.primitives import Association, Effect, Limit
 from catalog.rules.game.rulebook import Faction, ForceType, Rulebook
 from catalog.rules.game.ruling import as_ruled, is_for
 from catalog.rules.lists.army import Army, Force, Pick
 from catalog.rules.lists.event_rules import banned_keys
 
 UNPICKED = sys.maxsize  # What is not in the list yet comes after all that is.
+_CROWD = 12
 
 
 class Index(Protocol):
@@ -91,7 +92,7 @@ class Node:
         """Drops what was worked out about this node's contents."""
         self.index: Index | None = None
         self.deep_index: Index | None = None
-        self.memo: dict[Hashable, Number] = {}
+        self.memo: dict[Hashable, Any] = {}
         self.costs: dict[str, Decimal] = {}
 
     @property
@@ -114,6 +115,16 @@ class Node:
         if self.index is None:
             self.index = index_of(self.children)
         return self.index.get(target, ())
+
+    def held(self, target: Hashable) -> int:
+        """How many copies of what answers to `target` it has directly in it."""
+        picks = self.matching(target)
+        if len(picks) < _CROWD:
+            return sum([pick.count for pick in picks])
+        key = ("held", target)  # Each of them may ask.
+        if key not in self.memo:
+            self.memo[key] = sum([pick.count for pick in picks])
+        return int(self.memo[key])
 
     def descendants(self) -> "Iterator[Node]":
         return iter(self._gathered([]))
@@ -199,6 +210,7 @@ class Roster(Node):
         "list_limits",
         "loops",
         "namesakes",
+        "ordered_copies",
         "pricing",
         "reached",
         "rulebook",
@@ -226,6 +238,7 @@ class Roster(Node):
         self.broken: list[Any] | None = None  # What `broken_limits` found. Every offer asks again.
         self.reached: set[str] = set()  # The fields that some effect changes from afar.
         self.earlier_copies: dict[Node, int] = {}  # Of each pick that is being priced copy by copy.
+        self.ordered_copies: int | None = None  # Of all such picks, once one has been met.
         self.pricing: list[tuple[Node, str]] = []  # The costs being worked out now, outermost first.
         self.loops: set[tuple[Node, str]] = set()
         self.namesakes: dict[tuple[Node, bool], dict[Node, int]] = {}  # For `told_apart`.

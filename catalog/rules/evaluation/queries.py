@@ -8,8 +8,15 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from catalog.rules.evaluation.nodes import Carried, ForceNode, Node, Roster
-from catalog.rules.evaluation.order import asks_for_order, comes_before, copies_before
+from catalog.rules.evaluation.nodes import UNPICKED, Carried, ForceNode, Node, Roster
+from catalog.rules.evaluation.order import (
+    Queue,
+    asks_for_order,
+    comes_before,
+    copies_before,
+    has_too_many_to_price,
+    is_priced_in_order,
+)
 from catalog.rules.evaluation.reach import effects_on
 from catalog.rules.evaluation.scopes import forces_in, is_instance, picks_in, scope_of
 from catalog.rules.game import primitives as p
@@ -99,7 +106,8 @@ def amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
     if query.where is not None or query.joined:
         return _amount(node, scope, query, target)  # It rests on more than the scope's contents.
     key = (query, target, _viewpoint(node, query))
-    if (known := scope.memo.get(key)) is not None:
+    known: Number | None = scope.memo.get(key)
+    if known is not None:
         return known
     found = _amount(node, scope, query, target)
     # A figure reached inside a loop depends on where the loop was entered.
@@ -113,6 +121,8 @@ def _amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
         targets = (target, *query.also)
         forces = (force for force in forces_in(node, scope, query) if any(map(force.answers_to, targets)))
         return sum(query.where is None or holds(force, query.where, node) for force in forces)
+    if query.where is not None and _only_counts_earlier(query) and node.order != UNPICKED:
+        return _earlier(node, scope, query, target)
     picks = matches(node, scope, query, target)
     if query.field == p.ATTACHED:
         # Copies of a leader are shared out among the copies of its unit.
@@ -123,6 +133,20 @@ def _amount(node: Node, scope: Node, query: Query, target: Hashable) -> Number:
     if query.where is not None and node.number > 1 and asks_for_order(query):
         return sum(copies_before(pick, node, scope) for pick in picks) // scope.number
     return sum([pick.number for pick in picks]) // scope.number
+
+
+def _only_counts_earlier(query: Query) -> bool:
+    is_before = isinstance(query.where, Comparison) and query.where.test is _BEFORE
+    return is_before and query.field == p.PICKS and not query.joined
+
+
+def _earlier(node: Node, scope: Node, query: Query, target: Hashable) -> int:
+    key = (query, target, _viewpoint(node, query))
+    if (queue := scope.memo.get(key)) is None:
+        queue = scope.memo[key] = Queue(matches(node, scope, query._replace(where=None), target))
+    count, near = queue.split(node)
+    count += sum(copies_before(pick, node, scope) for pick in near if comes_before(pick, node))
+    return int(count // scope.number)
 
 
 def _viewpoint(node: Node, query: Query) -> str:
@@ -205,7 +229,7 @@ def own_cost(node: Node, cost_id: str) -> Decimal:
         roster.loops.update(roster.pricing[roster.pricing.index(step) if step in roster.pricing else 0 :])
         return base * node.number
     roster.pricing.append(step)
-    if node.number > 1 and any(map(asks_for_order, node.entry.dependencies.get(cost_id, ()))):
+    if node.number > 1 and is_priced_in_order(node, cost_id) and not has_too_many_to_price(roster):
         cost = _copy_by_copy(node, base, effects)
     else:
         cost = Decimal(changed_number(node, base, effects)) * node.number

@@ -73,6 +73,29 @@ def _without_spare_refs(army: Army) -> Army:
     return army
 
 
+def without_loose_ends(army: Army, before: Army) -> Army:
+    """After many changes at once: no attachment to what has gone, and no ref that they have left spare."""
+    used = {each.to for part in before.walk() if isinstance(part, Pick) for each in part.attachments}
+    if not used:
+        return army
+    picks = [part for part in army.walk() if isinstance(part, Pick)]
+    loose = used - ({pick.ref for pick in picks} & {each.to for pick in picks for each in pick.attachments})
+
+    def tidy(pick: Pick) -> Pick:
+        kept = tuple(each for each in pick.attachments if each.to not in loose)
+        ref = "" if pick.ref in loose else pick.ref
+        return replace(pick, ref=ref, attachments=kept, picks=tuple(map(tidy, pick.picks)))
+
+    return _with_units(army, tidy)
+
+
+def _with_units(army: Army, change: Callable[[Pick], Pick]) -> Army:
+    def changed(force: Force) -> Force:
+        return replace(force, picks=tuple(map(change, force.picks)), forces=tuple(map(changed, force.forces)))
+
+    return replace(army, forces=tuple(map(changed, army.forces)))
+
+
 def attach(army: Army, uid: str, other: str, association: str = "") -> Army:
     target = army.find(other)
     if not isinstance(target, Pick):
@@ -157,9 +180,4 @@ def without_secrets(army: Army) -> Army:
     def bare(pick: Pick) -> Pick:
         return replace(pick, secret_note="", picks=tuple(map(bare, pick.picks)))
 
-    def bare_force(force: Force) -> Force:
-        return replace(
-            force, picks=tuple(map(bare, force.picks)), forces=tuple(map(bare_force, force.forces))
-        )
-
-    return replace(army, forces=tuple(map(bare_force, army.forces)))
+    return _with_units(army, bare)

@@ -18,13 +18,17 @@ from catalog.rules import (
     what_fits,
 )
 from tests.games import evaluated, example
-from tests.generated import any_list, randoms
+from tests.generated import any_list, any_ruled_list, randoms
 
 
 def offered(name):
     return [
         (fix.label, sum(fix.price.values())) for fixes in advise(evaluated(name)).values() for fix in fixes
     ]
+
+
+def ruled_or_not(random):
+    return random.choice([any_list, any_list, any_ruled_list])(random)
 
 
 def ids(findings):
@@ -178,7 +182,7 @@ def test_what_fits_leaves_out_what_is_not_yet_in_service():
 @given(randoms)
 @settings(max_examples=120)
 def test_every_fix_does_what_it_says(random):
-    rulebook, army = any_list(random)
+    rulebook, army = ruled_or_not(random)
     before = evaluate_army(rulebook, army)
     for problem, fixes in advise(before).items():
         assert len(fixes) <= 3
@@ -194,13 +198,13 @@ def test_every_fix_does_what_it_says(random):
 @given(randoms)
 @settings(max_examples=80)
 def test_mending_gives_a_legal_list_with_the_same_settings_and_then_leaves_it_alone(random):
-    rulebook, army = any_list(random)
+    rulebook, army = ruled_or_not(random)
 
     mended = make_legal(evaluate_army(rulebook, army))
 
     if mended is None:
         # A made-up game may ask for the impossible. In a bundled one, the year or a limit allows no unit.
-        assert rulebook.system_id or army.year or army.limits or army.house_limits
+        assert rulebook.system_id or army.year or army.limits or army.house_limits or army.rules
         return
     legal = mended.result.army
     assert evaluate_army(rulebook, legal).problems == []
@@ -227,7 +231,7 @@ def test_the_search_gives_the_same_answer_each_time(random):
 @given(randoms)
 @settings(max_examples=120)
 def test_whatever_fits_costs_what_it_says_and_adds_no_problem(random):
-    rulebook, army = any_list(random)
+    rulebook, army = ruled_or_not(random)
     before = evaluate_army(rulebook, army)
     fits = what_fits(before)
     for fit in (*fits.units, *fits.upgrades):
