@@ -13,7 +13,7 @@ from armybuilder.downloads import file_name
 from armybuilder.events import judging
 from armybuilder.events.models import Entry, Event
 from armybuilder.sheets.choices import Choices
-from armybuilder.sheets.pdf import make_booklet
+from armybuilder.sheets.pdf import forget_documents, make_booklet
 from armybuilder.sheets.pdf.data import booklet_data
 from armybuilder.sheets.pdf.size import TooLongError
 from armybuilder.sheets.sheet import Sheet, make_sheet
@@ -24,7 +24,7 @@ from catalog.formats.names import fold
 from catalog.formats.spreadsheets.cells import Number
 from catalog.formats.spreadsheets.exporting import write_rows
 from catalog.games.rulebooks import rulebook_of
-from catalog.rules import as_ruled, natural_order, plain
+from catalog.rules import Army, as_ruled, natural_order, plain
 
 _RULE = "=" * 60
 _LONG_PARTS = ("forces", "problems", "unchecked", "notes", "rules", "undefined_rules", "readings")
@@ -48,6 +48,8 @@ def booklet_of(sheets: list[Sheet], title: str) -> bytes:
         return make_booklet(sheets, title).content
     except TooLongError:
         return make_booklet(list(map(_printable, sheets)), title).content
+    finally:
+        forget_documents()
 
 
 def _printable(sheet: Sheet) -> Sheet:
@@ -75,17 +77,22 @@ def joined_pdf(booklets: list[bytes]) -> bytes:
 
 
 def text_of(entry: Entry, event: Event) -> str:
-    return f"{_RULE}\n{entry}\n{_RULE}\n\n{write_long(judging.evaluation_of(entry, event)).rstrip()}\n"
+    text = write_long(judging.evaluation_of(entry, event)).replace("\nPlayer:\n", f"\nPlayer: {entry}\n", 1)
+    return f"{_RULE}\n{entry}\n{_RULE}\n\n{text}"
 
 
 def joined_text(event: Event, texts: list[str]) -> bytes:
     return "\n\n".join([event.name, *texts]).encode()
 
 
-def file_of(entry: Entry, event: Event) -> str:
-    """With the event's year and limits, so that the file alone is judged as nearly as can be."""
+def army_of(entry: Entry, event: Event) -> Army:
+    """With the event's year and limits for its own, so that it is judged alone as nearly as can be."""
     army = replace(judging.on_data_of(event, entry.army, entry.revision), rules=event.rules)
-    return write_list_file(as_ruled(rulebook_of(event.revision, army), army), event.revision.content_hash)
+    return replace(as_ruled(rulebook_of(event.revision, army), army), rules=None)
+
+
+def file_of(entry: Entry, event: Event) -> str:
+    return write_list_file(army_of(entry, event), event.revision.content_hash)
 
 
 def zip_of(event: Event, files: list[tuple[Entry, str]]) -> bytes:

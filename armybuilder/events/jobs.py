@@ -25,7 +25,7 @@ OUTCOMES = {
     "changed": "Otherwise changed",
 }
 _SHOWN_PROBLEMS = 5
-_SHEETS_AT_ONCE = 16  # Typst's memory grows with its document.
+_SHEETS_AT_ONCE = 8  # Typst's memory grows with its document, and each document carries the fonts again.
 
 
 class EventWork(Work):
@@ -121,6 +121,8 @@ def _difference(entry: Entry, new: dict[str, Any]) -> dict[str, Any] | None:
 
 
 class Download(EventWork):
+    priority = -10  # It is the longest, and an organiser who is changing rules should not wait behind it.
+
     def run(self) -> dict[str, Any]:
         event, kind = self.event(), self.job.arguments["kind"]
         found = list(event.entries.all())

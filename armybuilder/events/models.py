@@ -143,6 +143,8 @@ class Organiser(models.Model):
 class Entry(models.Model):
     """The event's own copy of a list. It has no secret notes, and nothing that its player does changes it."""
 
+    DELETED_AT_ONCE = 20
+
     class Status(models.TextChoices):
         WAITING = "waiting", "Handed in"
         APPROVED = "approved", "Approved"

@@ -34,5 +34,6 @@ urlpatterns = [
     path(f"{_INVITED}lists/", revealed.all_lists, name="revealed"),
     path(f"{_INVITED}lists/<uuid:entry_id>/", revealed.one_list, name="list"),
     path(f"{_INVITED}lists/<uuid:entry_id>/list.yaml", downloads.list_file, name="list-file"),
+    path(f"{_INVITED}lists/<uuid:entry_id>/copy/", revealed.copy, name="list-copy"),
     path(f"{_INVITED}lists/<uuid:entry_id>/play/", revealed.against, name="against"),
 ]

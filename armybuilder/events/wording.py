@@ -5,19 +5,26 @@ from django.utils import dateformat
 from armybuilder.events.models import Event
 from catalog.formats.bans import thing_called
 from catalog.models import Revision
-from catalog.rules import EventRules, Rulebook, Sort, plain
+from catalog.rules import EventRules, Rulebook, Sort, Thing, plain
 
 GONE = "Something that the game no longer has"
 
 
 def names_in(rules: EventRules, rulebook: Rulebook, known: dict[str, str]) -> dict[str, str]:
     """For `Event.names`. What newer data has dropped keeps the name that is `known`."""
-    names = {}
-    for key in (*rules.banned, *rules.house_limits):
-        thing = thing_called(rulebook, key)
-        is_told = thing and thing.sort is Sort.CATEGORY and key not in rules.house_limits
-        names[key] = (f"all {thing.name}" if is_told else thing.name) if thing else known.get(key, GONE)
-    return names
+    things = {key: thing_called(rulebook, key) for key in (*rules.banned, *rules.house_limits)}
+    banned = set(things.values())
+    allowed = {
+        (each.name, each.sort) for each in (rulebook.things.values() if things else ()) if each not in banned
+    }
+
+    def name(key: str, thing: Thing) -> str:
+        if thing.sort is Sort.CATEGORY:
+            return thing.name if key in rules.house_limits else f"anything that counts as {thing.name}"
+        has_namesake = thing.where and (thing.name, thing.sort) in allowed
+        return f"{thing.name} in {thing.where}" if has_namesake else thing.name
+
+    return {key: name(key, thing) if thing else known.get(key, GONE) for key, thing in things.items()}
 
 
 def data_text(revision: Revision) -> str:
@@ -35,7 +42,7 @@ def rule_lines(event: Event) -> list[tuple[str, str]]:
         "Year": str(rules.year or ""),
         "House limits": ", ".join(limited),
         "Copies": f"at most {rules.most_copies} of any one unit" if rules.most_copies else "",
-        "Banned": ", ".join(dict.fromkeys(event.names.get(key, key) for key in rules.banned)),
+        "Banned": "; ".join(dict.fromkeys(event.names.get(key, key) for key in rules.banned)),
         "Write-ins": "" if rules.write_ins else "not allowed",
     }
     return [(label, text[0].upper() + text[1:]) for label, text in lines.items() if text]

@@ -52,7 +52,12 @@ RATES = (
     ),
     Rate("downloads of everything", 10, 100, routes=("accounts:download",)),
     Rate("restores", 10, 40, posts=("accounts:restore",)),
-    Rate("new lists", 200, 1000, posts=("lists:new", "lists:*copy", "lists:import", "example")),
+    Rate(
+        "new lists",
+        200,
+        1000,
+        posts=("lists:new", "lists:*copy", "events:list-copy", "lists:import", "example"),
+    ),
     Rate("lists for events", 200, 1000, posts=("enter:new", "enter:choose", "enter:use")),
     Rate("hand-ins", 120, 3000, posts=("enter:hand-in*", "enter:withdraw")),
     Rate("new events", 60, 200, posts=("events:new", "events:copy", "events:choose-game")),

@@ -9,8 +9,11 @@ import pytest
 
 from armybuilder.events import entries, times
 from armybuilder.events.models import Entry, Event
+from armybuilder.events.wording import names_in
 from catalog.formats.packs.schema import Pack
 from catalog.games.publishing import publish_pack
+from catalog.rules import EventRules
+from tests import battlescribe_xml
 from tests.factories import EntryFactory, EventFactory, GameFactory
 from tests.games import example, packs
 from tests.hosting.forms import Form, browser, shown
@@ -192,3 +195,17 @@ def test_judging_again_is_a_job_whose_progress_the_table_shows(tab, event, entry
 def test_a_player_organises_only_so_many_events(tab, event, monkeypatch):
     monkeypatch.setattr("armybuilder.events.organising.MOST_EVENTS", 1)
     assert "which is the most" in made(tab).text
+
+
+def test_a_ban_says_where_it_holds_if_a_namesake_is_allowed():
+    def unit(key):
+        gun = {"id": f"{key}-gun", "name": "Gun", "type": "upgrade"}
+        return {"id": key, "name": key.title(), "type": "unit", "selectionEntries": [gun]}
+
+    game = battlescribe_xml.rulebook({"selectionEntries": [unit("tank"), unit("truck")]}, {})
+
+    def said(*banned):
+        return list(names_in(EventRules(game=game.id, banned=banned), game, {"old": "Old gun"}).values())
+
+    assert said("tank-gun", "old") == ["Gun in Tank", "Old gun"]
+    assert said("tank-gun", "truck-gun") == ["Gun", "Gun"]

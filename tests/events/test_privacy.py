@@ -91,7 +91,7 @@ def test_before_the_reveal_no_route_shows_anothers_list(cup, who):
 def test_after_the_reveal_the_list_shows_without_comment_or_secret(cup, who):
     organising.reveal(cup.event, True)
     found = cup.showing(who)
-    assert found[LIST] == {"events:list", "events:list-file", "play:opponent"}
+    assert found[LIST] == {"events:list", "events:list-file", "events:list-copy", "play:opponent"}
     assert found[COMMENT] == found[SECRET] == set()
 
 

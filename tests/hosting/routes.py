@@ -160,6 +160,7 @@ ROUTES = {
     "events:revealed": INVITED,
     "events:list": ENTRANT,
     "events:list-file": ENTRANT,
+    "events:list-copy": ENTRANT,
     "events:against": ENTRANT,
     "play:opponent": ANYONE,
     "play:code": LIST_OWNER,

@@ -210,6 +210,7 @@ def forms_of(owner, tab):
         "events:accept": lambda: signed_out(invited, "Become", name="Tom"),
         "events:enter": lambda: Form(tab, f"{event}lists/new/", "Enter", name="Tom", file=troop),
         "events:replace": lambda: Form(tab, f"{entry}replace/", "Replace", file=troop),
+        "events:list-copy": lambda: Form(tab, owner.entry.get_absolute_url(), "Copy"),
         "events:review": lambda: Form(tab, entry, "Approve"),
         "enter:new": lambda: Form(tab, f"{invitation}new/", "Start"),
         "enter:choose": lambda: Form(tab, f"{invitation}use/", "Check", file=list_file()),

@@ -29,7 +29,7 @@ def start_download(request: HtmxRequest, event_id: UUID) -> HttpResponse:
         return redirect(event)
     choices = choices_of(request)
     printer = {"paper": choices.paper, "ink_saving": choices.ink_saving}
-    arguments = {"event": str(event.pk), "kind": kind, "printer": printer}
+    arguments = {"event": str(event.pk), "kind": kind, "printer": printer, "back": event.get_absolute_url()}
     player_id = request.visitor.claim()
     job = start(Download, _TITLES[kind].format(event), arguments, player_id, f"{kind} {event.pk} {player_id}")
     stand_in_if_need_be()

@@ -134,6 +134,7 @@ class Page:
     def try_on_lists(self, event: Event, form: EventForm) -> HttpResponse:
         arguments = {
             "event": str(event.pk),
+            "back": event.get_absolute_url(),
             "revision": form.revision.pk,
             "rules": form.wanted().stored_rules,
             "form": {name: form.values.getlist(name) for name in (*form.fields, "ban")},

@@ -79,6 +79,8 @@ def _enter(request: HtmxRequest, event: Event, form: ListForm, old: Entry | None
     name = form.cleaned_data["name"]
     entry = entries.enter_for(event, name, opened.army, opened.revision or event.revision, old)
     news = [f"{entry}’s list is entered.", *remarks_on(opened)]
+    if event.entries.filter(player_name__iexact=entry.player_name).count() > 1:
+        news.insert(1, "Another list is in under that name.")
     messages.success(request, shorten(" ".join(news), _LONGEST_NEWS, placeholder=" …"))
     return redirect("events:review", event.pk, entry.pk)
 

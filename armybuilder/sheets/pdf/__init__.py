@@ -18,6 +18,7 @@ from armybuilder.sheets.text import card_as_spoken
 
 _TEMPLATES = Path(__file__).parent
 _PICTURE_PPI = 110
+_REMEMBERED = 10
 _PIECE = 20_000  # Bytes. Typst needs far more memory for each while it turns text back into bytes.
 # Typst uses every core for one document, so a second at the same time would only add memory.
 _press = threading.Lock()
@@ -59,6 +60,13 @@ def make_booklet(sheets: Sequence[Sheet], title: str) -> Pdf:
     data = booklet_data(sheets, title)
     with _press:
         return _set(_compiler(_TEMPLATES / "compact.typ", data), data)
+
+
+def forget_documents() -> None:
+    """Typst keeps all its work on the last ten documents, some 30 MB a sheet. Empty ones push that out."""
+    with _press:
+        for _ in range(_REMEMBERED + 1):
+            _compiler(_TEMPLATES / "blank.typ", {}).compile()
 
 
 def pictures_of(pdf: Pdf, most: int) -> list[bytes]:

@@ -1,0 +1,1 @@
+// An empty document, for `forget_documents`.
