@@ -12,7 +12,7 @@ from armybuilder.events import entries
 from armybuilder.events.access import invited_or_404
 from armybuilder.events.entering.standing import differs, entry_of
 from armybuilder.events.models import Entry, Event
-from armybuilder.events.wording import rule_lines
+from armybuilder.events.wording import data_text, rule_lines
 from armybuilder.lists.models import ArmyList
 from armybuilder.lists.writer import RefusedError
 from catalog.views.visitors import HtmxRequest
@@ -28,6 +28,7 @@ def invitation(request: HtmxRequest, token: str) -> HttpResponse:
     context = {
         "event": event,
         "rules": rule_lines(event),
+        "data": data_text(event.revision),
         "lists": lists.select_related("revision__game", "event").prefetch_related("results", "entries")[
             :MOST_LISTS_SHOWN
         ],

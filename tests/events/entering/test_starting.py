@@ -6,15 +6,19 @@ from django.test import Client
 
 from armybuilder.lists.forms import NewListForm
 from armybuilder.lists.models import ArmyList
+from armybuilder.lists.opening import open_list
 from catalog.formats.list_files import write_list_file
 from catalog.formats.list_texts.writing import write_short
 from catalog.games.rulebooks import rulebook_of
 from catalog.models import Game
 from catalog.rules import EventRules
+from tests.campaign import COAST, HILLS, SYSTEM
 from tests.events.entering.conftest import invitation_of
 from tests.factories import ArmyListFactory, EventFactory, GameFactory
 from tests.games import evaluated, example
 from tests.hosting.forms import Form, shown
+from tests.leaders import imported
+from tests.lists.tabs import Tab
 
 BAN = "This event bans M12A1E1"
 
@@ -42,6 +46,23 @@ def test_a_newcomer_builds_on_a_private_game_and_is_asked_only_what_is_open(site
     assert "Winter Walkers · 1943 0 / 400 points" in words
     assert ArmyList.objects.get().revision == game.current
     assert client.get(game.get_absolute_url()).status_code == 404
+
+
+def test_the_events_limit_settles_the_size_of_a_community_game(guest):
+    event = EventFactory(revision=imported(SYSTEM, COAST, HILLS), rules={"limits": {"pts": Decimal(450)}})
+    page = guest.get(f"{invitation_of(event)}new/")
+    labels = [field.label for field in page.context["form"]]
+    assert ("Season" in labels, "Size" in labels) == (True, False)
+    Form(guest, f"{invitation_of(event)}new/", "Start").send(guest)
+    tab = Tab(guest, army_list=event.lists.get())
+    assert tab.uid("size-0")
+
+    assert tab.do("choose", holder=tab.uid("size"), entry="size-2") == "Chose War (2000 points)"
+    assert tab.list.total_text == "0 / 450 pts"
+    assert open_list(guest.get(f"{tab.url}list.rosz").getvalue(), "").army.limits == {"pts": 450}
+    words = shown(guest, Form(guest, f"{tab.url}event/", "Hand in", name="Marta").send(guest))
+    assert "is handed in" in words
+    assert "You have edited" not in words
 
 
 def test_a_banned_faction_is_not_on_offer(site):
