@@ -13,7 +13,7 @@ from catalog.rules import Verdict
 
 FEW_LISTS = 2  # They are seen at a glance, and need no more filters.
 NO_EVENT = "none"
-UP_TO_DATE = Q(rules_version=F("rules_version_now"))  # The opposite of `ArmyList.is_behind`.
+UP_TO_DATE = Q(rules_version=F("events_version"))  # The opposite of `ArmyList.is_behind`.
 VERDICTS = {
     Verdict.LEGAL.value: ("Legal", UP_TO_DATE & Q(problems=0, unchecked=0)),
     Verdict.PROVISIONAL.value: ("To check", ~UP_TO_DATE | Q(problems=0, unchecked__gt=0)),
@@ -69,7 +69,7 @@ class ListFilters(forms.Form):
         if data.get("game"):
             lists = lists.filter(revision__game_id=data["game"])
         if data.get("verdict"):
-            lists = lists.alias(rules_version_now=Coalesce("event__rules_version", 0))
+            lists = lists.alias(events_version=Coalesce("event__rules_version", 0))
             lists = lists.filter(VERDICTS[data["verdict"]][1])
         if event := data.get("event"):
             lists = lists.filter(event=None if event == NO_EVENT else event)

@@ -106,7 +106,8 @@ class ArmyList(models.Model):
             revision, rules = (
                 (self.event.revision, self.event.rules) if self.event else (version.revision, None)
             )
-            version.choices, version.revision = army_to_data(under(version, revision, rules)), revision
+            version.choices = army_to_data(under(version.army, version.revision, revision, rules))
+            version.revision = revision
         return version
 
 

@@ -2,22 +2,18 @@
 
 from dataclasses import replace
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
-from armybuilder.lists.updates import moved
+from armybuilder.lists.updates import moved_from
 from catalog.games.rulebooks import rulebook_of
 from catalog.models import Revision
 from catalog.rules import Army, CostKind, EventRules, Rulebook, as_ruled
 
-if TYPE_CHECKING:
-    from armybuilder.lists.models import ListVersion
 
-
-def under(version: "ListVersion", revision: Revision, rules: EventRules | None) -> Army:
-    """That version's choices on this data, under these rules."""
+def under(army: Army, made_on: Revision, revision: Revision, rules: EventRules | None) -> Army:
+    """The same choices on this data, under these rules."""
     if rules is None:
-        return set_free(version.army, revision)
-    army = version.army if version.revision_id == revision.pk else moved(version, revision)
+        return set_free(army, revision)
+    army = army if made_on == revision else moved_from(made_on, army, revision)
     return replace(army, game=revision.game.slug, rules=rules)
 
 

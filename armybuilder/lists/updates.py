@@ -40,9 +40,13 @@ def destinations(revision: Revision, owner_id: int) -> list[Revision]:
 
 
 def moved(version: "ListVersion", revision: Revision) -> Army:
+    return moved_from(version.revision, version.army, revision)
+
+
+def moved_from(made_on: Revision, army: Army, revision: Revision) -> Army:
     """The same choices on other data. Each keeps its old name, in case the new data lacks it."""
-    old, new = rulebook_of(version.revision), rulebook_of(revision)
-    army = respell(old, version.army)
+    old, new = rulebook_of(made_on), rulebook_of(revision)
+    army = respell(old, army)
     forces = tuple(
         # A type that went without saying must be said, where the new data has several.
         replace(force, type=only.key) if not force.type and (only := codex.force_type("")) else force
@@ -50,7 +54,7 @@ def moved(version: "ListVersion", revision: Revision) -> Army:
         for codex in [(old.faction(force.faction) or old.common).codex]
     )
     army = replace(army, forces=forces)
-    if packs := _packs(version.revision, revision):
+    if packs := _packs(made_on, revision):
         return respell(new, _with_new_names(army, *packs))
     names = {cost.id: cost.name for cost in new.costs}
     renames = {cost.name.casefold(): names[cost.id] for cost in old.costs if cost.id in names}

@@ -39,7 +39,6 @@ if TYPE_CHECKING:
     from armybuilder.events.models import Event
 
 MOST_LISTS = 2000
-NEW_RULES = "Followed a change to its event"
 UNTITLED = "Untitled list"
 GONE = "That is no longer in the list, so nothing was changed. This is the list as it stands."
 MOVED_ON = "The list was changed somewhere else first, so nothing was done. This is the list as it stands."
@@ -210,14 +209,12 @@ def _outcome(army_list: ArmyList, edit: Edit, sender: Sender | None) -> _Outcome
 
 def _under_the_present_rules(latest: LatestList, change: Change) -> Change:
     """An earlier version may have had other rules, or other data."""
-    rules, revision = None if change.leaves_event else latest.army.rules, latest.version.revision
-    made_on = change.revision or revision
-    if rules is None:
-        return replace(change, army=set_free(change.army, made_on))
-    if change.army.rules == rules and made_on == revision:
-        return change
-    army = under(ListVersion(revision=made_on, choices=army_to_data(change.army)), revision, rules)
-    return replace(change, army=army, revision=revision)
+    rules, made_on = (
+        None if change.leaves_event else latest.army.rules,
+        change.revision or latest.version.revision,
+    )
+    revision = latest.version.revision if rules else made_on
+    return replace(change, army=under(change.army, made_on, revision, rules), revision=revision)
 
 
 def _commit(army_list: ArmyList, outcome: _Outcome, request_key: str, sender: Sender | None) -> Saved:
@@ -335,8 +332,7 @@ def create(
     `then` finishes the new list, in the transaction that makes it.
     """
     if event:
-        given = ListVersion(revision=revision, choices=army_to_data(army))
-        army, revision = under(given, event.revision, event.rules), event.revision
+        army, revision = under(army, revision, event.revision, event.rules), event.revision
     else:
         army = set_free(army, revision)
     evaluation = _checked(revision, respell(rulebook_of(revision, army), army))
@@ -370,35 +366,6 @@ def copy(owner_id: int, revision: Revision, army: Army, event: "Event | None" = 
     return create(owner_id, revision, renamed, f"Copied from “{name}”", event=event)
 
 
-def catch_up(army_list: ArmyList) -> None:
-    """Saves the list under its event's present rules, if it is behind them. Undo steps over this."""
-
-    def follow(latest: LatestList) -> Change:
-        if not latest.army_list.is_behind:
-            return Change(latest.army, "")
-        return Change(latest.army, NEW_RULES, steps_to=latest.version, redo_to=latest.version.redo_to)
-
-    if army_list.is_behind:
-        apply(army_list, follow)
-
-
-def accept_new_rules(army_list: ArmyList) -> None:
-    catch_up(army_list)
-    read = ArmyList.objects.filter(pk=army_list.pk, rules_version=army_list.rules_version_now)
-    read.update(version_before_new_rules=None)
-
-
-def leave_event(army_list: ArmyList) -> None:
-    def leave(latest: LatestList) -> Change:
-        if not (event := latest.army_list.event):
-            return Change(latest.army, "")
-        return Change(
-            latest.army, f"Took the list out of {event}", steps_to=latest.version, leaves_event=True
-        )
-
-    apply(army_list, leave)
-
-
 def move_to_bin(army_list: ArmyList) -> None:
     ArmyList.objects.filter(pk=army_list.pk).exclude(deleted_at=CONDEMNED).update(deleted_at=timezone.now())
 
@@ -417,12 +384,11 @@ def condemn(lists: QuerySet[ArmyList]) -> None:
     lists.update(deleted_at=CONDEMNED)
 
 
+@transaction.atomic
 def share(army_list: ArmyList, frozen: bool) -> ShareLink:
-    if frozen:
-        catch_up(army_list)  # A frozen link shows what is saved.
-    with transaction.atomic():
-        army_list = _locked(army_list)
-        return army_list.links.get_or_create(frozen=army_list.newest() if frozen else None)[0]
+    """A frozen link shows what is saved, so `following.catch_up` comes first."""
+    army_list = _locked(army_list)
+    return army_list.links.get_or_create(frozen=army_list.newest() if frozen else None)[0]
 
 
 def revoke(army_list: ArmyList, token: str) -> None:

@@ -14,7 +14,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from armybuilder.events.judging import evaluation_of
-from armybuilder.lists import writer
+from armybuilder.lists import following, writer
 from armybuilder.lists.access import Viewed, editable_list_or_404, viewed_or_404
 from armybuilder.lists.models import ArmyList, ShareLink
 from armybuilder.play import opponents, results
@@ -85,8 +85,10 @@ def opponent(request: HtmxRequest) -> HttpResponse:
 @require_POST
 def code(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     """The QR code of a frozen link, which is made if the list has none as it stands."""
+    army_list = editable_list_or_404(request, list_id)
     try:
-        link = writer.share(editable_list_or_404(request, list_id), frozen=True)
+        following.catch_up(army_list)
+        link = writer.share(army_list, frozen=True)
     except writer.RefusedError as refusal:
         return _refused(refusal)
     return render(request, "play/opponent.html#code", _code(request, link))

@@ -13,7 +13,7 @@ from armybuilder.events import entries, judging
 from armybuilder.events.entering.standing import Standing, differs, standing_of
 from armybuilder.events.models import LONGEST_PLAYER_NAME, Entry, Event
 from armybuilder.events.wording import changed_lines
-from armybuilder.lists import writer
+from armybuilder.lists import following, writer
 from armybuilder.lists.access import editable_list_or_404, version_or_404
 from armybuilder.lists.differences import compare
 from armybuilder.lists.edits.base import NameField
@@ -49,7 +49,7 @@ def hand_in(request: HtmxRequest, list_id: UUID) -> HttpResponse:
         messages.info(request, NO_EVENT)
         return redirect(army_list)
     data = request.POST if request.method == "POST" else None
-    form = HandInForm(data, initial={"name": _usual_name(request, standing)}, label_suffix="")
+    form = HandInForm(data, initial={"name": _usual_name(request, army_list, standing)}, label_suffix="")
     if form.is_valid():
         try:
             return _handed_in(request, army_list, standing, form.cleaned_data["name"])
@@ -70,8 +70,8 @@ def hand_in(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     return render(request, "events/entering/hand_in.html", context, status=400 if form.errors else 200)
 
 
-def _usual_name(request: HtmxRequest, standing: Standing) -> str:
-    own = Entry.objects.filter(player_id=request.visitor.player_id).order_by("-handed_in_at")
+def _usual_name(request: HtmxRequest, army_list: ArmyList, standing: Standing) -> str:
+    own = Entry.objects.filter(player_id=army_list.owner_id).order_by("-handed_in_at")
     entry = standing.entry or own.only("player_name").first()
     return entry.player_name if entry else request.user.get_username()[:LONGEST_PLAYER_NAME]
 
@@ -111,7 +111,7 @@ def new_rules(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     # Rules that have changed once more are shown again.
     if request.POST.get("rules") == str(army_list.rules_version_now):
         try:
-            writer.accept_new_rules(army_list)
+            following.accept_new_rules(army_list)
         except writer.RefusedError as refusal:
             messages.error(request, str(refusal))
         return redirect(army_list)
@@ -129,7 +129,7 @@ def new_rules(request: HtmxRequest, list_id: UUID) -> HttpResponse:
 
 def _under_the_new_rules(before: ListVersion, now: ListVersion) -> Evaluation:
     """Without the player's own edits since, so that all which differs is the organiser's doing."""
-    army = under(before, now.revision, now.army.rules)
+    army = under(before.army, before.revision, now.revision, now.army.rules)
     return evaluate_army(rulebook_of(now.revision, army), army)
 
 
@@ -149,7 +149,7 @@ def leave(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     if (event := army_list.event) is None:
         return redirect(army_list)
     try:
-        writer.leave_event(army_list)
+        following.leave_event(army_list)
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
     else:

@@ -40,7 +40,7 @@ def invitation(request: HtmxRequest, token: str) -> HttpResponse:
 
 
 def _about(entry: Entry, event: Event) -> dict[str, Any]:
-    source = ArmyList.objects.of(entry.player_id).filter(pk=entry.army_list_id, event=event).first()
+    source = ArmyList.objects.of(entry.player_id).filter(entries=entry, event=event).first()
     if source:
         source.event = event
     return {

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from armybuilder.downloads import download
-from armybuilder.lists import writer
+from armybuilder.lists import following, writer
 from armybuilder.lists.access import editable_list_or_404, viewed_or_404
 from armybuilder.qr import qr_svg
 from catalog.formats.battlescribe.roster_writer import write_rosz
@@ -22,6 +22,7 @@ def share(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
     if request.method == "POST":
         try:
+            following.catch_up(army_list)
             writer.share(army_list, frozen="frozen" in request.POST)
         except writer.RefusedError as refusal:
             messages.error(request, str(refusal))

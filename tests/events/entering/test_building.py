@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from armybuilder.events import organising
 from armybuilder.lists import writer
@@ -110,9 +111,11 @@ def test_the_list_follows_the_events_data_and_no_other(walker, event, new_data):
     assert (walker.newest.revision, walker.list.total) == (new_data, 120)
 
 
-def test_a_frozen_link_has_the_rules_of_the_moment(walker, event):
+@pytest.mark.parametrize("route", ["lists:share", "play:code"])
+def test_a_frozen_link_has_the_rules_of_the_moment(walker, event, route):
     change(event, **TIGHT)
-    link = writer.share(walker.newest.army_list, frozen=True)
+    walker.client.post(reverse(route, args=[walker.list.pk]), {"frozen": ""})
+    link = walker.list.links.get()
     change(event, limits={})
 
     assert "over its limit of 100" in walker.client.get(f"/shared/{link.token}/sheet.txt").text
