@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from django.utils import timezone
@@ -176,6 +177,30 @@ def test_where_only_staff_may_import_a_restore_adds_no_community_data(member, gu
     assert said["back"] == "1 list"
     assert "only staff can add community games" in said["problems"][0]
     assert not guest.player.games.exists()
+
+
+@pytest.mark.slow
+def test_an_own_upload_that_is_refused_leaves_its_lists_to_the_sites_copy(guest, stranger, settings):
+    community_list(guest.player, guest.player)
+    [sites] = import_battlescribe(sample_files(), "test")
+    settings.STAFF_ONLY_IMPORTS = True
+    assert "only staff" in restore(stranger, download(guest))["problems"][0]
+    assert stranger.player.lists.get().revision == sites.revision
+
+
+@pytest.mark.slow
+def test_a_list_for_anothers_event_keeps_its_limit_and_says_how_its_verdict_changed(guest, stranger):
+    event = EventFactory(rules={"limits": {"points": Decimal(600)}, "banned": ("m12-longstreet",)})
+    writer.create(guest.player.pk, event.revision, example("mixed-troop"), "Started", event=event)
+    [note] = restore(stranger, download(guest))["notes"]
+    assert "It was 475 / 600 points, Not legal" in note
+    assert "It is now 475 / 600 points, Legal" in note
+    assert stranger.player.lists.get().event is None
+
+    entrant = new_guest()
+    EntryFactory(event=event, player=entrant.player)
+    assert restore(entrant, download(guest))["notes"] == []
+    assert entrant.player.lists.get().event == event
 
 
 def test_events_entries_and_collections_come_back(member, guest):

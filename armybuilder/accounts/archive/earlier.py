@@ -119,9 +119,10 @@ def _restore_list(restoring: Restoring, file: str) -> None:
         army_list = writer.create(owner, revision, army, RESTORED, then=in_bin)
         report.back[noun] += 1
         if not revision.content_hash.startswith(listed.revision):
+            now = ", ".join(filter(None, (army_list.total_text, army_list.verdict_text)))
             report.note(
                 f"“{army_list}” was built on game data that neither the archive nor this site has, so "
-                f"check it. On the latest data it is {army_list.total_text} ({army_list.verdict_text})."
+                f"check it. On the latest data it is {now}."
             )
     restoring.claimed.add(army_list)
     _restore_results(restoring, army_list, file)

@@ -63,6 +63,8 @@ class GameRestore:
             with self.report.trying(f"The draft of “{record.name}”"):
                 data = self.restoring.archive.read(record.draft, LARGEST_PACK)
                 self.draft = read_pack(data, record.draft, as_draft=True)
+        if record.draft_error:
+            self.report.problem(f"The draft of “{record.name}” could not be archived", record.draft_error)
         self.game = self._same_game()
         if self.game is None and self.draft:
             self._start_pack_game(self.draft)
@@ -70,14 +72,21 @@ class GameRestore:
             share = 1 / len(record.revisions)
             (own_meter := part_of(meter, number * share, (number + 1) * share))(0, f"Restoring {record.name}")
             with self.report.trying(f"The game “{record.name}”"):
-                revision = self._found(each) or self._add(each, own_meter)
-                self.restoring.revisions[self.place, each.hash] = revision
-                # In its turn, so that a draft which was tried after it is still ahead of it.
-                if self.game and each.hash == self._current() and not self._sites_game():
-                    self._publish(self.game, revision)
+                self._restore_revision(each, own_meter)
         if self.game:
             self.restoring.claimed.add(self.game)
             self._finish(self.game)
+
+    def _restore_revision(self, wanted: RevisionRecord, meter: Meter) -> None:
+        if revision := self._open_on_the_site(wanted):
+            # It will do for the lists, even if a game of the player's own cannot come back.
+            self.restoring.revisions[self.place, wanted.hash] = revision
+        if self.record.is_own:
+            revision = self.game.revisions.filter(content_hash=wanted.hash).first() if self.game else None
+        revision = self.restoring.revisions[self.place, wanted.hash] = revision or self._add(wanted, meter)
+        # In its turn, so that a draft which was tried after it is still ahead of it.
+        if self.game and wanted.hash == self._current() and not self._sites_game():
+            self._publish(self.game, revision)
 
     def _own_games(self) -> list[Game]:
         games = Game.objects.filter(owner_id=self.restoring.owner()).select_related("current")
@@ -102,12 +111,10 @@ class GameRestore:
                 return game
         return None
 
-    def _found(self, wanted: RevisionRecord) -> Revision | None:
-        """On the site already, where the player could build on it anyway."""
+    def _open_on_the_site(self, wanted: RevisionRecord) -> Revision | None:
+        """Where the player could build on it anyway."""
         alike = Revision.objects.filter(content_hash=wanted.hash, format=self.record.format)
         alike = alike.select_related("game").order_by("pk")
-        if self.record.is_own:
-            return alike.filter(game=self.game).first() if self.game else None
         owner = self.restoring.owner()
         for whose in (
             Q(list_versions__army_list__owner=owner),

@@ -67,6 +67,7 @@ class GameRecord(BaseModel):
     revisions: list[RevisionRecord] = []  # Oldest first.
     current: Hash | None = None
     draft: Short = ""  # Its file, where it differs from what is published.
+    draft_error: Short = ""  # Why it has none, where no pack could hold it.
 
 
 class Part(BaseModel):
@@ -125,7 +126,7 @@ class ListRecord(BaseModel):
     total: Summary = ""
     verdict: Summary = ""
     is_shared: bool = False
-    event: Moment | None = None  # The `created_at` of the player's own event that it is built for.
+    event: Moment | None = None  # The `created_at` of the event that it is built for.
     tags: Annotated[list[Annotated[Line, _line(LONGEST_TAG, 1)]], Field(max_length=100)] = []
     results: Annotated[list[ResultRecord], Field(max_length=play.MOST_RESULTS)] = []
 

@@ -1,8 +1,10 @@
 """Restores lists. One that the player has already is known by the moment at which it was started."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 
 from armybuilder.accounts.archive.choices import army_in
 from armybuilder.accounts.archive.context import Restoring
@@ -66,24 +68,34 @@ def _version(restoring: Restoring, record: VersionRecord) -> ListVersion:
 
 def _create(restoring: Restoring, record: ListRecord, newest: ListVersion) -> ArmyList:
     owner, report, army = restoring.owner(), restoring.report, newest.army
-    events = Event.objects.organised_by(owner).with_game()
-    event = events.filter(created_at=record.event).first() if record.event else None
+    event = _event_of(owner, record.event) if record.event else None
     army_list = saved.restore(owner, newest, record.created_at, record.kind == "bin", event)
     if record.kind == "entry":
         report.note(f"“{army_list}” is what you handed in to an event. It came back as a list, not an entry.")
     elif army.rules and not event:
         report.note(
             f"“{army_list}” was built for the event “{army.rules.source}”. It keeps that year and those "
-            "limits. For the event’s other rules, open its invitation again."
+            f"limits. For the event’s other rules, open its invitation again. {_change(record, army_list)}"
         )
-    elif record.total and (record.total, record.verdict) != (army_list.total_text, army_list.verdict_text):
-        report.note(
-            f"This site reads “{army_list}” differently: it was {record.total} ({record.verdict}), "
-            f"and is {army_list.total_text} ({army_list.verdict_text})."
-        )
+    elif change := _change(record, army_list):
+        report.note(f"This site reads “{army_list}” differently. {change}")
     if record.is_shared:
         report.note("Shared links do not come back. Make new ones under More → Share.")
     return army_list
+
+
+def _event_of(owner: int, created_at: datetime) -> Event | None:
+    """Only one that the player is in already. An archive is no invitation."""
+    alike = Event.objects.with_game().filter(created_at=created_at)
+    ways_in = (Q(organisers__player=owner), Q(entries__player=owner), Q(lists__owner=owner))
+    return next(filter(None, (alike.filter(way).first() for way in ways_in)), None)
+
+
+def _change(record: ListRecord, army_list: ArmyList) -> str:
+    was, now = (record.total, record.verdict), (army_list.total_text, army_list.verdict_text)
+    if not record.verdict or was == now:
+        return ""
+    return f"It was {', '.join(filter(None, was))}. It is now {', '.join(filter(None, now))}."
 
 
 def _bring_up_to_date(restoring: Restoring, army_list: ArmyList, record: VersionRecord) -> bool:

@@ -44,7 +44,7 @@ def json_text(data: Any) -> str:
 
 
 def json_line(data: Any) -> str:
-    return json.dumps(data, separators=(",", ":"), default=_plain) + "\n"
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=_plain) + "\n"
 
 
 class Packer:
@@ -118,7 +118,8 @@ class Packer:
             "format": Revision.Format.BATTLESCRIBE if is_community else Revision.Format.PACK,
             "system_id": game.system_id,
         }
-        if game.is_owned_by(self.player_id):
+        # Community data that is not published only stands in for a site's, since an earlier restore.
+        if game.is_owned_by(self.player_id) and (game.current or not is_community):
             record |= self._add_own_game(game)
         # Of another's game, only what this player's lists and events are on.
         revisions = [each for each in self._revisions.values() if each.game_id == game.pk]
@@ -146,6 +147,7 @@ class Packer:
             draft = draft_as_pack(game)
         except BadInputError as error:
             self.add("drafts", game.slug, "txt", f"This draft cannot be written as a pack. {error}\n")
+            record["draft_error"] = str(error)
         else:
             if not current or draft.content_hash() != current.content_hash:
                 self.add("drafts", game.slug, "yaml", write_pack(draft))

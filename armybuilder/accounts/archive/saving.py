@@ -63,7 +63,6 @@ def _add_lists(packer: Packer, lists: QuerySet[ArmyList]) -> None:
     for revision_id in lists.order_by("revision").values_list("revision", flat=True).distinct():
         packer.pin(revision_id)
     most = min(MOST_VERSIONS, MOST_VERSIONS_IN_ALL // max(lists.count(), 1))
-    organised = dict(Event.objects.organised_by(packer.player_id).values_list("pk", "created_at"))
     lists = lists.select_related("revision", "event").defer("revision__report").order_by("created_at")
     for army_list in lists.prefetch_related("tags", "links").iterator(50):
         try:
@@ -81,7 +80,7 @@ def _add_lists(packer: Packer, lists: QuerySet[ArmyList]) -> None:
             "created_at": army_list.created_at,
             "kind": kind,
             "is_shared": bool(army_list.links.all()),
-            "event": army_list.event_id and organised.get(army_list.event_id),
+            "event": army_list.event.created_at if army_list.event else None,
             "tags": [tag.name for tag in army_list.tags.all()],
             "results": [{"key": key, **each} for key, each in results.items()],
         }
