@@ -37,7 +37,7 @@ def prepare() -> None:
                 print(f"Loaded {game}", file=sys.stderr)
     except OSError as error:
         cause = f"ARMYBUILDER_HOME cannot be used: {error.strerror}"
-        raise BadInputError(cause, str(error.filename)) from None
+        raise BadInputError(cause, str(error.filename or "")) from None
     except DatabaseError as error:
         raise BadInputError(f"the database cannot be used: {error}", database_name()) from None
 
