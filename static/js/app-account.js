@@ -11,6 +11,7 @@ export const signedIn = () => document.cookie.match(/(?:^|; )armybuilder_account
 
 let own = signedIn(); // The account that this page was opened for.
 let isLeaving = false;
+let isUnnoted = false; // There was no room to note the holder, so only this page knows that there was one.
 export let wasCleared = false;
 
 // True in a page that has outlived its sign-in. It must store nothing more.
@@ -54,14 +55,14 @@ export async function checkAccount() {
   const [now, holder] = [signedIn(), stored((storage) => storage.getItem(HOLDER))];
   const hasEnded = Boolean(holder) && holder !== now;
   let forgetting;
-  // With no room to note the holder, only this page knows that there was one.
-  if (hasEnded || (isOver() && !holder && !isLeaving)) {
+  if (hasEnded || (isOver() && isUnnoted && !isLeaving)) {
     wasCleared = true;
     forgetting = forgetPages();
     noteDropped(removeKeys((key) => PRIVATE.test(key)).filter((key) => UNSENT.test(key)).length);
-    stored(() => sessionStorage.clear());
   }
+  if (hasEnded || isOver()) stored(() => sessionStorage.clear()); // Each tab has its own.
   if (now !== (holder ?? "")) stored((storage) => (now ? storage.setItem(HOLDER, now) : storage.removeItem(HOLDER)));
+  isUnnoted = Boolean(now) && stored((storage) => storage.getItem(HOLDER)) !== now;
   own ||= now;
   if (isLeaving || !(isOver() || (hasEnded && document.getElementById("saved-copy")))) return;
   isLeaving = true;

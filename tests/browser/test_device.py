@@ -232,6 +232,18 @@ def test_edits_wait_as_long_as_the_server_asks(page, status, headers, words):
     assert history() == ["Added M12A2"] * 2
 
 
+def test_a_wait_ends_with_the_edits_that_it_was_for(page):
+    open_example(page)
+    unit = open_unit(page, "Longstreet")
+    page.route("**/edit/*", lambda route: route.fulfill(status=429, headers={"Retry-After": "300"}), times=1)
+    press(unit, "Add M12A2")
+    press(page.locator("#unsent"), "Discard")
+    settle(page)
+    press(unit, "Add M12A1")
+    settle(page)
+    assert history() == ["Added M12A1"]
+
+
 def test_an_edit_that_is_neither_stored_nor_answered_says_so(page):
     page.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('Full'); }")
     open_example(page)

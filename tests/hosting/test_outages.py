@@ -115,7 +115,7 @@ def test_a_form_is_kept_in_the_page_that_says_so(guest):
     guest.raise_request_exception = False
     with full_disk():
         refused = guest.post("/lists/import/", {"text": text, "form-key": "a"})
-    assert_is_error_page(refused, 503, "nothing that you entered is lost")
+    assert_is_error_page(refused, 503, "What you sent is kept in this page")
     again = {each["name"]: each["value"] for each in BeautifulSoup(refused.text, "lxml").select("form input")}
     assert again["text"] == text
     assert [guest.post("/lists/import/", again).status_code for _ in range(2)] == [302, 302]

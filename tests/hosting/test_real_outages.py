@@ -10,7 +10,7 @@ import pytest
 from armybuilder.hosting import server as hosting
 from tests.battlescribe_xml import files
 from tests.hosting.conftest import needs_postgres, sqlite_only
-from tests.hosting.sites import on_server, workers_of
+from tests.hosting.sites import children_of, on_server
 from tests.hosting.test_load import ENTRY, Counter
 
 resource = pytest.importorskip("resource")
@@ -26,7 +26,7 @@ def eventually(is_so):
 
 
 def limit_files(server, size):
-    for process in (server.pid, *workers_of(server)):
+    for process in (server.pid, *children_of(server, "armybuilder")):
         resource.prlimit(process, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 

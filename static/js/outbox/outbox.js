@@ -98,6 +98,7 @@ async function send() {
     return show();
   }
   clearTimeout(retryTimer);
+  notBefore = 0;
   document.body.setAttribute("data-busy", "");
   while ((sending = unsent()[0] ?? errand ?? (isStale ? { view: [], isQuiet: true } : null))) {
     show();
