@@ -11,7 +11,7 @@ from whitenoise.middleware import WhiteNoiseFileResponse
 FRAMING = "frame-ancestors 'self'"
 POLICY = f"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; {FRAMING}"
 COMPRESSIBLE = ("text/", "image/svg+xml", "font/ttf")
-UNLISTED = ("/lists/", "/shared/", "/accounts/", "/editor/", "/jobs/", "/events/")
+UNLISTED = ("/lists/", "/shared/", "/accounts/", "/editor/", "/jobs/", "/events/", "/collection/")
 
 
 class PolicyMiddleware(MiddlewareMixin):

@@ -9,13 +9,13 @@ import socket
 import sys
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from waitress import wasyncore
 from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 from waitress.utilities import Error
 
 from armybuilder.hosting.dispatching import Dispatcher, in_lanes
@@ -49,7 +49,7 @@ class Server:
             # The site reads these itself, and only as far as ARMYBUILDER_PROXIES allows.
             clear_untrusted_proxy_headers=False,
         )
-        self._waitress.channel_class = _Channel
+        cast(BaseWSGIServer, self._waitress).channel_class = _Channel  # One socket makes one server.
         for each in (signal.SIGTERM, signal.SIGINT):
             signal.signal(each, self._stop)
 

@@ -6,6 +6,7 @@ from django.test import Client
 
 from armybuilder.accounts.visitors import COOKIE
 from armybuilder.lists.models import ArmyList
+from catalog.formats.list_files import LARGEST_LIST_FILE
 from tests.games import example
 from tests.shared import LISTS
 
@@ -96,7 +97,7 @@ def test_a_revision_that_is_not_installed_gives_a_note_and_the_newest(guest):
     [
         (TROOP.replace(b"world-at-war", b"chess"), "the game “chess” is not installed"),
         (TROOP.replace(b"format: 1", b"format: 9"), "list format 9 is not known"),
-        (TROOP + b"#" * 2**20, "at most"),
+        (TROOP + b"#" * LARGEST_LIST_FILE, "at most"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "this is not a text file"),
     ],
     ids=["game", "format", "size", "picture"],

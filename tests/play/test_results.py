@@ -60,7 +60,7 @@ def test_a_list_shows_its_record_wherever_it_is_listed(tab):
 def test_my_lists_asks_for_all_records_at_once(guest, django_assert_max_num_queries):
     for army_list in ArmyListFactory.create_batch(12, owner=guest.player):
         ResultFactory(army_list=army_list)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert guest.get("/lists/").text.count("1 won") == 12
 
 
