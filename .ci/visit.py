@@ -53,7 +53,7 @@ def main(command: list[str]) -> None:
     print(*command, flush=True)
     environment = {**os.environ, "ARMYBUILDER_LOG_LEVEL": "WARNING"}
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=environment, start_new_session=True
+        command, stdout=subprocess.PIPE, text=True, env=environment, start_new_session=True, encoding="utf-8"
     ) as server:
         deadline = threading.Timer(LONGEST_START, os.killpg, [server.pid, signal.SIGKILL])
         deadline.start()

@@ -21,7 +21,7 @@ def secret_key(folder: Path) -> str:
     if not path.exists():
         draft = folder / f"secret_key.{os.getpid()}"
         draft.touch(mode=0o600)
-        draft.write_text(secrets.token_urlsafe(50))
+        draft.write_text(secrets.token_urlsafe(50), encoding="utf-8")
         try:
             # Linking fails if another process got there first, and then its key stands.
             os.link(draft, path)
@@ -29,4 +29,4 @@ def secret_key(folder: Path) -> str:
             if not path.exists():
                 draft.replace(path)
         draft.unlink(missing_ok=True)
-    return path.read_text().strip()
+    return path.read_text(encoding="utf-8").strip()

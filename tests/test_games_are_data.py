@@ -17,4 +17,8 @@ def test_no_game_unit_or_faction_is_named_in_code_or_in_a_template():
     ]
 
     assert len(sources) > 100
-    assert [(path.name, found[0]) for path in sources if (found := pattern.search(path.read_text()))] == []
+    assert [
+        (path.name, found[0])
+        for path in sources
+        if (found := pattern.search(path.read_text(encoding="utf-8")))
+    ] == []

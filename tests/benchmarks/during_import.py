@@ -42,7 +42,7 @@ def run():
 
 def editor(port):
     guest, years = RemoteGuest(), itertools.cycle([1943, 1944])
-    path = guest.open_list(port, (LISTS / "mixed-troop.yaml").read_text())
+    path = guest.open_list(port, (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8"))
 
     def edit():
         return guest.ask(port, f"{path}edit/settings", {"year": next(years)}, {"HX-Request": "true"})

@@ -15,7 +15,7 @@ from tests.shared import CURRENT
 
 def run():
     index = CURRENT / "texts" / "index.jsonl"
-    for line in map(json.loads, index.read_text().splitlines() if index.exists() else ()):
+    for line in map(json.loads, index.read_text(encoding="utf-8").splitlines() if index.exists() else ()):
         (rulebook,) = rulebooks(index.parent / line["data"])
         data, taken = (index.parent / line["text"]).read_bytes(), []
         for _ in range(6):

@@ -15,7 +15,7 @@ from tests.games import example, rulebook
 from tests.generated import any_list, randoms
 from tests.shared import LISTS
 
-TROOP = (LISTS / "mixed-troop.yaml").read_text().replace("Mixed troop", "Léon’s troop")
+TROOP = (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8").replace("Mixed troop", "Léon’s troop")
 WRITERS = pytest.mark.parametrize("write", [write_list_file, write_list_json])
 
 

@@ -8,7 +8,7 @@ TROOP, EARLY = LISTS / "mixed-troop.yaml", LISTS / "rockets-too-early.yaml"
 
 
 def test_the_report_has_a_line_for_each_file_in_order_with_its_expected_result(program):
-    expected = json.loads((LISTS / "expected.json").read_text())
+    expected = json.loads((LISTS / "expected.json").read_text(encoding="utf-8"))
 
     done = program("check", "--json", *(LISTS / name for name in expected))
 
@@ -42,17 +42,26 @@ def test_a_list_with_no_problem_succeeds_and_says_what_is_unchecked(program):
     ("content", "cause"),
     [
         (None, "cannot be read"),
-        (TROOP.read_text().replace("world-at-war", "chess"), "the game “chess” is not installed"),
-        (TROOP.read_text().replace("points: 500", "points: 1.000"), "write 1000 or 1"),
-        (TROOP.read_text().replace("points: 500", "points: 500, Points: 9"), "“points” is given twice"),
-        (TROOP.read_text().replace("- m12a2", "- {entry: m12a2, count: 99999999}"), "line 15"),
+        (
+            TROOP.read_text(encoding="utf-8").replace("world-at-war", "chess"),
+            "the game “chess” is not installed",
+        ),
+        (TROOP.read_text(encoding="utf-8").replace("points: 500", "points: 1.000"), "write 1000 or 1"),
+        (
+            TROOP.read_text(encoding="utf-8").replace("points: 500", "points: 500, Points: 9"),
+            "“points” is given twice",
+        ),
+        (
+            TROOP.read_text(encoding="utf-8").replace("- m12a2", "- {entry: m12a2, count: 99999999}"),
+            "line 15",
+        ),
     ],
     ids=["missing", "game", "grouping", "twice", "count"],
 )
 def test_an_unusable_file_gets_one_line_and_does_not_hold_up_the_rest(program, tmp_path, content, cause):
     bad = tmp_path / "bad.yaml"
     if content:
-        bad.write_text(content)
+        bad.write_text(content, encoding="utf-8")
 
     done = program("check", "--json", bad, TROOP)
 
@@ -64,9 +73,9 @@ def test_an_unusable_file_gets_one_line_and_does_not_hold_up_the_rest(program, t
 
 
 def test_data_is_read_for_one_run_only(program, tmp_path):
-    pack = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text()
-    (tmp_path / "pack.yaml").write_text(pack.replace("cost: 100", "cost: 90"))
-    (tmp_path / "a-list.yaml").write_text(TROOP.read_text())
+    pack = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text(encoding="utf-8")
+    (tmp_path / "pack.yaml").write_text(pack.replace("cost: 100", "cost: 90"), encoding="utf-8")
+    (tmp_path / "a-list.yaml").write_text(TROOP.read_text(encoding="utf-8"), encoding="utf-8")
 
     totals = [
         json.loads(program("check", "--json", *data, TROOP).stdout)["costs"]["points"]
@@ -78,12 +87,15 @@ def test_data_is_read_for_one_run_only(program, tmp_path):
 
 def test_a_list_on_older_data_keeps_its_prices_and_says_that_there_is_newer(program, tmp_path):
     pinned, pack = tmp_path / "list.yaml", tmp_path / "pack.yaml"
-    text = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text()
+    text = (ROOT / "catalog/formats/packs/bundled/world-at-war.yaml").read_text(encoding="utf-8")
     revisions = []
     for cost in (100, 90):
-        pack.write_text(text.replace("cost: 100", f"cost: {cost}"))
+        pack.write_text(text.replace("cost: 100", f"cost: {cost}"), encoding="utf-8")
         revisions.append(program("import", pack, "--game", "club").stdout.splitlines()[0][-8:])
-    pinned.write_text(f"{TROOP.read_text().replace('world-at-war', 'club')}revision: '{revisions[0]}'\n")
+    pinned.write_text(
+        f"{TROOP.read_text(encoding='utf-8').replace('world-at-war', 'club')}revision: '{revisions[0]}'\n",
+        encoding="utf-8",
+    )
 
     report = json.loads(program("check", "--json", pinned).stdout)
 

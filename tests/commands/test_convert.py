@@ -24,7 +24,7 @@ def test_each_form_is_a_list_that_check_takes(program, tmp_path, form):
 
 def test_a_text_becomes_a_list_file(program, tmp_path):
     (tmp_path / "list.txt").write_text(
-        program("convert", "--to", "short", LISTS / "clear-the-field.yaml").stdout
+        program("convert", "--to", "short", LISTS / "clear-the-field.yaml").stdout, encoding="utf-8"
     )
 
     done = program("convert", "--to", "yaml", tmp_path / "list.txt")
@@ -34,7 +34,7 @@ def test_a_text_becomes_a_list_file(program, tmp_path):
 
 def test_a_line_that_matches_nothing_is_kept_and_another_total_is_noted(program, tmp_path):
     text = program("convert", "--to", "short", TROOP).stdout.replace("475/", "495/") + "Moon Cannon (20)\n"
-    (tmp_path / "list.txt").write_text(text)
+    (tmp_path / "list.txt").write_text(text, encoding="utf-8")
 
     report = checked(program, tmp_path / "list.txt")
 
@@ -45,7 +45,7 @@ def test_a_line_that_matches_nothing_is_kept_and_another_total_is_noted(program,
 
 
 def test_the_game_and_the_faction_are_found_from_the_units_alone(program, tmp_path):
-    (tmp_path / "list.txt").write_text("Lock Captain: great maul\nSluice guard\n")
+    (tmp_path / "list.txt").write_text("Lock Captain: great maul\nSluice guard\n", encoding="utf-8")
 
     report = checked(program, tmp_path / "list.txt")
 
@@ -67,7 +67,7 @@ def test_the_game_and_the_faction_are_found_from_the_units_alone(program, tmp_pa
     ids=["prose", "another game", "lines", "characters"],
 )
 def test_a_text_that_cannot_be_used_says_why(program, tmp_path, text, cause):
-    (tmp_path / "list.txt").write_text(text)
+    (tmp_path / "list.txt").write_text(text, encoding="utf-8")
 
     done = program("convert", "--to", "short", tmp_path / "list.txt")
 

@@ -19,7 +19,7 @@ Options: A radio may be added for +5 points.
 @pytest.fixture(autouse=True)
 def pages(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "river war.txt").write_text(ENTRY.format("Otter Carrier"))
+    (tmp_path / "river war.txt").write_text(ENTRY.format("Otter Carrier"), encoding="utf-8")
 
 
 def test_a_pack_goes_to_standard_output_and_doubts_to_standard_error(program):
@@ -41,14 +41,16 @@ def test_a_pack_goes_to_standard_output_and_doubts_to_standard_error(program):
 
 def test_a_new_game_as_json_imports_and_prices_a_list(program, tmp_path):
     assert program("extract", "-o", "pack.JSON", "river war.txt").returncode == 0
-    assert json.loads((tmp_path / "pack.JSON").read_text())["id"] == "river-war"
+    assert json.loads((tmp_path / "pack.JSON").read_text(encoding="utf-8"))["id"] == "river-war"
     assert program("import", "pack.JSON").returncode == 0
     force = {
         "faction": "army",
         "type": "detachment",
         "picks": [{"entry": "otter-carrier", "picks": [{"entry": "radio"}]}],
     }
-    (tmp_path / "list.json").write_text(json.dumps({"format": 1, "game": "river-war", "forces": [force]}))
+    (tmp_path / "list.json").write_text(
+        json.dumps({"format": 1, "game": "river-war", "forces": [force]}), encoding="utf-8"
+    )
     assert "65 points" in program("check", "list.json").stdout
 
 

@@ -19,7 +19,9 @@ def test_fix_leaves_a_legal_list_unchanged(program, tmp_path):
 
 
 def test_fix_says_so_when_it_finds_no_legal_list_and_writes_nothing(program, tmp_path):
-    (tmp_path / "list.yaml").write_text("{format: 1, game: ae-wwii, forces: [{faction: martians}]}")
+    (tmp_path / "list.yaml").write_text(
+        "{format: 1, game: ae-wwii, forces: [{faction: martians}]}", encoding="utf-8"
+    )
 
     done = program("fix", "-o", tmp_path / "fixed.yaml", tmp_path / "list.yaml")
 

@@ -38,11 +38,13 @@ def published(game_id):
 
 def test_the_program_imports_a_spreadsheet_and_checks_a_list_against_it(program, tmp_path):
     units, army = tmp_path / "units.csv", tmp_path / "list.yaml"
-    units.write_text(UNITS)
-    army.write_text("format: 1\ngame: club-war\nforces:\n  - {faction: us-army, picks: [rifle-squad]}\n")
+    units.write_text(UNITS, encoding="utf-8")
+    army.write_text(
+        "format: 1\ngame: club-war\nforces:\n  - {faction: us-army, picks: [rifle-squad]}\n", encoding="utf-8"
+    )
     done = program("import", units, "--game", "club-war", "--from", "world-at-war")
     assert (done.returncode, done.stdout.splitlines()[1]) == (0, "1 unit added; new asset type Infantry")
-    units.write_text(UNITS.replace("85 pts", "lots"))
+    units.write_text(UNITS.replace("85 pts", "lots"), encoding="utf-8")
     refused = program("import", units, "--game", "club-war")
     assert (refused.returncode, refused.stdout) == (2, "")
     assert refused.stderr == f"{units}: row 2, column D (Points): “lots” is not a number\n"

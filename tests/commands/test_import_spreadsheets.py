@@ -12,6 +12,6 @@ def test_a_whole_game_is_published_as_the_revision_that_it_was(program, tmp_path
 
 def test_it_says_what_it_took_each_column_for(program, tmp_path):
     units = tmp_path / "units.csv"
-    units.write_text("Name,Nation,Pluck\nMoss Scouts,Fenfolk,4+\n")
+    units.write_text("Name,Nation,Pluck\nMoss Scouts,Fenfolk,4+\n", encoding="utf-8")
     done = program("import", units, "--game", "fen-war")
     assert done.stderr == f"{units}: read as units (Name, Nation → Faction, Pluck → a new stat)\n"

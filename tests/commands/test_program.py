@@ -33,8 +33,10 @@ def test_the_first_run_sets_up_its_folder_and_later_ones_print_only_their_result
 @pytest.mark.slow
 def test_what_one_run_imports_the_next_one_has(home, tmp_path):
     units, army = tmp_path / "units.csv", tmp_path / "list.yaml"
-    units.write_text("Name,Faction,Type,Points\nRifle Squad,US Army,Infantry,85\n")
-    army.write_text("{format: 1, game: club-war, forces: [{faction: us-army, picks: [rifle-squad]}]}")
+    units.write_text("Name,Faction,Type,Points\nRifle Squad,US Army,Infantry,85\n", encoding="utf-8")
+    army.write_text(
+        "{format: 1, game: club-war, forces: [{faction: us-army, picks: [rifle-squad]}]}", encoding="utf-8"
+    )
     home.run("import", units, "--game", "club-war", "--from", "world-at-war")
     assert json.loads(home.run("check", "--json", army))["costs"] == {"points": 85}
     assert "cannot be read" in home.run("check", tmp_path / "missing.yaml", status=2)

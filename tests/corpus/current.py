@@ -31,7 +31,7 @@ def game_paths():
 def roster_index():
     """Sorted by data, so that each game is compiled once."""
     index = CURRENT / "rosters" / "index.jsonl"
-    lines = index.read_text().splitlines() if index.exists() else []
+    lines = index.read_text(encoding="utf-8").splitlines() if index.exists() else []
     return sorted(map(json.loads, lines), key=lambda line: line["data"])
 
 

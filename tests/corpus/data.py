@@ -45,7 +45,7 @@ def bench(name):
 
 def roster_index():
     """Sorted by data, so that each game is compiled once."""
-    lines = (CORPUS / "rosters" / "index.jsonl").read_text().splitlines()
+    lines = (CORPUS / "rosters" / "index.jsonl").read_text(encoding="utf-8").splitlines()
     return sorted(map(json.loads, lines), key=lambda line: line["data"])
 
 

@@ -42,9 +42,9 @@ def test_an_export_is_compared_with_content_or_with_a_snapshot_beside_the_case(t
     assert exporting(tmp_path, content=SNAPSHOT) == ""
     assert exporting(tmp_path, content="<roster/>", engines={"battlescribe": {"content": SNAPSHOT}}) == ""
     assert exporting(tmp_path) == "step 3: there is no snapshot for saved"
-    (tmp_path / "trial.saved.ros").write_text("<roster/>")
+    (tmp_path / "trial.saved.ros").write_text("<roster/>", encoding="utf-8")
     assert exporting(tmp_path) == "step 3: roster, id: expected None, got 'roster'"
-    (tmp_path / "trial.saved.battlescribe.ros").write_text(SNAPSHOT)
+    (tmp_path / "trial.saved.battlescribe.ros").write_text(SNAPSHOT, encoding="utf-8")
     assert exporting(tmp_path) == ""
 
 

@@ -19,7 +19,7 @@ PROBLEMS = {"010.txt": 2}
 
 @pytest.mark.parametrize("place", range(13))
 def test_a_real_text_comes_to_its_total_however_a_chat_has_treated_it(place):
-    line = json.loads(current("texts", "index.jsonl").read_text().splitlines()[place])
+    line = json.loads(current("texts", "index.jsonl").read_text(encoding="utf-8").splitlines()[place])
     (rulebook,) = rulebooks(current("texts", line["data"]))
     text = current("texts", line["text"]).read_text(encoding="utf-8")
 

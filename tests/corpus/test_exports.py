@@ -40,7 +40,7 @@ STALE = {
 @pytest.mark.parametrize("shared", [corpus, current], ids=lambda shared: shared.__name__)
 def test_an_export_of_a_real_roster_loses_nothing_that_other_tools_read(shared):
     folder = shared("rosters")
-    lines = [json.loads(line) for line in (folder / "index.jsonl").read_text().splitlines()]
+    lines = [json.loads(line) for line in (folder / "index.jsonl").read_text(encoding="utf-8").splitlines()]
     losses = {}
     for line in sorted(lines, key=lambda line: line["data"]):
         rulebook, army = opened(folder / line["roster"], folder / line["data"])

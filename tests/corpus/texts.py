@@ -15,7 +15,7 @@ from tests.shared import CORPUS, CURRENT
 def main():
     counts, too_long = Counter(), []
     for folder in (CURRENT / "rosters", CORPUS / "rosters"):
-        lines = map(json.loads, (folder / "index.jsonl").read_text().splitlines())
+        lines = map(json.loads, (folder / "index.jsonl").read_text(encoding="utf-8").splitlines())
         for line in sorted(lines, key=lambda line: line["data"]):
             rulebook, army = opened(folder / line["roster"], folder / line["data"])
             evaluation = evaluate_army(rulebook, army)

@@ -84,7 +84,11 @@ def test_names_stay_text_in_the_csv(tab, event):
 def test_the_text_and_the_files_have_every_list_even_of_namesakes(tab, event, entry):
     other = EntryFactory(event=event, player_name="Marta", army="lone-walker")
     text = downloaded(tab, event, "as text").decode()
-    assert (text.count("\nPlayer: Marta\n"), entry.list_name in text, other.list_name in text) == (2, True, True)
+    assert (text.count("\nPlayer: Marta\n"), entry.list_name in text, other.list_name in text) == (
+        2,
+        True,
+        True,
+    )
     files = ZipFile(io.BytesIO(downloaded(tab, event, "list files")))
     assert files.namelist() == ["rules.yaml", "lists/001-marta.yaml", "lists/002-marta.yaml"]
     totals = [open_list(files.read(name), name).evaluate().total for name in files.namelist()[1:]]

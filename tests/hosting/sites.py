@@ -62,6 +62,7 @@ class Site:
             stdout=subprocess.PIPE,
             stderr=stderr,
             text=True,
+            encoding="utf-8",
         )
 
     def run(self, *arguments, status=0, **variables):
@@ -84,11 +85,11 @@ class Site:
         return self.home.with_suffix(".log")
 
     def serve(self, port=0, **variables):
-        with self.log.open("a") as log:
+        with self.log.open("a", encoding="utf-8") as log:
             server = self.start("serve", "--port", port, stderr=log, **variables)
         self.servers.append(server)
         address = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())
-        assert address, self.log.read_text()
+        assert address, self.log.read_text(encoding="utf-8")
         server.port = int(address[1])
         return server
 

@@ -25,7 +25,7 @@ from catalog.games.publishing import freeze
 from catalog.models import Game, Revision, RevisionContent
 from tests.conftest import new_guest
 from tests.factories import ArmyListFactory, BookFactory, EntryFactory, EventFactory, PlayerFactory
-from tests.hosting.conftest import needs_postgres
+from tests.hosting.conftest import ON_POSIX, needs_postgres
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS
 
@@ -216,7 +216,8 @@ def test_the_commands_overwrite_nothing_unless_told(new_site, tmp_path):
     site, file = new_site(), tmp_path / "site.backup"
     site.python("from armybuilder.accounts.models import Player; Player.objects.create(username='marta')")
     assert site.run("backup", file) == f"Saved 1 player, 0 lists, 3 games to {file}\n"
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    if ON_POSIX:
+        assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert site.run("backup", file, status=2) == f"{file}: this file exists; add --overwrite to replace it"
     assert site.run("restore", file, status=2).startswith(f"{file}: the site has data of its own")
     assert site.run("restore", "--overwrite", file).startswith("Restored 1 player")
@@ -237,4 +238,4 @@ def test_a_site_moves_from_sqlite_to_postgresql_and_back_unchanged(owner, new_si
     port, guest = second.serve().port, RemoteGuest()
     guest.cookie = owner.cookies["armybuilder_guest"].value
     assert guest.ask(port, ArmyList.objects.get().get_absolute_url()).status == 200
-    RemoteGuest().open_list(port, (LISTS / "mixed-troop.yaml").read_text())
+    RemoteGuest().open_list(port, (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8"))

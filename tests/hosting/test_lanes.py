@@ -21,6 +21,7 @@ from armybuilder.hosting.lanes import LANES, lane_for
 from armybuilder.hosting.queues import FairQueue, Ticket
 from armybuilder.lists.models import ArmyList
 from tests.factories import ArmyListFactory
+from tests.hosting.conftest import linux_only
 from tests.hosting.forms import Form
 from tests.hosting.remote import RemoteGuest
 from tests.hosting.sites import children_of
@@ -178,6 +179,7 @@ def test_some_forms_are_only_sent_again_by_the_browser(client, fields, headers):
     assert "Reload this page" in page
 
 
+@linux_only
 @pytest.mark.slow
 def test_two_players_print_at_once_beside_the_server_even_after_its_side_process_is_killed(new_site):
     site = new_site()

@@ -122,7 +122,7 @@ def watch_memory(server, peaks):
     while server.returncode is None:
         with suppress(OSError):
             for pid in (server.pid, *children_of(server)):
-                status = Path(f"/proc/{pid}/status").read_text()
+                status = Path(f"/proc/{pid}/status").read_text(encoding="utf-8")
                 peaks += [int(size) * 1024 for size in re.findall(r"VmHWM:\s*(\d+) kB", status)]
         time.sleep(0.05)
 

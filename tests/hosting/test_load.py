@@ -84,7 +84,7 @@ def test_no_acknowledged_edit_is_lost_or_doubled_under_load(new_site, is_killed,
     print(f"{CLIENTS * EDITS_EACH} edits in {time.monotonic() - started:.0f} s, {len(retries)} retries")
 
     assert bool(retries) == is_killed
-    assert "ERROR" not in site.log.read_text()
+    assert "ERROR" not in site.log.read_text(encoding="utf-8")
     assert sum(len(counter.acknowledged) for counter in counters) == 2000
     for counter in counters:
         edits = targets.count(counter) * EDITS_EACH

@@ -95,7 +95,7 @@ def test_the_log_has_a_line_a_request_and_no_secret_even_after_an_error(site, ca
 def test_static_files_get_a_new_address_when_any_of_them_changes(settings, tmp_path):
     folder = shutil.copytree(settings.ASSETS / "static", tmp_path / "static")
     assert f"/static/{fingerprint(folder)}/" == settings.STATIC_URL
-    (folder / "js" / "queue.js").write_text("// The next release")
+    (folder / "js" / "queue.js").write_text("// The next release", encoding="utf-8")
     assert f"/static/{fingerprint(folder)}/" != settings.STATIC_URL
 
 

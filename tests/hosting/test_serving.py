@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from tests.hosting.conftest import sqlite_only
+from tests.hosting.conftest import ON_POSIX, sqlite_only
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS
 
@@ -56,7 +56,7 @@ def test_behind_a_proxy_the_site_is_https_only_and_sends_reset_emails(new_site):
     assert sink.mail["From"] == "armybuilder@lists.example.org"
     [path] = re.findall(rf"{SITE}(\S+)", sink.mail.get_payload(decode=True).decode())
     assert guest.ask(port, path, headers=PROXIED).status == 302
-    log = site.log.read_text()
+    log = site.log.read_text(encoding="utf-8")
     assert re.search(r"Z INFO 192\.0\.2\.7 GET /accounts/reset/\*\*\*/ 302 \d+ ms\n", log)
     assert path.split("/")[-2] not in log
 
@@ -64,7 +64,7 @@ def test_behind_a_proxy_the_site_is_https_only_and_sends_reset_emails(new_site):
 def test_the_server_survives_bad_requests_and_stops_when_told(new_site):
     site, guest = new_site(), RemoteGuest()
     server = site.serve()
-    text = (LISTS / "mixed-troop.yaml").read_text()
+    text = (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8")
     for kind in (
         "text/plain; charset*=nonsense''%41",
         "text/plain; charset*=utf-8''%00",
@@ -82,5 +82,6 @@ def test_the_server_survives_bad_requests_and_stops_when_told(new_site):
 
     script = re.search(rb'src="(/static/\w+/js/site\.js)"', guest.ask(server.port, "/").data)[1].decode()
     assert "immutable" in guest.ask(server.port, script).headers["Cache-Control"]
-    server.terminate()
-    assert server.wait(60) == 0
+    if ON_POSIX:
+        server.terminate()
+        assert server.wait(60) == 0

@@ -8,7 +8,7 @@ import pytest
 
 from armybuilder.hosting import environment
 from catalog.formats.bad_input import BadInputError
-from tests.hosting.conftest import needs_postgres, sqlite_only
+from tests.hosting.conftest import ON_POSIX, needs_postgres, sqlite_only
 from tests.hosting.remote import RemoteGuest
 from tests.shared import LISTS, ROOT
 
@@ -32,7 +32,7 @@ def test_processes_that_start_together_set_the_site_up_once(new_site, tmp_path):
 def test_processes_over_postgresql_keep_no_state_and_share_sign_ins_and_limits(new_site):
     site, guest = new_site(), RemoteGuest()
     ports = [site.serve().port for _ in range(2)]
-    path = guest.open_list(ports[0], (LISTS / "mixed-troop.yaml").read_text())
+    path = guest.open_list(ports[0], (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8"))
     form = {"username": "marta", "password1": "a long password", "password2": "a long password"}
     cookies = guest.ask(ports[0], "/accounts/sign-up/", form).headers.get_all("Set-Cookie")
     session = next(each.split(";")[0] for each in cookies if each.startswith("sessionid"))
@@ -68,11 +68,12 @@ def test_a_command_that_ends_leaves_all_data_in_the_database_file(new_site):
         site.run(*arguments, status=status)
         assert [file.name for file in site.home.glob("*.sqlite3*")] == ["armybuilder.sqlite3"], arguments
 
-    server = site.serve()
-    RemoteGuest().open_list(server.port, (LISTS / "mixed-troop.yaml").read_text())
-    server.terminate()
-    assert server.wait(timeout=60) == 0
-    assert [file.name for file in site.home.glob("*.sqlite3*")] == ["armybuilder.sqlite3"]
+    if ON_POSIX:
+        server = site.serve()
+        RemoteGuest().open_list(server.port, (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8"))
+        server.terminate()
+        assert server.wait(timeout=60) == 0
+        assert [file.name for file in site.home.glob("*.sqlite3*")] == ["armybuilder.sqlite3"]
 
 
 @pytest.mark.slow
@@ -96,7 +97,7 @@ def test_a_database_that_cannot_be_used_is_refused_in_one_line(new_site):
     assert line.startswith("DATABASE_URL: the database cannot be used: connection")
     assert "hunter2" not in line
 
-    (site.home / "armybuilder.sqlite3").write_text("not a database" * 100)
+    (site.home / "armybuilder.sqlite3").write_text("not a database" * 100, encoding="utf-8")
     assert "armybuilder.sqlite3: the database cannot be used" in site.run("serve", status=2)
     assert "ARMYBUILDER_HOME cannot be used" in site.run(
         "serve", status=2, ARMYBUILDER_HOME=f"{__file__}/home"
@@ -140,6 +141,6 @@ def test_postgresql_without_psycopg_says_what_to_install(monkeypatch, tmp_path):
 def test_the_deployment_check_is_clean_behind_https(tmp_path):
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy"]
     checked = subprocess.run(
-        command, env={"ARMYBUILDER_HOME": tmp_path, **HTTPS}, capture_output=True, text=True
+        command, env={"ARMYBUILDER_HOME": tmp_path, **HTTPS}, capture_output=True, text=True, encoding="utf-8"
     )
     assert (checked.stdout, checked.stderr) == ("System check identified no issues (0 silenced).\n", "")

@@ -62,13 +62,13 @@ def until(look):
 
 def has_ended(pid):
     try:
-        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text()
+        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text(encoding="utf-8")
     except OSError:
         return True
 
 
 def test_a_killed_worker_leaves_no_half_game_and_its_job_is_tried_again(new_site, tmp_path):
-    (tmp_path / "hanging.py").write_text(SETTINGS)
+    (tmp_path / "hanging.py").write_text(SETTINGS, encoding="utf-8")
     (tmp_path / "hang").touch()
     site, guest = new_site(), RemoteGuest()
     server = site.serve(DJANGO_SETTINGS_MODULE="hanging", PYTHONPATH=str(tmp_path))

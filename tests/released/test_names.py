@@ -15,7 +15,11 @@ from tests.shared import released
 
 @pytest.fixture(scope="module")
 def lines():
-    found = [line for file in sorted(released().glob("*.txt")) for line in file.read_text().splitlines()]
+    found = [
+        line
+        for file in sorted(released().glob("*.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+    ]
     assert found
     return found
 

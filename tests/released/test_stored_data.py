@@ -150,7 +150,7 @@ def assert_is_whole(site, is_signed_in):
         assert_can_be_edited(owner, stranger, saved)
     # New rows get ids of their own.
     stranger.open_list(port, (FILES / "troop.yaml").read_text("utf-8"))
-    assert "ERROR" not in site.log.read_text()
+    assert "ERROR" not in site.log.read_text(encoding="utf-8")
 
 
 def test_a_released_database_is_migrated_and_opens_whole(new_site):

@@ -59,7 +59,7 @@ def test_a_folder_is_read_at_any_depth_without_its_litter(tmp_path):
         (tmp_path / place).mkdir(exist_ok=True)
         (tmp_path / place / name).write_bytes(data)
     (tmp_path / "._game.gst").write_bytes(b"junk")
-    (tmp_path / "notes.txt").write_text("junk")
+    (tmp_path / "notes.txt").write_text("junk", encoding="utf-8")
     assert only_game(read_folder(tmp_path)).content_hash == only_game(sample_files()).content_hash
 
 

@@ -176,7 +176,11 @@ def test_too_much_text_is_refused(text):
 
 @pytest.mark.parametrize("width", range(46, 90, 6))
 def test_the_width_of_a_column_changes_nothing(width):
-    text = (Path(__file__).parents[3] / "docs/example/2-sluice-wardens.md").read_text().replace("**", "")
+    text = (
+        (Path(__file__).parents[3] / "docs/example/2-sluice-wardens.md")
+        .read_text(encoding="utf-8")
+        .replace("**", "")
+    )
     text = text[: text.index("## Lockgate")]
     lines = [line if line[:1] in "|#" else textwrap.fill(line, width) for line in text.split("\n")]
 

@@ -179,7 +179,11 @@ def test_an_author_sets_the_usual_year_within_bounds(guest):
 )
 def test_every_sheet_says_that_the_game_is_made_up(program, tmp_path, options):
     listed, sheet = tmp_path / "list.yaml", tmp_path / "sheet"
-    listed.write_text(write_list_file(played(*wardens()).army))
+    listed.write_text(write_list_file(played(*wardens()).army), encoding="utf-8")
     program("sheet", "--format", *options, "-o", sheet, listed)
-    text = page_text(pages_of(sheet.read_bytes())[0]) if "pdf" in options else squeezed(sheet.read_text())
+    text = (
+        page_text(pages_of(sheet.read_bytes())[0])
+        if "pdf" in options
+        else squeezed(sheet.read_text(encoding="utf-8"))
+    )
     assert squeezed("made-up example") in text

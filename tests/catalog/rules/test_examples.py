@@ -9,7 +9,7 @@ from catalog.rules.evaluation.wording import with_article
 from tests.games import evaluated, example
 from tests.shared import LISTS
 
-EXPECTED = json.loads((LISTS / "expected.json").read_text())
+EXPECTED = json.loads((LISTS / "expected.json").read_text(encoding="utf-8"))
 
 
 def codes(findings):
