@@ -15,6 +15,7 @@ PARTS = [
     "edits",
     "clicks",
     "advice",
+    "mending",
     "pdf",
     "books",
     "texts",
