@@ -28,15 +28,16 @@ def summary_of(stock: Stock) -> str:
 
 
 def names_of_factions(rulebook: Rulebook) -> dict[str, str]:
-    return {each.faction.key: each.name for each in faction_names(rulebook)}
+    names = sorted(faction_names(rulebook), key=lambda each: natural_order(fold(each.name)))
+    return {each.faction.key: each.name for each in names}
 
 
 def whose(unit: Unit, factions: Mapping[str, str]) -> str:
     """Empty where that says nothing, as for a unit that every faction has."""
-    names = [name for key, name in factions.items() if key in (unit.slots or [unit.faction])]
+    names = [factions[key] for key in unit.slots or [unit.faction] if key in factions]
     if len(names) == len(factions):
         return ""
-    return ", ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more factions"
+    return ", ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more"
 
 
 def label_of(unit: Unit, factions: Mapping[str, str]) -> str:
@@ -112,4 +113,5 @@ class Listing:
         line = self.measures.line(self.stock, unit) if is_measured else self.stock.line(unit) or Line(unit)
         usual = self.measures.usual_size(unit).models if is_measured and not line.in_units else 0
         heading = "" if self.text else (unit.role or "Other units") if unit.slots else NOT_IN_GAME
-        return Row(line, whose(unit, self.factions), heading, usual, is_measured or bool(line.owned))
+        owners = "" if self.faction else whose(unit, self.factions)
+        return Row(line, owners, heading, usual, is_measured or bool(line.owned))

@@ -1,7 +1,7 @@
 """A game's units as a collection counts them: once each, however many links and factions lead to them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from threading import Lock
@@ -36,7 +36,7 @@ class Unit:
 
     key: str
     name: str
-    # Where it is offered: a slot's key, by its faction's.
+    # Where it is offered: a slot's key, by its faction's. That of `faction` comes first.
     slots: dict[str, str] = field(default_factory=dict, compare=False)
     role: str = field(default="", compare=False)
     symbol: str = field(default="", compare=False)
@@ -60,10 +60,14 @@ class Units:
         self._factions: set[str] = set()
         self._by_key: dict[str, Unit] = {}
         self._by_name: dict[str, list[Unit]] = defaultdict(list)
-        for group in _grouped(list(rows)):
+        rows = list(rows)
+        offered = Counter(faction for row in rows for faction in row.faction_keys)
+        for group in _grouped(rows):
             first, slots = group[0], dict[str, str]()
             for row in group:
                 slots = dict.fromkeys(row.faction_keys, row.key) | slots
+            # An army that borrows a unit has its own too, so the one with the fewest is likeliest its home.
+            slots = {key: slots[key] for key in sorted(slots, key=offered.__getitem__)}
             words = " ".join(dict.fromkeys(row.folded_text for row in group))
             unit = Unit(
                 key_of(first.key),
@@ -72,7 +76,7 @@ class Units:
                 first.category_name,
                 first.symbol,
                 words,
-                stored(first.faction_keys[0]),
+                stored(next(iter(slots))),
             )
             self.all.append(unit)
             self._factions.update(slots)

@@ -33,10 +33,59 @@ def read(data):
         "Guard,10,5\nFort,1,1",
         "Unit,Owned,Painted\nGuard,１０,５\nFort,1,1",
         "Unit,Painted\n10x Guard,5\nFort,x",
+        "Unit,Qty,Painted\nGuard,2x5,5\nFort,1,Battle ready",
+        "Unit,Squads,Models per unit,Painted\nGuard,2,5,5\nFort,1,,1",
+        "Unit,Models,Models per unit,Painted\nGuard,10,5,5\nFort,1,1,1",
+        "Unit,Painted,Unpainted\nTroops,,\nGuard,5,5\nFort,1,",
+        "Unit,On sprue,Built,Primed,Painted\nGuard,2,-,3,5\nFort,0,,,1",
+        "Unit,Built,Painted\nGuard,10,5\nFort,1,1",
     ],
 )
 def test_sheets_as_people_keep_them(text):
     assert read(text) == [("Guard", 10, 5), ("Fort", 1, 1)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("10 Guard", "10xGuard", "10 x Guard", "- 10 Guard", "10 - Guard", "2 x 5 Guard", "2x5 Guard"),
+        *("Guard x10", "Guard (10)", "Guard - 10", "Guard: 10", "• Guard (2x5)"),
+    ],
+)
+def test_a_count_may_stand_beside_its_name(line):
+    assert read(f"{line}\nFort") == [("Guard", 10, None), ("Fort", 1, None)]
+
+
+def test_a_number_may_be_part_of_a_name():
+    reading = read_counts(b"6 Pounder\n2x 6 Pounder\n6 Pounder x3\nWalker 2\n4 Xebecs")
+    game = units(("gun", "6 Pounder", "kiln-clans"))
+    lines = [each.line for each in Matcher(rulebook(GAME), Stock(game), {}).matches(reading.rows)]
+    assert [(each.unit.key or each.unit.name, each.owned) for each in lines] == [
+        ("gun", 1),
+        ("gun", 2),
+        ("gun", 3),
+        ("Walker 2", 1),
+        ("Xebecs", 4),
+    ]
+
+
+def test_a_status_that_is_not_known_is_named():
+    reading = read_counts(b"Unit,Qty,Status\nA,2,Painted\nB,2,WIP\nC,2,Based")
+    assert [row.painted for row in reading.rows] == [2, 0, 0]
+    assert reading.notes[-1] == "Taken as not painted: “Based”."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Army,Unit,Qty\nKiln Clans,Goats,1\n,Officer,1\nSluice Wardens,,\n,Officer,1\n,Riders,1",
+        "Unit,Qty\nKILN CLANS,\nTroops,\nGoats,1\nOfficer,1\nSluice Wardens,\nOfficer,1\nRiders,1",
+        "KILN CLANS\nGoats\nOfficer\n\nSluice Wardens:\nOfficer\nRiders",
+    ],
+)
+def test_the_faction_that_was_named_last_settles_a_doubt_and_rules_nothing_out(text):
+    matches = Matcher(rulebook(GAME), Stock(two_armies()), {}).matches(read_counts(text.encode()).rows)
+    assert [each.line.unit.key for each in matches if each.line] == ["", "b", "a", "riders"]
 
 
 def test_a_workbook_has_formats_and_other_sheets():
@@ -71,18 +120,24 @@ def test_a_file_that_cannot_be_read_says_why(text, cause):
         read(text)
 
 
-def chosen(*rows, **answers):
-    game = units(
+def two_armies():
+    return units(
         ("a", "Officer", "sluice-wardens"),
         ("b", "Officer", "kiln-clans"),
+        ("assault", "Rider Assault Squad", "kiln-clans"),
         ("riders", "Rider Squad", "kiln-clans"),
         ("heavy", "Heavy Rider Squad", "kiln-clans"),
         ("tank", "Walker II", "sluice-wardens"),
+        ("moths", "Moth Guard", "kiln-clans"),
+        ("swarm", "Marsh Moth Swarm", "sluice-wardens"),
     )
+
+
+def chosen(*rows, **answers):
     counted = [
         Counted("", name, 1, 0, faction, False) for name, _, faction in (e.partition("@") for e in rows)
     ]
-    first, *_ = Matcher(rulebook(GAME), Stock(game), answers).matches(counted)
+    first, *_ = Matcher(rulebook(GAME), Stock(two_armies()), answers).matches(counted)
     return first.line.unit.key, bool(first.choices)
 
 
@@ -93,6 +148,8 @@ def chosen(*rows, **answers):
         (["Officer"], "", True),
         (["Officer", "Walker II"], "a", True),
         (["Riders"], "riders", True),
+        (["Riders (red cloaks)"], "riders", True),
+        (["Moths", "Walker II"], "", True),
         (["Hevy Rider Squad"], "heavy", True),
         (["Walker III"], "", True),
         (["Rider Squad@Sluice Wardens"], "", True),

@@ -3,6 +3,7 @@
 import pytest
 
 from armybuilder.collection.models import Holding
+from armybuilder.collection.page import whose
 from armybuilder.collection.stock import Stock
 from armybuilder.collection.units import Units
 from catalog.models import IndexRow
@@ -45,6 +46,12 @@ def test_links_and_factions_lead_to_one_unit_but_another_factions_namesake_is_ap
 )
 def test_an_update_keeps_the_count(rows, expected):
     assert found(units(*rows), ("guard", "Guard", "red", 20)) == [expected]
+
+
+def test_a_shared_unit_is_said_to_be_the_armys_that_the_others_add_to():
+    game = units(("tank", "Tank", "blue|green|plain"), ("hero", "Hero", "blue"), ("chief", "Chief", "green"))
+    factions = {key: key.title() for key in ("blue", "green", "plain", "red")}
+    assert whose(game.with_key("tank"), factions) == "Plain and 2 more"
 
 
 def test_two_units_that_an_update_makes_one_add_up():

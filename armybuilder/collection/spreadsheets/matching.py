@@ -7,7 +7,7 @@ from functools import cached_property
 from armybuilder.collection.measures import Measures
 from armybuilder.collection.models import HIGHEST_COUNT
 from armybuilder.collection.page import label_of, names_of_factions
-from armybuilder.collection.spreadsheets.guessing import Guesser
+from armybuilder.collection.spreadsheets.guessing import Guess, Guesser
 from armybuilder.collection.spreadsheets.reading import Counted
 from armybuilder.collection.stock import Line, Stock
 from armybuilder.collection.units import Unit, plain_name
@@ -32,26 +32,43 @@ class Matcher:
     def __init__(self, rulebook: Rulebook, stock: Stock, answers: Mapping[str, str]) -> None:
         self.stock, self.answers, self.measures = stock, answers, Measures(rulebook, stock.units)
         self.factions = names_of_factions(rulebook)
+        self._faction_names = set(map(plain_name, self.factions.values()))
         self._spellings = {each.key: f"{each.name} {each.key}" for each in rulebook.playable_factions}
         # The player may say whose the rows are that do not say it themselves.
         self._faction_keys = {"": answers["faction"] if answers.get("faction") in self.factions else ""}
 
     def matches(self, rows: list[Counted]) -> list[Match]:
+        rows = [*map(self._with_its_number, rows)]
         sure = [self._exactly(row) for row in rows]
         guesser = Guesser(self.stock.units, {*filter(None, sure), *(line.unit for line in self.stock)})
-        return [
-            self._matched(row, unit) if unit else self._in_doubt(row, f"row-{number}", guesser)
-            for number, (row, unit) in enumerate(zip(rows, sure, strict=True))
-        ]
+        matches, under = [], ""
+        for number, (row, unit) in enumerate(zip(rows, sure, strict=True)):
+            is_heading = row.is_bare and not unit and plain_name(row.name) in self._faction_names
+            for text in (*row.headings, row.name if is_heading else row.faction):
+                under = (self._faction(text) if text else "") or under
+            if is_heading:
+                matches.append(Match(row, None))
+            elif unit:
+                matches.append(self._matched(row, unit))
+            else:
+                guess = guesser.guess(row.name, self._faction(row.faction), under)
+                matches.append(self._in_doubt(row, f"row-{number}", guess))
+        return matches
+
+    def _with_its_number(self, row: Counted) -> Counted:
+        """A “6 Pounder” is one gun."""
+        if not (row.written and self.stock.units.named(row.written)):
+            return row
+        return replace(row, name=row.written, owned=1, painted=row.painted and 1)
 
     def _exactly(self, row: Counted) -> Unit | None:
         faction = self._faction(row.faction)
         found = [each for each in self.stock.units.named(row.name) if not faction or faction in each.slots]
         return found[0] if len(found) == 1 else self._kept.get((plain_name(row.name), faction))
 
-    def _in_doubt(self, row: Counted, field: str, guesser: Guesser) -> Match:
+    def _in_doubt(self, row: Counted, field: str, guess: Guess) -> Match:
         faction = self._faction(row.faction)
-        best, units = guesser.guess(row.name, faction)
+        best, units = guess
         offered = {f"unit:{each.key}": each for each in units}
         choices = [(value, self._label(unit)) for value, unit in offered.items()]
         choices += [(OWN_NAME, "Keep it under its own name"), (LEAVE_OUT, "Leave it out")]

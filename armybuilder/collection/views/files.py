@@ -60,6 +60,7 @@ def spreadsheet(request: HtmxRequest, handle: str) -> HttpResponse:
         stock = stock_of(request.visitor.player_id, opened.revision)
         matches = Matcher(opened.rulebook, stock, request.POST.dict()).matches(reading.rows)
         context |= {"name": name, "carried": carried(data, name), "reading": reading}
+        context["headings"] = [each.row.name for each in matches if not (each.line or each.choices)]
         context["doubts"] = [each for each in matches if each.choices]
         lines = lines_of([each for each in matches if not each.choices], stock)
         context["sure"] = [
