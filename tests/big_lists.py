@@ -4,10 +4,11 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
-from catalog.rules import Army, Attachment, EventRules, Force, Pick, WriteIn
+from catalog.formats.list_files import write_list_file
+from catalog.rules import Army, Attachment, EventRules, Force, Pick, WriteIn, fresh_copy
 from tests.battlescribe_xml import at_least, at_most, entry, modifier, named, when
 from tests.catalog.battlescribe.games import force, game, pick
-from tests.games import rulebook
+from tests.games import example, rulebook
 
 
 def _walkers(picks, **fields):
@@ -161,3 +162,11 @@ KINDS = [
     wrongly_attached,
     *HOPELESS,
 ]
+
+
+def long_list(number, units):
+    """A list file. Each number gives other names, since Typst remembers what it has set."""
+    army = example("mixed-troop")
+    (force,) = army.forces
+    picks = (replace(fresh_copy(force.picks[0]), name=f"Unit {number}.{n}") for n in range(units))
+    return write_list_file(replace(army, forces=(replace(force, picks=tuple(picks)),)))

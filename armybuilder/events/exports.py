@@ -13,7 +13,7 @@ from armybuilder.downloads import file_name
 from armybuilder.events import judging
 from armybuilder.events.models import Entry, Event
 from armybuilder.sheets.choices import Choices
-from armybuilder.sheets.pdf import forget_documents, make_booklet
+from armybuilder.sheets.pdf import make_booklet
 from armybuilder.sheets.pdf.data import booklet_data
 from armybuilder.sheets.pdf.size import TooLongError
 from armybuilder.sheets.sheet import Sheet, make_sheet
@@ -48,8 +48,6 @@ def booklet_of(sheets: list[Sheet], title: str) -> bytes:
         return make_booklet(sheets, title).content
     except TooLongError:
         return make_booklet(list(map(_printable, sheets)), title).content
-    finally:
-        forget_documents()
 
 
 def _printable(sheet: Sheet) -> Sheet:

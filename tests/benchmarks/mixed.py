@@ -14,21 +14,19 @@ import threading
 import time
 from collections import Counter
 from contextlib import closing
-from dataclasses import replace
 from http.client import HTTPException
 from pathlib import Path
 
 import psycopg
 
-from catalog.formats.list_files import read_list_file, write_list_file
 from catalog.formats.packs.files import write_pack
-from catalog.rules import fresh_copy
 from tests.benchmarks.during_import import editor, longest_lock
 from tests.benchmarks.timing import ms, p95
+from tests.big_lists import long_list
 from tests.catalog.editor.big_changes import wide_game
 from tests.hosting.remote import RemoteGuest
-from tests.hosting.sites import SECRET_KEY, Site, children_of
-from tests.shared import CORPUS, LISTS, ROOT
+from tests.hosting.sites import SECRET_KEY, Site, children_of, megabytes_of
+from tests.shared import CORPUS, ROOT
 
 EDITORS, PACK_IMPORTERS, PRINTERS = 20, 5, 10
 GAMES = ("konflikt47.zip", "flamesofwar.zip", "boltaction.zip")
@@ -75,11 +73,7 @@ def measure(is_postgres):
 
 
 def memory_of(server):
-    pages = 0
-    for pid in (server.pid, *children_of(server)):
-        if (path := Path(f"/proc/{pid}/statm")).exists():
-            pages += int(path.read_text(encoding="ascii").split()[1])
-    return pages * 4096 / 2**20
+    return sum(map(megabytes_of, (server.pid, *children_of(server))))
 
 
 class Watch:
@@ -142,7 +136,9 @@ class Others:
         self.works += [(self.import_game, RemoteGuest(), name) for name in GAMES]
         for number in range(PRINTERS):
             guest = RemoteGuest()
-            self.works.append((self.print_list, guest, guest.open_list(port, long_list(number))))
+            self.works.append(
+                (self.print_list, guest, guest.open_list(port, long_list(number, PRINTED_UNITS)))
+            )
 
     def start(self):
         for work in self.works:
@@ -178,10 +174,3 @@ class Others:
             address = f"{path}sheet.pdf?layout=roster&paper={paper}&rules={rules}"
             assert self.insisting(lambda address=address: guest.ask(self.port, address)).status == 200
             self.done["PDFs"] += 1
-
-
-def long_list(number):
-    army = read_list_file((LISTS / "mixed-troop.yaml").read_bytes()).army
-    (force,) = army.forces
-    units = (replace(fresh_copy(force.picks[0]), name=f"Unit {number}.{n}") for n in range(PRINTED_UNITS))
-    return write_list_file(replace(army, forces=(replace(force, picks=tuple(units)),)))

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import subprocess
 import sys
+from mmap import PAGESIZE
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -33,6 +34,14 @@ def _command_of(pid):
         return Path(f"/proc/{pid}/cmdline").read_bytes()
     except OSError:
         return b""
+
+
+def megabytes_of(pid):
+    """The memory that it has now."""
+    try:
+        return int(Path(f"/proc/{pid}/statm").read_text(encoding="ascii").split()[1]) * PAGESIZE / 2**20
+    except OSError:
+        return 0
 
 
 def workers_of(process):
@@ -92,6 +101,10 @@ class Site:
         assert address, self.log.read_text(encoding="utf-8")
         server.port = int(address[1])
         return server
+
+    def work(self):
+        with self.log.open("a", encoding="utf-8") as log:
+            self.servers.append(self.start("worker", stderr=log))
 
     def close(self):
         for server in self.servers:

@@ -20,11 +20,12 @@ from armybuilder.hosting.dispatching import Dispatcher, in_lanes
 from armybuilder.hosting.lanes import LANES, lane_for
 from armybuilder.hosting.queues import FairQueue, Ticket
 from armybuilder.lists.models import ArmyList
+from tests.big_lists import long_list
 from tests.factories import ArmyListFactory
-from tests.hosting.conftest import linux_only
+from tests.hosting.conftest import linux_only, sqlite_only
 from tests.hosting.forms import Form
 from tests.hosting.remote import RemoteGuest
-from tests.hosting.sites import children_of
+from tests.hosting.sites import children_of, megabytes_of
 from tests.shared import LISTS
 
 PDF = "/shared/token/sheet.pdf"
@@ -195,3 +196,16 @@ def test_two_players_print_at_once_beside_the_server_even_after_its_side_process
     assert players[0].ask(server.port, "/lists/import/", b"x" * 22 * 2**20).status == 413
     assert players[0].open_list(server.port, text)
     assert "ERROR" not in site.log.read_text(encoding="utf-8")
+
+
+@linux_only
+@sqlite_only
+@pytest.mark.slow
+def test_printing_list_after_list_does_not_take_ever_more_memory(new_site):
+    server, guest = new_site().serve(ARMYBUILDER_WORKERS="0", ARMYBUILDER_SIDE_PROCESSES="0"), RemoteGuest()
+    sizes = []
+    for number in range(6):
+        path = guest.open_list(server.port, long_list(number, units=15))
+        assert guest.ask(server.port, f"{path}sheet.pdf?layout=cards").status == 200
+        sizes.append(megabytes_of(server.pid))
+    assert sizes[-1] - sizes[1] < 100

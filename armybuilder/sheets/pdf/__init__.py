@@ -2,7 +2,8 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
@@ -36,7 +37,7 @@ def make_pdf(sheet: Sheet) -> Pdf:
     if sheet.choices.compact:
         return make_booklet([sheet], sheet.title)
     data = sheet_data(sheet)
-    with _press:
+    with _turn_at_the_press():
         if not sheet.choices.cards:
             return _set(_compiler(_TEMPLATES / "roster.typ", data), data)
         # Typst runs text on from page to page, and not from cell to cell. So each card is first set
@@ -58,23 +59,26 @@ def make_pdf(sheet: Sheet) -> Pdf:
 def make_booklet(sheets: Sequence[Sheet], title: str) -> Pdf:
     """One or more lists as compact sheets. Each starts a page, and numbers its own pages."""
     data = booklet_data(sheets, title)
-    with _press:
+    with _turn_at_the_press():
         return _set(_compiler(_TEMPLATES / "compact.typ", data), data)
-
-
-def forget_documents() -> None:
-    """Typst keeps all its work on the last ten documents, some 30 MB a sheet. Empty ones push that out."""
-    with _press:
-        for _ in range(_REMEMBERED + 1):
-            _compiler(_TEMPLATES / "blank.typ", {}).compile()
 
 
 def pictures_of(pdf: Pdf, most: int) -> list[bytes]:
     """The first pages as PNG files, because a phone's browser does not show a PDF inside a page."""
-    with _press:
+    with _turn_at_the_press():
         compiler = _compiler_over(pdf, "pictures.typ", {"count": min(pdf.pages, most)})
         pages = compiler.compile(format="png", ppi=_PICTURE_PPI)
     return pages if isinstance(pages, list) else [cast(bytes, pages)]
+
+
+@contextmanager
+def _turn_at_the_press() -> Iterator[None]:
+    """Typst keeps all its work on the last ten documents, 20 to 300 MB of each. Empty ones push that out."""
+    with _press:
+        yield
+        blank = _compiler(_TEMPLATES / "blank.typ", {})
+        for _ in range(_REMEMBERED + 1):
+            blank.compile()
 
 
 def _set(compiler: typst.Compiler, data: Data, is_tagged: bool = True) -> Pdf:

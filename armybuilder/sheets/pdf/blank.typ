@@ -1,1 +1,1 @@
-// An empty document, for `forget_documents`.
+// An empty document. Enough of them push real ones out of Typst's memory.
