@@ -1,4 +1,7 @@
-"""20 clients make 2,000 edits: on one process over SQLite or, with DATABASE_URL, on two over PostgreSQL."""
+"""20 clients make 2,000 edits, while a worker imports games.
+
+One server runs over SQLite or, with DATABASE_URL, two over PostgreSQL with `armybuilder worker` beside them.
+"""
 
 import json
 import re
@@ -9,6 +12,8 @@ from http.client import HTTPException
 
 import pytest
 
+from tests.battlescribe_xml import repository
+from tests.catalog.battlescribe.games import sample_files
 from tests.hosting.remote import RemoteGuest
 
 pytestmark = pytest.mark.slow
@@ -41,10 +46,18 @@ class Counter:
         return count, int(self.guest.ask(port, self.path).headers["List-Version"]) - 1
 
 
+def upload_game(port):
+    guest = RemoteGuest()
+    return guest, guest.upload(port, repository(sample_files()))
+
+
 @pytest.mark.parametrize("is_killed", [False, True], ids=["steady", "killed-mid-run"])
 def test_no_acknowledged_edit_is_lost_or_doubled_under_load(new_site, is_killed, tmp_path):
     site = new_site()
-    servers = [site.serve() for _ in range(2 if site.database else 1)]
+    own_workers = {"ARMYBUILDER_WORKERS": "0" if site.database else "1"}
+    servers = [site.serve(**own_workers) for _ in range(2 if site.database else 1)]
+    if site.database:
+        site.work()
     ports = [server.port for server in servers]
     counters = [Counter(ports[0]) for _ in range(CLIENTS - ON_ONE_LIST + 1)]
     targets = [counters[0]] * (ON_ONE_LIST - 1) + counters
@@ -69,13 +82,15 @@ def test_no_acknowledged_edit_is_lost_or_doubled_under_load(new_site, is_killed,
         clients = [pool.submit(client, number) for number in range(CLIENTS)]
         for each in clients:
             each.add_done_callback(lambda _: half_done.set())
+        uploads = [upload_game(ports[0])]
         half_done.wait()
+        uploads.append(upload_game(ports[0]))
         if is_killed:
             for server in servers:
                 server.kill()
                 server.wait()
             for port in ports:
-                site.serve(port)
+                site.serve(port, **own_workers)
         else:
             seen = sum(len(counter.acknowledged) for counter in counters)
             site.run("backup", tmp_path / "mid-run.backup")
@@ -84,6 +99,8 @@ def test_no_acknowledged_edit_is_lost_or_doubled_under_load(new_site, is_killed,
     print(f"{CLIENTS * EDITS_EACH} edits in {time.monotonic() - started:.0f} s, {len(retries)} retries")
 
     assert bool(retries) == is_killed
+    for guest, answer in uploads:
+        assert "Imported as revision" in guest.outcome(ports[-1], answer)
     assert "ERROR" not in site.log.read_text(encoding="utf-8")
     assert sum(len(counter.acknowledged) for counter in counters) == 2000
     for counter in counters:
