@@ -1,6 +1,7 @@
 """Tells what a sheet is of, by its title or its file's name, and by its heads."""
 
 import re
+from itertools import accumulate
 from pathlib import PurePath
 
 from catalog.formats.names import fold
@@ -10,10 +11,14 @@ from catalog.formats.spreadsheets.columns import KINDS, Column, Kind, by_head, c
 from catalog.formats.spreadsheets.grid import Row, Sheet
 from catalog.formats.spreadsheets.kinds import GAME, SHEETS
 
-_MOST_TITLE_ROWS = 50
+_MOST_TITLE_ROWS, _MOST_TITLE_CELLS = 50, 1000  # Above the heads. Each is tried as a head of every kind.
 LISTS = ("weapons", "traits", "rules", "factions")  # These may go on in Weapon 2, and so on.
 _BY_HEADS_ALONE = ("models", "options", "limits", GAME)
 _ORDINAL = re.compile(r"^\d(?:st|nd|rd|th)|#?\d\d?$")
+
+
+def _without_note(key: str) -> str:
+    return key.partition("(")[0] if key.endswith(")") else key
 
 
 class Heads:
@@ -31,22 +36,25 @@ class Heads:
 
     def sure(self, head: str) -> Column | None:
         key = head_key(head)
-        column = self.own.get(key) or self.own.get(re.sub(r"\(.*\)$", "", key))
+        column = self.own.get(key) or self.own.get(_without_note(key))
         return None if column and column.field == "cost_each" else column
 
     def likely(self, head: str) -> Column | None:
         key = head_key(head)
-        if column := self.like.get(key) or self.like.get(re.sub(r"\(.*\)$", "", key)):
+        if column := self.like.get(key) or self.like.get(_without_note(key)):
             return column
         column = self.own.get(bare := _ORDINAL.sub("", key)) or self.like.get(bare)
         return column if column and column.field in LISTS else None
 
     def found_in(self, row: Row) -> set[Column]:
-        return {column for cell in row.cells if cell and (column := self.sure(cell) or self.likely(cell))}
+        cells = filter(None, set(row.cells))
+        return {column for cell in cells if (column := self.sure(cell) or self.likely(cell))}
 
     def fit(self, row: Row) -> int:
         """How many of its columns the row has the heads of, if it has those that are needed."""
         found, sheet = self.found_in(row), SHEETS[self.kind]
+        if not found:
+            return 0
         fields = {column.field for column in found}
         if self.kind == GAME:
             is_enough = "is_whole" in fields
@@ -62,7 +70,8 @@ class Heads:
 
     def row_in(self, sheet: Sheet) -> Row:
         """Failing any known head, the first row that is as full as any."""
-        rows = sheet.rows[:_MOST_TITLE_ROWS]
+        above = accumulate((len(set(row.cells)) for row in sheet.rows), initial=0)
+        rows = [row for row in sheet.rows[:_MOST_TITLE_ROWS] if next(above) <= _MOST_TITLE_CELLS]
         if self.fit(best := max(rows, key=self.fit)):
             return best
         return max(rows, key=lambda row: len({cell for cell in row.cells if cell}))

@@ -5,9 +5,15 @@ from functools import lru_cache
 
 from catalog.formats.names import fold
 
+_LONGEST_HEAD = 500  # Any cell may be tried as one.
+
+
+def head_key(head: str) -> str:
+    return _key(head[:_LONGEST_HEAD])
+
 
 @lru_cache(maxsize=8192)
-def head_key(head: str) -> str:
+def _key(head: str) -> str:
     return re.sub(r"[\s_-]+", "", fold(head)).strip("\"'*:")
 
 

@@ -1,7 +1,7 @@
 """A cell of weapons, such as "2 x MG (hull) [Fixed]; Sabre & Pistol"."""
 
 import re
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from catalog.formats.packs import schema as s
@@ -65,13 +65,14 @@ class KitReader:
 
     def read(self, text: str) -> list[s.ModelWeapon]:
         """A dash among them is a weapon with no id."""
-        names = [
+        found = (
             name
             for line in spans(hidden(text), r"[;\n]", self._weapon)
             for part in spans(line, COMMA, self._known)
             for name in self._joined(within(part, 2000))
-        ]
-        carried = [each for name in names[: MOST_NAMES + 1] for each in self._carried(name)]
+        )
+        names = list(islice(found, MOST_NAMES + 1))
+        carried = [each for name in names for each in self._carried(name)]
         if len(carried) > MOST_NAMES:
             raise CellError(f"a model may carry at most {MOST_NAMES} weapons")
         return carried

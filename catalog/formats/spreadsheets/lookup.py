@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from catalog.formats.names import fold
@@ -25,6 +25,8 @@ _ADDED = (
     "rules",
     "weapons",
 )
+# In one import, since each new one is compared with those before it. Of any other part, a game has a handful.
+_MOST_ADDED, _MOST_OTHERS_ADDED = {"units": 1000, "rules": MOST_OF_A_KIND, "weapons": MOST_OF_A_KIND}, 200
 # Namesakes are usual among these, so a name that fits two is refused.
 _MUST_BE_ONE = ("units", "models", "options", "categories")
 _WITH_ID = re.compile(r"(?:(.*) )?#(\w[\w-]*)")
@@ -54,6 +56,10 @@ class Index:
             self._by_name[loosely(label_of(item))].append(item)
         self.count = len(self.items)
 
+    def ids(self) -> Collection[str]:
+        self._catch_up()
+        return self._by_id
+
     def with_id(self, key: str) -> Any:
         self._catch_up()
         return self._by_id.get(key)
@@ -78,6 +84,7 @@ class Lookup:
         self.was = was and Lookup(was)  # The game that this one replaces, whose names still hold.
         self.may_add = True
         self.added: list[str] = []  # What has been added, in words.
+        self._counts = Counter[str]()  # Of what has been added.
         self._indexes: dict[int, Index] = {}
         self._categories: list[s.Named] = []
 
@@ -141,17 +148,18 @@ class Lookup:
     def add(self, part: str, name: str) -> Any:
         pack, items, noun = self.pack, getattr(self.pack, part), SHEETS[part].one
         check_room(part, items)
+        self._counts[part] += 1
+        if self._counts[part] > (most := _MOST_ADDED.get(part, _MOST_OTHERS_ADDED)):
+            raise CellError(f"an import may add at most {most:,} {SHEETS[part].many} by their names alone")
         if part == "availabilities":
             noun, name = "code", f"Availability {name}" if len(name) <= 2 else name
-        item: Any = SHEETS[part].schema.model_validate(
-            {"id": new_id(name, taken_ids(pack, part)), "name": name}
-        )
+        taken = self.index(items).ids() if part in ("rules", "weapons") else taken_ids(pack, part)
+        item: Any = SHEETS[part].schema.model_validate({"id": new_id(name, taken), "name": name})
         if part == "troop_types":
             noun, item = pack.type_word, new_troop_type(pack, name)
         # A slip in one of these would take a unit out of its army or its slots, or a model out of its unit.
-        known = (
-            [each.name for each in items[:MOST_NAMES]] if part in ("factions", "troop_types", "units") else []
-        )
+        is_hinted = part in ("factions", "troop_types", "units") and self._counts[part] <= _MOST_OTHERS_ADDED
+        known = [each.name for each in items[:MOST_NAMES]] if is_hinted else []
         close = difflib.get_close_matches(name, known, n=1, cutoff=0.8)
         items.append(item)
         self.added.append(f"new {noun} {name}" + (f" (or did you mean {close[0]}?)" if close else ""))

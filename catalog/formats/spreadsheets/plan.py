@@ -16,6 +16,7 @@ from catalog.formats.spreadsheets.row_plans import Import, RowPlan
 from catalog.formats.spreadsheets.showing import Cells, fits_a_row
 from catalog.formats.spreadsheets.sources import (
     Source,
+    check_columns,
     check_tables,
     missing_sheets,
     open_files,
@@ -49,6 +50,7 @@ def plan_files(pack: s.Pack, files: Sequence[tuple[str, bytes]], choices: Choice
     first = [source for source in sources if source.kind in _FIRST]
     for source in first:
         source.read(plan.pack, choices)
+        check_columns(sources)
     rows = _write(shared, [source for source in first if source.table and not source.table.problem])
     others = [source for source in sources if source.kind not in _FIRST]
     if first:
@@ -56,6 +58,7 @@ def plan_files(pack: s.Pack, files: Sequence[tuple[str, bytes]], choices: Choice
     adopts = {kind for kind in SHEETS if lacks_stats(plan.pack, kind)}
     for source in others:
         source.read(plan.pack, choices, source.kind in adopts)
+        check_columns(sources)
     check_tables(sources, plan.is_whole)
     plan.sheets = taken_sheets(sources)
     rows += _write(shared, others)

@@ -76,6 +76,7 @@ def says_it_is_whole(pack: s.Pack, sources: list[Source], choices: Choices) -> b
     for source in sources:
         if source.kind == GAME:
             source.read(pack, choices)
+            check_columns(sources)
     tables = [source.table for source in sources if source.table]
     return any(
         is_yes(row.cell(i)) for table in tables for row in table.rows for i in table.places_of("is_whole")
@@ -96,6 +97,14 @@ def missing_sheets(pack: s.Pack, sources: list[Source]) -> list[str]:
 
 def taken_sheets(sources: list[Source]) -> list[TakenSheet]:
     return [source.taken for source in sources if source.chosen or not source.table or source.table.rows]
+
+
+def check_columns(sources: list[Source]) -> None:
+    """Of the sheets that have been read so far, since each unknown head takes time."""
+    heads = (cell for source in sources if source.table for cell in source.table.heads.cells)
+    if sum(map(bool, heads)) > MOST_COLUMNS_IN_ALL:
+        cause = f"one import may have at most {MOST_COLUMNS_IN_ALL} columns in all"
+        raise BadInputError(cause, sources[0].file)
 
 
 def check_tables(sources: list[Source], is_whole: bool) -> None:
@@ -119,10 +128,6 @@ def check_tables(sources: list[Source], is_whole: bool) -> None:
         if count > MOST_ROWS and not is_whole:
             cause = f"there are {count:,} units and weapons, and one import may have at most {MOST_ROWS:,}"
             raise BadInputError(cause, file)
-    if sum(len(list(filter(None, table.heads.cells))) for _, table in tables) > MOST_COLUMNS_IN_ALL:
-        raise BadInputError(
-            f"one import may have at most {MOST_COLUMNS_IN_ALL} columns in all", sources[0].file
-        )
     for source, table in tables:
         if table.problem and table.rows:
             raise HeadsError(table.problem, source.file, taken_sheets(sources))

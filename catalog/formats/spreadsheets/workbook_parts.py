@@ -106,10 +106,11 @@ def _check_size(size: int) -> None:
 
 def _without_blanks(xml: bytes) -> bytes:
     """Formatting whole columns leaves a tag for each empty cell. They can go if all give their places."""
-    for tag in (b"c", b"row"):
-        if not re.search(rb"<%b(?! r=)[\s/>]" % tag, xml) and b":%b>" % tag not in xml:
-            xml = re.sub(rb"<%b r=[^<>/]*+(?:/>|></%b>)" % (tag, tag), b"", xml)
-    return xml
+    text = xml.decode("latin-1")  # In bytes, each cut would take ten times the memory.
+    for tag in ("c", "row"):
+        if not re.search(rf"(?a)<{tag}(?! r=)[\s/>]", text) and f":{tag}>" not in text:
+            text = re.sub(f"<{tag} r=[^<>/]{{3,}}+(?:/>|></{tag}>)", "", text)
+    return text.encode("latin-1")
 
 
 def _of_kind(related: dict[str, tuple[str, str]], wanted: str) -> str:

@@ -27,6 +27,7 @@ from catalog.formats.text_files import printable
 from catalog.rules import plain
 
 MOST_MERGED = 100_000  # Cells, in all sheets.
+MOST_DIFFERENT = 100_000  # Texts and numbers. One that repeats costs little.
 MOST_FORMATTED = 5000  # Different numbers that have a format of their own.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, ArithmeticError, LookupError, ValueError, TypeError)
 _NO_RESULT = Unreadable("this formula has no saved result; type its value")
@@ -58,6 +59,8 @@ class _Texts(dict[tuple[str, str, str], str]):
         self.dates: dict[str, bool] = {}
 
     def __missing__(self, key: tuple[str, str, str]) -> str:
+        if len(self) >= MOST_DIFFERENT:
+            raise BadInputError(f"a workbook may have at most {MOST_DIFFERENT:,} different texts and numbers")
         kind, style, value = key
         if kind == "n":
             text = self._number(int(style or 0), value)
