@@ -36,7 +36,7 @@ MOST_LIST_VALUES = 100_000
 def _without_grouping(text: Any) -> Any:
     """Reads 1,000 and "500 pts" as players write a limit."""
     if isinstance(text, str):
-        text = re.sub(r"(?i)\s*(points|pts\.?)$", "", text.strip())
+        text = re.sub(r"(?i)(points|pts\.?)$", "", text.strip()).rstrip()
         if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text):
             raise ValueError(
                 f"this can be read in two ways; write {text.replace('.', '')} or {plain(Decimal(text))}"

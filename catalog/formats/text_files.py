@@ -1,16 +1,14 @@
 """Reads text files as people really save them."""
 
-import re
-
 import chardet
 
 from catalog.formats.bad_input import BadInputError
 
 _NOT_TEXT = "this is not a text file; save it as UTF-8"
 # Neither XML nor PostgreSQL can hold these, and no player means them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = (*range(9), 11, 12, *range(14, 32), 0x7F, *range(0xD800, 0xE000), 0xFFFE, 0xFFFF)
 # YAML takes the last three for line ends too, and would not give them back.
-_LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
+_MENDED = dict.fromkeys(_UNPRINTABLE) | dict.fromkeys(map(ord, "\r\x85\u2028\u2029"), "\n")
 
 
 def decode(data: bytes) -> str:
@@ -29,7 +27,7 @@ def decode(data: bytes) -> str:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", _LINE_END.sub("\n", text))
+    return text if text.isprintable() else text.replace("\r\n", "\n").translate(_MENDED)
 
 
 def one_line(text: str) -> str:

@@ -21,8 +21,9 @@ Path = tuple[str | int, ...]
 DEEPEST = 60
 _TOO_DEEP = "the file is nested too deeply, or repeats itself too often"
 _MOST_REPEATED = 2**21  # Characters that aliases may add.
-# libyaml is thirty times as fast as ruamel.yaml, which knows more of YAML 1.2 and words its errors better.
-# So that gets a second try at a text that is no longer than this.
+_MOST_DIRECTIVES = 100  # libyaml compares each with all before it.
+# libyaml is thirty times as fast as ruamel.yaml, but refuses some YAML 1.2 that people type and that
+# releases read, such as the anchors &élite and &m1.rifle. So ruamel.yaml gets a second try at a short text.
 _LONGEST_RETRIED = 2**17
 _MOST_RETRIED = 8000  # Names and values.
 _LOADER = getattr(libyaml, "CBaseLoader", libyaml.BaseLoader)
@@ -59,9 +60,11 @@ def field_name(key: object) -> str:
 
 
 def read_yaml(text: str, most_values: int) -> tuple[Any, dict[Path, int]]:
+    if text.count("%TAG") > _MOST_DIRECTIVES:
+        raise BadInputError(f"the file may have at most {_MOST_DIRECTIVES} %TAG lines")
     if "\u00a0" in text:  # Text pasted from a web page is often indented with spaces that do not break.
         text = re.sub(r"(?m)^ *+\u00a0[ \u00a0]*", lambda indent: " " * len(indent[0]), text)
-        text = re.sub(r"(?m)^( *+(?:- )*(?:-|\w++:))\u00a0", r"\1 ", text)
+        text = re.sub(r"(?m)^( *+(?:- )*+(?:-|\w++:))\u00a0", r"\1 ", text)
     try:
         root = _tree(libyaml.parse(text, _LOADER), most_values)
     except _UNREADABLE as error:
@@ -83,6 +86,10 @@ def _retried(text: str, error: Exception) -> _Node | None:
     problem = getattr(error, "problem", "") or getattr(error, "context", "") or str(error).partition("\n")[0]
     if mark and text[mark.index : mark.index + 1] == "\t":
         raise BadInputError("indent with spaces, and not with tabs", place=f"line {mark.line + 1}")
+    if not mark and (character := getattr(error, "character", None)) is not None:
+        line = text.count("\n", 0, text.find(chr(character))) + 1
+        cause = f"there is an invisible character here (U+{character:04X}); type the line again"
+        raise BadInputError(cause, place=f"line {line}")
     raise _invalid(problem, mark.line + 1 if mark else 0)
 
 

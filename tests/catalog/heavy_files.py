@@ -130,6 +130,11 @@ def workbooks():
     merged = partial(xlsx, head, head + row("A"))
     yield "many merged ranges", lambda: merged(after='<mergeCell ref="A9:B9"/>' * 250_000), "merged cells"
     yield "one merged sheet", lambda: xlsx(head + row("A"), after='<mergeCell ref="A2:XFD1048576"/>'), None
+    numbers = each("<row>" + "".join(f"<c><v>#.{n}1</v></c>" for n in range(20)) + "</row>", 14_000)
+    yield "different numbers", lambda: xlsx(head + numbers), "100,000 different"
+    wide_sheet = row("Name", *(f"x{n}" for n in range(199))) + row(*map(str, range(200))) * 10
+    yield "many wide sheets", lambda: xlsx(*[wide_sheet] * 40), "600 columns"
+    yield "a head of brackets", lambda: f"Name,{'(' * 130_000}\nA,1", None
     yield "a CSV of short rows", lambda: "Name\n" + "a\n" * 500_000, "30,000 rows"
     yield "a CSV of blank rows", lambda: "Name\n" + "\n" * (MB - 20) + "a", None
     yield "a CSV of empty cells", lambda: "Name,Cost\n" + ",\n" * 500_000 + "a,1", None
@@ -153,6 +158,7 @@ def pack_files():
     yield "merges of merges", lambda: "a0: &a0 {}\n" + merges, "repeats itself"
     twins = "".join(f"a{n + 1}: &a{n + 1} {{x: *a{n}, X: *a{n}}}\n" for n in range(40))
     yield "aliases in two cases", lambda: "a0: &a0 x\n" + twins, "repeats itself"
+    yield "directives", lambda: each("%TAG !a#! x\n", 100_000) + "---\nformat: 1", "100 %TAG lines"
     yield "code fences", lambda: "```\na\n" * 300_000, "blocks of code"
     yield "many units", lambda: pack(units=things(29_000)), "at most 5,000"
     yield "many options", lambda: pack(units=things(1, options=things(15_000, group="g"))), "at most 1,000"
@@ -168,6 +174,11 @@ def list_files():
     yield "dense YAML", lambda: f"{start}[{'a,' * (LARGEST_LIST_FILE // 2 - 50)}]", "100,000 names"
     yield "dense JSON", lambda: json.dumps({"a": [""] * (LARGEST_LIST_FILE // 5)}), "100,000 names"
     yield "long ids", lambda: f"{start}[{('a' * 1000 + ',') * 3000}]", "ids and labels"
+    yield (
+        "spaces in a limit",
+        lambda: f"{start}[]\nlimits: {{points: 1{' ' * 5 * MB}1}}",
+        "should be a number",
+    )
     yield "blank lines", lambda: "\n" * (LARGEST_LIST_FILE - 9) + "```", "empty"
     yield "an old encoding", lambda: b"note: " + b"caf\xe9 " * (LARGEST_LIST_FILE // 6), "is missing"
 
@@ -182,6 +193,10 @@ def games():
     yield "as many tags as are read", lambda: one(system("<a/>" * 199_000)), None
     values = '{"gameSystem": {"id": "s", "a": [%s{}]}}'
     yield "JSON values", lambda: one(values % ("{}," * 6_000_000), "a.json"), "one file may have"
+    named = '{"gameSystem": {"id": "s", "name": "%s"}}'
+    yield "a JSON text of brackets", lambda: one(named % ("<" * 19_000_000), "a.json"), "one text may have"
+    keyed = json.dumps({"gameSystem": {"id": "s", "k" * 99: [""] * 190_000}})
+    yield "a long JSON key for many values", lambda: one(keyed, "a.json"), "twice as long"
     yield "spaces", lambda: zipped({f"{n}.cat": " " * 25 * MB for n in range(4)}), "an archive of this size"
     yield "attributes", lambda: one(system("", each('a#="" ', 100_000))), "200 attributes"
     yield "many members", lambda: zipped(dict.fromkeys(map(str, range(21_000)), "")), "20,000 files"
@@ -199,6 +214,10 @@ def rosters():
     yield "many notes on categories", lambda: roster(f"<categories>{notes}</categories>"), "at most 1,000"
     few = notes[: notes.index('<category entryId="30"')]
     yield "long notes on categories", lambda: roster(f"<categories>{few}</categories>"), "100,000 characters"
+    many = f"<categories>{'<category />' * 1000}</categories>"
+    yield "many sets of categories", lambda: roster(many * 150), "at most 1,000"
+    path = f'<selection entryId="{"a::" * 100_000}b::c"><selections><selection entryId="{"b::" * 100_000}"/>'
+    yield "long paths", lambda: roster(f"<selections>{path}</selections></selection></selections>"), None
     yield "many forces", lambda: roster(f"<forces>{'<force/>' * 150_000}</forces>"), "50 forces"
     long = "<selections>" + f'<selection entryId="{"a" * 1000}"/>' * 2900 + "</selections>"
     yield "long ids", lambda: roster(long), "ids and labels"

@@ -15,11 +15,13 @@ from armybuilder.lists.stored import army_to_data
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.books.pdf.reading import read_pdf
 from catalog.formats.list_files import read_list_file, write_list_file, write_list_json
+from catalog.formats.spreadsheets.plan import plan_import
 from catalog.formats.spreadsheets.workbooks import read_workbook
 from catalog.formats.zips import open_zip, read_member
 from catalog.rules import Army, Attachment, Force, Heading, Pick, WriteIn, bounds
 from tests.catalog.books.test_pdf import NINE
-from tests.catalog.heavy_files import MB, as_roster, cases, packed_pdf, row, xlsx, zipped
+from tests.catalog.heavy_files import MB, as_roster, cases, each, packed_pdf, row, xlsx, zipped
+from tests.games import packs
 from tests.lists.tabs import Tab
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not hold PDFium to a limit")
@@ -138,3 +140,10 @@ def test_the_largest_list_that_can_be_saved_exports_to_a_file_that_imports(write
     assert "100,000 characters" in bounds.excess(replace(army, note="a" * 12_000))
 
     assert read_list_file(write(army).encode()).army == army
+
+
+def test_an_import_adds_only_so_many_factions_by_name():
+    rows = "Name,Faction\n" + each("Unit #,Nation #\n", 201)
+    plan = plan_import(packs()["ae-wwii"], rows.encode(), "units")
+    assert [line.name for line in plan.rows if line.error] == ["Unit 201"]
+    assert "at most 200 factions" in plan.rows[-1].error

@@ -145,5 +145,15 @@ def test_bad_merges_and_aliases(fields, cause):
         read(f"{ANCHORS}d: {fields}")
 
 
+@pytest.mark.parametrize("start", ["", "# é\n" * 40_000], ids=["short", "long"])
+def test_an_invisible_character_is_refused_with_its_line(start):
+    line = start.count("\n") + 2
+    with pytest.raises(
+        BadInputError, match=rf"line {line}: there is an invisible character here \(U\+000C\)"
+    ):
+        read(f"{start}name: Élite\nnote: the end of a page\f\n")
+
+
 def test_what_only_yaml_1_2_allows_is_still_read():
+    assert read("a: {note: Choose one:}\nb: |\n  \tc") == {"a": {"note": "Choose one:"}, "b": "\tc"}
     assert read("a: &né.e [::b, c?]\nd: *né.e") == {"a": ["::b", "c?"], "d": ["::b", "c?"]}

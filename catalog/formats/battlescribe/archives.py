@@ -83,8 +83,11 @@ def is_community_file(data: bytes) -> bool:
 class Unpacker:
     """Nothing is written to disk. One budget covers all of an import's archives, however they nest."""
 
-    def __init__(self, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED, most: int = MOST_UNPACKED) -> None:
+    def __init__(
+        self, suffixes: tuple[str, ...] = _PLAIN + _ZIPPED, most: int = MOST_UNPACKED, most_tags: int = 0
+    ) -> None:
         self.suffixes, self.most, self.left = suffixes, most, most
+        self.most_tags = most_tags or most // _BYTES_TO_A_TAG
         self.brought = self.tags = self.members = self.files = 0
 
     def unpack(self, files: Iterable[File], depth: int = 0) -> Iterator[File]:
@@ -118,8 +121,8 @@ class Unpacker:
             file.data.translate(None, _ALL_BUT_XML_MARKS if is_xml(file.data) else _ALL_BUT_JSON_MARKS)
         )
         self.tags += tags
-        if self.tags > (most := self.most // _BYTES_TO_A_TAG):
-            raise BadInputError(f"the data may have at most {most:,} {_TAGS}", file.name)
+        if self.tags > self.most_tags:
+            raise BadInputError(f"the data may have at most {self.most_tags:,} {_TAGS}", file.name)
         if tags > MOST_TAGS_IN_A_FILE:
             raise BadInputError(f"one file may have at most {MOST_TAGS_IN_A_FILE:,} {_TAGS}", file.name)
         usual = min((self.most - self.left) // _LEAST_BYTES_TO_A_TAG, self.brought * _TAGS_TO_A_PACKED_BYTE)

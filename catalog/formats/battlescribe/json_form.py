@@ -12,11 +12,13 @@ from catalog.formats.text_files import decode
 WAS_JSON = "wasJson"
 
 _DEEPEST = 256  # Of elements, as libxml2 has it for XML.
+_LONGEST_TEXT = 2_000_000  # Escaped, it is about the most that libxml2 reads.
 _TEXTS = ("description", "comment", "readme", "customNotes")
 _NAME = re.compile(r"(?!xml)[A-Za-z_][\w.-]{0,99}", re.ASCII)
-_SPECIAL = re.compile('[&<>"\x00-\x1f\ud800-\udfff\ufffe\uffff]')
-# XML has no way to say the other special characters, which are dropped.
+# XML has no way to say these, but for the three that are escaped.
+_DROPPED = dict.fromkeys((*range(0x20), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF))
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+_FREE_SIZE, _MOST_GROWN = 2**20, 2  # Real data is about as long in XML as in JSON.
 
 
 def as_xml(data: bytes, tag: str, file: str) -> bytes:
@@ -35,6 +37,8 @@ def as_xml(data: bytes, tag: str, file: str) -> bytes:
         raise BadInputError(f"it may be nested at most {_DEEPEST} deep", file) from None
     except BadInputError as error:
         raise error.in_file(file) from None
+    if sum(map(len, parts)) > _FREE_SIZE + _MOST_GROWN * len(data):
+        raise BadInputError("as XML, the data may be at most twice as long as its JSON, and 1 MB more", file)
     return "".join(parts).encode()
 
 
@@ -91,8 +95,8 @@ def _singular(key: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _SPECIAL.sub(_escape, text)
-
-
-def _escape(found: re.Match[str]) -> str:
-    return _ESCAPES.get(found[0], "")
+    if len(text) > _LONGEST_TEXT:
+        raise BadInputError(f"one text may have at most {_LONGEST_TEXT:,} characters")
+    for character, escape in _ESCAPES.items():
+        text = text.replace(character, escape)
+    return text if text.isprintable() else text.translate(_DROPPED)

@@ -42,7 +42,10 @@ LARGEST_ROSTER = 20 * 2**20
 
 AmountT = TypeVar("AmountT")
 
-_MOST_LISTED = 1000
+_MOST_TAGS = 700_000  # With attributes. Real rosters have about 70 for each pick.
+_LISTED, _MOST_LISTED = ("categories", "costs", "costLimits", "tags"), 1000
+_LONGEST_ATTRIBUTE = 10 * bounds.LONGEST_ID  # No more is read of a name or an id, which are cut anyway.
+_LONGEST_WRITE_IN = 2**20  # As JSON. All of a list's text fits, with every character escaped.
 _SUFFIXES = (".ros", ".json", ".xml")
 
 # The format has no place for house limits or attachments, so they ride in tags, which BattleScribe keeps.
@@ -60,7 +63,7 @@ class RosterFile:
 
     @property
     def system_name(self) -> str:
-        return one_line(self.root.get("gameSystemName") or self.system_id)[:120]
+        return _id(self.root.get("gameSystemName") or self.system_id)[:120]
 
     @property
     def is_new_recruit(self) -> bool:
@@ -122,7 +125,7 @@ class RosterFile:
 
 
 def read_roster(data: bytes, file: str = "") -> RosterFile:
-    files = list(Unpacker(_SUFFIXES, LARGEST_ROSTER).unpack([File(file, data)]))
+    files = list(Unpacker(_SUFFIXES, LARGEST_ROSTER, _MOST_TAGS).unpack([File(file, data)]))
     rosters = [each for each in files if kind_of(each.data) in (Kind.ROSTER, None)]
     if files and not rosters:
         raise BadInputError(described(files[0].data), file)
@@ -137,7 +140,7 @@ def read_roster(data: bytes, file: str = "") -> RosterFile:
         raise BadInputError(f"a list may have at most {bounds.MOST_PICKS:,} picks", file)
     if next(islice(root.iter("force"), bounds.MOST_FORCES, None), None) is not None:
         raise BadInputError(f"a list may have at most {bounds.MOST_FORCES} forces", file)
-    if any(len(each) > _MOST_LISTED for each in root.iter("categories", "costs", "costLimits", "tags")):
+    if any(root.xpath(f"boolean((. | //force)[count({part}/*) > {_MOST_LISTED}])") for part in _LISTED):
         raise BadInputError(
             f"a roster may have at most {_MOST_LISTED:,} categories, costs or tags together", file
         )
@@ -152,9 +155,9 @@ def read_roster(data: bytes, file: str = "") -> RosterFile:
 def _with_attachments(army: Army, tags: list[tuple[str, str]], uids: dict[str, str]) -> Army:
     """A tag outlives its selections where another program removes them, and then means nothing."""
     pairs = [
-        (uids[ends[0]], uids[ends[1]], one_line(name)[: bounds.LONGEST_NAME])
+        (uids[ends[0]], uids[ends[1]], _id(name)[: bounds.LONGEST_NAME])
         for key, name in tags
-        if key.startswith(ATTACHMENT_TAG) and len(ends := key.split(":")[1:]) == 2
+        if key.startswith(ATTACHMENT_TAG) and len(ends := key.split(":", 3)[1:]) == 2
         if ends[0] != ends[1] and set(ends) <= uids.keys()
     ]
     for uid, other, association in pairs[: bounds.MOST_ATTACHMENTS + 1]:
@@ -178,11 +181,11 @@ def _each_once(limits: dict[str, AmountT]) -> dict[str, AmountT]:
 
 
 def _id(text: str) -> str:
-    return one_line(text)[: bounds.LONGEST_ID].strip()
+    return one_line(text[:_LONGEST_ATTRIBUTE])[: bounds.LONGEST_ID].strip()
 
 
 def _name(element: Element, attribute: str = "customName") -> str:
-    return one_line(element.get(attribute, ""))[: bounds.LONGEST_NAME].strip()
+    return _id(element.get(attribute, ""))[: bounds.LONGEST_NAME].strip()
 
 
 def _note(element: Element) -> str:
@@ -205,7 +208,7 @@ def _force(rulebook: Rulebook, element: Element, uids: dict[str, str]) -> Force:
     faction_id, faction_name = element.get("catalogueId", ""), _name(element, "catalogueName")
     faction = rulebook.faction(faction_id) or rulebook.faction(faction_name)
     codex = (faction or rulebook.common).codex
-    type_id = element.get("entryId", "")
+    type_id = element.get("entryId", "")[:_LONGEST_ATTRIBUTE]
     categories = list(element.iterfind("categories/category"))
     # Format 2.00 keeps selections inside their categories.
     selections = [
@@ -214,9 +217,9 @@ def _force(rulebook: Rulebook, element: Element, uids: dict[str, str]) -> Force:
     headings = {_id(each.get("entryId", "")): Heading(_name(each), _note(each)) for each in categories}
     return Force(
         # What the game no longer has is kept under its name, which tells a player more than its id.
-        faction=faction.key if faction else faction_name or one_line(faction_id)[:200] or "unknown",
-        type=_force_type(codex, type_id) or _name(element, "name") or one_line(type_id)[:200],
-        picks=tuple(pick for each in selections for pick in _picks(each, codex.menu, [], uids)),
+        faction=faction.key if faction else faction_name or _id(faction_id)[:200] or "unknown",
+        type=_force_type(codex, type_id) or _name(element, "name") or _id(type_id)[:200],
+        picks=tuple(pick for each in selections for pick in _picks(each, codex.menu, set(), uids)),
         forces=tuple(_force(rulebook, each, uids) for each in element.iterfind("forces/force")),
         name=_name(element),
         note=_note(element),
@@ -237,7 +240,7 @@ def _is_negative(selection: Element) -> bool:
     return (number(selection.get("number")) or 0) < 0
 
 
-def _picks(element: Element, menu: Menu, links: list[str], uids: dict[str, str]) -> list[Pick]:
+def _picks(element: Element, menu: Menu, links: set[str], uids: dict[str, str]) -> list[Pick]:
     """The selection as picks whose counts add up to its number, which is multiplied through its parents."""
     total = 0 if _is_negative(element) else number(element.get("number", "1"))
     if not isinstance(total, int) or not 0 <= total <= bounds.MOST_COPIES:
@@ -245,14 +248,15 @@ def _picks(element: Element, menu: Menu, links: list[str], uids: dict[str, str])
         raise BadInputError(cause, place=place_of(element))
     if total == 0:
         return []
-    path = element.get("entryId", "").split("::")
+    path = element.get("entryId", "")[:_LONGEST_ATTRIBUTE].split("::")
     # A path starts with the links that lead to its parent, less any that the selection is written on.
     key = _id("::".join([*dropwhile(links.__contains__, path[:-1]), path[-1]])) or "unknown"
     slot = _resolve(menu, key, element)
+    passed = set(path[:-1])
     inner = [
         pick
         for each in element.iterfind("selections/selection")
-        for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, path[:-1], uids)
+        for pick in _picks(each, slot.entry.menu if slot else EMPTY_MENU, passed, uids)
     ]
     note, secret = (_checked_note(each, element) for each in split_notes(_notes_text(element)))
     pick = Pick(slot.key if slot else key, total, (), _name(element), note, secret, _write_in(element))
@@ -283,7 +287,7 @@ def _resolve(menu: Menu, key: str, element: Element) -> Slot | None:
     """
     if slot := menu.slots.get(key):
         return slot
-    segments, group = key.split("::"), element.get("entryGroupId", "").split("::")[-1]
+    segments, group = key.split("::"), element.get("entryGroupId", "").rpartition("::")[2]
 
     def likeness(slot: Slot) -> tuple[bool, int, bool]:
         shared = set(slot.key.split("::")).intersection(segments)
@@ -296,8 +300,9 @@ def _resolve(menu: Menu, key: str, element: Element) -> Slot | None:
 def _write_in(element: Element) -> WriteIn | None:
     if element.get("entryId") != WRITE_IN:
         return None
+    text = element.findtext(f"rules/rule[@id='{WRITE_IN}']/comment") or ""
     try:
-        fields = json.loads(element.findtext(f"rules/rule[@id='{WRITE_IN}']/comment") or "", parse_float=str)
+        fields = json.loads(text[:_LONGEST_WRITE_IN], parse_float=str)
         return WriteInFields.model_validate(fields).as_write_in()
     except (ValueError, RecursionError):
         return None  # It stays in the list by name, as an entry that the game does not have.
