@@ -75,7 +75,7 @@ def joined_pdf(booklets: list[bytes]) -> bytes:
 
 
 def text_of(entry: Entry, event: Event) -> str:
-    text = write_long(judging.evaluation_of(entry, event)).replace("\nPlayer:\n", f"\nPlayer: {entry}\n", 1)
+    text = write_long(judging.evaluation_of(entry, event), str(entry))
     return f"{_RULE}\n{entry}\n{_RULE}\n\n{text}"
 
 

@@ -55,8 +55,8 @@ def write_short(evaluation: Evaluation) -> str:
     return writer.text(with_ones=False, like_units_once=True)
 
 
-def write_long(evaluation: Evaluation) -> str:
-    return _Writer(evaluation, with_notes=True, in_full=True).text()
+def write_long(evaluation: Evaluation, player: str = "") -> str:
+    return _Writer(evaluation, with_notes=True, in_full=True).text(player=player)
 
 
 def _fits(text: str) -> bool:
@@ -118,15 +118,15 @@ class _Writer:
         self._set_up = {force.uid: force for force in build(self._rulebook, set_up).all_forces()}
         self._forces = {force.uid: force for force in self._army.all_forces()}
 
-    def text(self, with_ones: bool = True, like_units_once: bool = False) -> str:
-        lines = list(self._header())
+    def text(self, with_ones: bool = True, like_units_once: bool = False, player: str = "") -> str:
+        lines = list(self._header(player))
         for force in self._evaluation.roster.all_forces():
             lines += [""] * self._in_full + [self._heading(force)]
             for item in (*self._settings(force), *self._units(force, with_ones, like_units_once)):
                 lines += self._lines(item)
         return "\n".join(lines) + "\n"
 
-    def _header(self) -> Iterator[str]:
+    def _header(self, player: str) -> Iterator[str]:
         army, rulebook, cost, total = self._army, self._rulebook, self._cost, self._evaluation.total
         limits = {
             (known.name if (known := rulebook.cost_named(key)) else key): most
@@ -141,7 +141,7 @@ class _Writer:
         mark = own_layout.MARK + own_layout.IN_FULL * self._in_full
         yield f"{own_layout.GAME}: {tidy(rulebook.name)} ({mark}{data})"
         if self._in_full:
-            yield from self._for_readers()
+            yield from self._for_readers(player)
         if army.year:
             yield f"{own_layout.YEAR}: {army.year}"
         if army.scenario:
@@ -157,11 +157,11 @@ class _Writer:
         if army.note:
             yield f"{own_layout.NOTE}: {quoted(army.note)}"
 
-    def _for_readers(self) -> Iterator[str]:
+    def _for_readers(self, player: str) -> Iterator[str]:
         forces = list(self._evaluation.roster.all_forces())
         units = [unit for force in forces for unit in units_of(force) if not unit.entry.is_order]
         models = sum(models_in(unit) * unit.count for unit in units)
-        yield "Player:"
+        yield f"Player: {player}".strip()
         yield f"Faction: {', '.join(dict.fromkeys(tidy(force.faction.name) for force in forces))}"
         yield f"Units: {sum(unit.count for unit in units)}" + (
             f" ({models} model{'s' * (models != 1)})" if models else ""
