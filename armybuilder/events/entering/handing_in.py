@@ -44,7 +44,7 @@ class HandInForm(forms.Form):
 def hand_in(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
     newest = army_list.newest()
-    standing = standing_of(army_list, newest.army)
+    standing = standing_of(army_list, newest.army, newest.number)
     if standing is None:
         messages.info(request, NO_EVENT)
         return redirect(army_list)

@@ -36,16 +36,14 @@ def entry_of(event: Event, player_id: int | None) -> Entry | None:
     return entry
 
 
-def standing_of(army_list: ArmyList, army: Army) -> Standing | None:
-    """`army` is the list's newest."""
+def standing_of(army_list: ArmyList, army: Army, version: int) -> Standing | None:
+    """`army` and `version` are the list's newest. In the answer to an edit, `army_list` is from before it."""
     if (event := army_list.event) is None:
         return None
     entry = entry_of(event, army_list.owner_id)
     if entry is None or entry.army_list_id != army_list.pk:
         return Standing(event, entry)
-    return Standing(
-        event, entry, True, entry.list_version != army_list.version and differs(entry, event, army)
-    )
+    return Standing(event, entry, True, entry.list_version != version and differs(entry, event, army))
 
 
 def differs(entry: Entry, event: Event, army: Army) -> bool:

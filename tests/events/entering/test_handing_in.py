@@ -26,6 +26,12 @@ def test_what_is_handed_in_is_the_version_that_the_player_saw(walker, event):
     assert "Edited since you handed it in" in walker.words()
 
 
+def test_the_answer_to_the_first_edit_says_that_the_event_lacks_it(walker):
+    walker.hand_in()
+
+    assert "Edited since you handed it in" in walker.edit("settings", name="Renamed").text
+
+
 def test_only_a_real_difference_counts_as_an_edit(walker, event):
     walker.hand_in()
     walker.do("settings", name="Renamed")
