@@ -21,6 +21,12 @@ LARGEST_RULES_FILE = 2**17
 _MOST_VALUES = 4 * bounds.MOST_BANS
 _MOST_HINTS = 3
 _WHAT = "an event's rules"
+# Fields that people give, and for which the nearest spelling would be a wrong hint.
+_MISPLACED = {
+    "forces": f"this is a list, and not {_WHAT}",
+    "name": "the event's name goes in “event”",
+    **dict.fromkeys(POINTS, "a limit goes under “limits”, as in “limits: {points: 500}”"),
+}
 
 
 def _hash(text: str) -> str:
@@ -33,12 +39,20 @@ def _hash(text: str) -> str:
 
 
 def _listed(given: Any) -> Any:
-    """One id may stand alone, and several may have commas between them. An empty item is none."""
+    """One id may stand alone, and several may have commas between them."""
     if isinstance(given, str):
         return [each for each in given.split(",") if each.strip()]
     if isinstance(given, list) and len(given) > bounds.MOST_BANS:
         raise ValueError(f"an event may ban at most {bounds.MOST_BANS:,} things")
-    return given
+    return [] if given is None else given
+
+
+def _numbered(given: Any) -> Any:
+    """Between braces, YAML reads “a:1” as a name with no number, and “a: 1,000” as two names."""
+    for name, most in given.items() if isinstance(given, dict) else ():
+        if most is None:
+            raise ValueError(f"“{name[:80]}” has no number; write “name: 1000”, with a space and no comma")
+    return {} if given is None else given
 
 
 def _yes_or_no(given: Any) -> Any:
@@ -59,8 +73,8 @@ class RulesFields(Schema):
     game: Key
     revision: Annotated[Line, AfterValidator(_hash)] = ""
     year: Annotated[Year | None, BeforeValidator(_no_truth)] = None
-    limits: Limits = {}
-    house_limits: HouseLimits = {}
+    limits: Annotated[Limits, BeforeValidator(_numbered)] = {}
+    house_limits: Annotated[HouseLimits, BeforeValidator(_numbered)] = {}
     banned: Annotated[list[Key], Field(max_length=bounds.MOST_BANS), BeforeValidator(_listed)] = []
     most_copies: Annotated[
         Annotated[int, Field(ge=1, le=bounds.HIGHEST_COUNT)] | None, BeforeValidator(_no_truth)
@@ -104,8 +118,9 @@ def open_event_rules(data: bytes, file: str = "") -> RulesFile:
         check_size(data, LARGEST_RULES_FILE, _WHAT)
         document = read_document(data, _WHAT, _MOST_VALUES, json_lines=True)
         check_format(document, "rules", RULES_FORMAT)
-        if document.get("forces") is not None:
-            raise BadInputError(f"this is a list, and not {_WHAT}", place=document.place(["forces"]))
+        for name, cause in _MISPLACED.items():
+            if document.get(name) is not None:
+                raise BadInputError(cause, place=document.place([name]))
         return RulesFile(document.as_schema(RulesFields).as_rules(), document, file)
     except BadInputError as error:
         raise error.in_file(file) from None

@@ -77,6 +77,12 @@ def test_only_the_format_and_the_game_are_required():
     assert write_event_rules(EventRules(game="world-at-war")) == HEAD
 
 
+def test_a_field_that_is_left_empty_is_left_out():
+    empty = "".join(f"{name}:\n" for name in AS_JSON if name not in ("format", "game"))
+
+    assert read_event_rules(f"{HEAD}{empty}".encode()) == EventRules(game="world-at-war")
+
+
 def test_a_revision_of_digits_alone_comes_back_as_it_was():
     rules = EventRules(game="g", revision="001234e5")
 
@@ -102,6 +108,10 @@ def test_a_revision_of_digits_alone_comes_back_as_it_was():
         ("banned: [m12a1e2]", "with the id “m12a1e2”; is it m12a1e1 (M12A1E1, option in M12 "),
         ("banned: [US Army]", "is it us-army (US Army, faction)?"),
         (f"banned: [{'a, ' * bounds.MOST_BANS}a]", "line 3, banned: an event may ban at most 1,000 things"),
+        ("limits: {points: 1,000}", "line 3, limits: “000” has no number; write “name: 1000”"),
+        ("house_limits: {support:1}", "line 3, house_limits: “support:1” has no number"),
+        ("limits:\npoints: 500", "line 4, points: a limit goes under “limits”"),
+        ("name: Cup", "line 3, name: the event's name goes in “event”"),
         ("forces: []", "line 3, forces: this is a list, and not an event's rules"),
     ],
     ids=lambda text: text[:20],
