@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -77,6 +78,9 @@ class EventForm(forms.Form):
         self._add_data(revisions)
         self._add_limits()
         self._add_house_limits()
+        if values.get("search") == "ban-all" and self.can_ban_all:
+            values.setlist("ban", [*values.getlist("ban"), *(each.id for each in self.found)])
+            self.found = []
 
     def _add_data(self, revisions: list[Revision]) -> None:
         def label(revision: Revision) -> str:
@@ -149,12 +153,21 @@ class EventForm(forms.Form):
     def query(self) -> str:
         return str(self.values.get("find") or "").strip()[:200]
 
-    @property
+    @cached_property
     def found(self) -> list[Ban]:
-        """What the search finds that is not banned yet."""
+        """What the search finds that is not banned yet. It stops at more than an event may ban."""
         banned = set(self.values.getlist("ban"))
-        things = search_things(self.rulebook, self.query, MOST_FOUND + len(banned)) if self.query else []
-        return [Ban(each.id, each.name, each.detail) for each in things if each.id not in banned][:MOST_FOUND]
+        things = search_things(self.rulebook, self.query, bounds.MOST_BANS + 1) if self.query else []
+        return [Ban(each.id, each.name, each.detail) for each in things if each.id not in banned]
+
+    @property
+    def first_found(self) -> list[Ban]:
+        return self.found[:MOST_FOUND]
+
+    @property
+    def can_ban_all(self) -> bool:
+        """Community data has one weapon many times over, once in each unit that takes it."""
+        return len(self.found) + len(self.bans) <= bounds.MOST_BANS
 
     def clean(self) -> None:
         if len(self.bans) > bounds.MOST_BANS:

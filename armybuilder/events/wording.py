@@ -1,5 +1,7 @@
 """An event's rules in players' words."""
 
+from collections.abc import Collection
+
 from django.utils import dateformat
 
 from armybuilder.events.models import Event
@@ -8,6 +10,7 @@ from catalog.models import Revision
 from catalog.rules import EventRules, Rulebook, Sort, Thing, plain
 
 GONE = "Something that the game no longer has"
+_MOST_UNCHANGED = 10  # Bans, in the words of a change.
 
 
 def names_in(rules: EventRules, rulebook: Rulebook, known: dict[str, str]) -> dict[str, str]:
@@ -32,9 +35,15 @@ def data_text(revision: Revision) -> str:
     return f"{dateformat.format(revision.published_at or revision.created_at, 'j M Y')} (revision {revision})"
 
 
-def rule_lines(event: Event) -> list[tuple[str, str]]:
-    """Each with its label. They need no rulebook, so no page compiles a game to say them."""
+def rule_lines(event: Event, unsaid: Collection[str] = ()) -> list[tuple[str, str]]:
+    """Each with its label. They need no rulebook, so no page compiles a game to say them.
+
+    The bans in `unsaid` are only counted.
+    """
     rules = event.rules
+    banned = [*dict.fromkeys(event.names.get(key, key) for key in rules.banned if key not in unsaid)]
+    if unsaid:
+        banned.append(f"{len(unsaid)} that stay banned")
     limited = (f"at most {most} {event.names.get(key, key)}" for key, most in rules.house_limits.items())
     lines = {
         "Game": event.revision.game.name,
@@ -42,7 +51,7 @@ def rule_lines(event: Event) -> list[tuple[str, str]]:
         "Year": str(rules.year or ""),
         "House limits": ", ".join(limited),
         "Copies": f"at most {rules.most_copies} of any one unit" if rules.most_copies else "",
-        "Banned": "; ".join(dict.fromkeys(event.names.get(key, key) for key in rules.banned)),
+        "Banned": "; ".join(banned),
         "Write-ins": "" if rules.write_ins else "not allowed",
     }
     return [(label, text[0].upper() + text[1:]) for label, text in lines.items() if text]
@@ -50,7 +59,8 @@ def rule_lines(event: Event) -> list[tuple[str, str]]:
 
 def changed_lines(old: Event, new: Event) -> list[tuple[str, str, str]]:
     """Each rule that differs: its label, what it was and what it becomes."""
-    was, now = dict(rule_lines(old)), dict(rule_lines(new))
+    kept = set(old.rules.banned) & set(new.rules.banned)
+    was, now = (dict(rule_lines(each, kept if len(kept) > _MOST_UNCHANGED else ())) for each in (old, new))
     lines = [
         (label, was.get(label, nothing), now.get(label, nothing))
         for label in dict.fromkeys([*was, *now])

@@ -30,9 +30,3 @@ bans.addEventListener("htmx:beforeSwap", ({ detail }) => {
   detail.shouldSwap = false;
   setTimeout(() => document.getElementById("find").dispatchEvent(new Event("search")));
 });
-
-// Community data has one weapon many times over, once in each unit that takes it.
-bans.addEventListener("click", ({ target }) => {
-  if (!target.matches("[data-tick-all]")) return;
-  for (const box of target.closest("fieldset").querySelectorAll("input")) box.checked = true;
-});

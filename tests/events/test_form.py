@@ -9,7 +9,7 @@ import pytest
 
 from armybuilder.events import entries, times
 from armybuilder.events.models import Entry, Event
-from armybuilder.events.wording import names_in
+from armybuilder.events.wording import changed_lines, names_in
 from catalog.formats.packs.schema import Pack
 from catalog.games.publishing import publish_pack
 from catalog.rules import EventRules
@@ -92,6 +92,24 @@ def test_a_mistake_is_named_and_the_form_keeps_its_answers(tab, typed, said):
 def test_bans_are_found_by_name(tab):
     response = Form(tab, NEW, "Search", find="longstret").send(tab)
     assert 'value="m12-longstreet"' in response.text
+
+
+def test_all_that_a_search_finds_is_banned_though_only_the_first_are_shown(tab, monkeypatch):
+    monkeypatch.setattr("armybuilder.events.event_form.MOST_FOUND", 3)
+    found = Form(tab, NEW, "Search", name="Cup", time_zone="UTC", find="m12").send(tab)
+    assert "These are the first 3" in found.text
+
+    ticked = Form(tab, NEW, "Ban all 4", response=found).send(tab)
+    Form(tab, NEW, "Make the event", response=ticked).send(tab)
+
+    assert set(Event.objects.get().rules.banned) == {"m12-longstreet", "m12a1", "m12a1e1", "m12a2"}
+
+
+def test_a_change_to_many_bans_names_only_those_that_differ(event):
+    old, new = Event(revision=event.revision), Event(revision=event.revision)
+    old.rules, new.rules = (replace(event.rules, banned=(*"abcdefghijk", last)) for last in "YZ")
+
+    assert changed_lines(old, new) == [("Banned", "Y; 11 that stay banned", "Z; 11 that stay banned")]
 
 
 def test_a_rules_file_is_loaded_and_comes_back_the_same(tab):

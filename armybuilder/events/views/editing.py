@@ -60,6 +60,12 @@ class Page:
         names = self.source.names if self.source else {}
         return EventForm(self.revisions(values.get("revision") or ""), values, names, is_sent, self.event)
 
+    @property
+    def find_address(self) -> str:
+        if self.source:
+            return reverse("events:find", args=[self.source.pk])
+        return reverse("events:find-for-new", args=[self.base.game.handle])
+
     def show(self, form: EventForm, error: str = "", news: str = "") -> HttpResponse:
         if self.event:
             action = reverse("events:edit", args=[self.event.pk])
@@ -73,6 +79,7 @@ class Page:
             "event": self.event,
             "source": self.source,
             "action": action,
+            "find_address": self.find_address,
             "error": error,
             "news": news,
         }
@@ -260,4 +267,5 @@ def find(request: HtmxRequest, event_id: UUID | None = None, handle: str = "") -
     """The form's bans, with what its search box finds. It is a POST only because the bans may be many."""
     source = organised_or_404(request, event_id) if event_id else None
     page = Page(request, source.revision if source else open_game_or_404(request, handle).revision, source)
-    return render(request, "events/form.html#bans", {"form": page.form(Values(dict(request.POST.lists())))})
+    context = {"form": page.form(Values(dict(request.POST.lists()))), "find_address": page.find_address}
+    return render(request, "events/form.html#bans", context)
