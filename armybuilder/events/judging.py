@@ -28,7 +28,16 @@ def on_data_of(event: Event, army: Army, revision: Revision) -> Army:
 def judge(event: Event, army: Army, revision: Revision) -> Evaluation:
     """The event need not be saved, which is how a change of rules is tried."""
     army = replace(on_data_of(event, army, revision), rules=event.rules)
-    return evaluate_army(rulebook_of(event.revision, army), army)
+    evaluation = evaluate_army(rulebook_of(event.revision, army), army)
+    return replace(evaluation, findings=(*evaluation.findings, *_gaps_closed_by_player(evaluation, event)))
+
+
+def _gaps_closed_by_player(evaluation: Evaluation, event: Event) -> list[Finding]:
+    """A player's own house limit takes a gap's place. For the organiser, that is still to check by hand."""
+    if evaluation.army.house_limits.keys() <= event.rules.house_limits.keys():
+        return []
+    bare = evaluate_army(evaluation.rulebook, replace(evaluation.army, house_limits={}))
+    return [each for each in bare.unchecked if each.house_key in evaluation.army.house_limits]
 
 
 def evaluation_of(entry: Entry, event: Event) -> Evaluation:

@@ -48,6 +48,15 @@ def test_a_list_is_approved_from_the_table_unless_it_was_replaced(tab, event, en
     assert Entry.objects.get().status == "approved"
 
 
+def test_only_the_events_house_limit_settles_what_is_to_check_by_hand(event):
+    gap = "How many Support assets a platoon may take is not in the source."
+    own = replace(example("lone-walker"), house_limits={"support": 9})
+    ruled = EventFactory(rules={"house_limits": {"support": 1}})
+
+    assert EntryFactory(event=event, army=own).unchecked_texts.count(gap) == 1
+    assert gap not in EntryFactory(event=ruled, army=own).unchecked_texts
+
+
 def test_a_list_is_returned_with_a_comment(tab, event, entry):
     form = Form(tab, f"/events/{event.pk}/lists/{entry.pk}/", "Return")
     assert "Say what the player must change" in form.send(tab).text

@@ -55,8 +55,7 @@ def hand_in(request: HtmxRequest, list_id: UUID) -> HttpResponse:
             return _handed_in(request, army_list, standing, form.cleaned_data["name"])
         except writer.RefusedError as refusal:
             form.add_error(None, str(refusal))
-    army = without_secrets(newest.army)
-    evaluation = evaluate_army(rulebook_of(newest.revision, army), army)
+    evaluation = judging.judge(standing.event, without_secrets(newest.army), newest.revision)
     context = {
         "army_list": army_list,
         "event": standing.event,
