@@ -6,14 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from armybuilder.commands.files import read_bytes, read_data
+from armybuilder.events.opening import other_game
 from armybuilder.lists.opening import LARGEST_UPLOAD, OpenedList, open_list
 from catalog.formats.bad_input import BadInputError
-from catalog.formats.battlescribe.archives import is_community_file
-from catalog.formats.battlescribe.roster_reader import read_roster
 from catalog.formats.event_rules import LARGEST_RULES_FILE, RulesFile, open_event_rules
-from catalog.formats.list_files import read_list_file
-from catalog.formats.list_texts.outline import is_list_text, read_text
-from catalog.formats.list_texts.spelling import letters
 from catalog.games.rulebooks import find_revision, rulebook_of
 from catalog.rules import (
     SHORTEST_REVISION,
@@ -70,7 +66,7 @@ class Judge:
         try:
             opened = self._open_for(rules, rulebook, data, path)
         except BadInputError:
-            if game := _other_game(data, rulebook):
+            if game := other_game(data, rulebook):
                 return _not_installed(game, rules), ()
             raise
         return replace(opened, army=replace(opened.army, rules=rules)).evaluate(), opened.notes
@@ -111,22 +107,6 @@ def _rulebook_for(opened: RulesFile, given: Sequence[Rulebook]) -> Rulebook:
         f"in use is {found[0].revision[:SHORTEST_REVISION]}; import that data, or give it with --data"
     )
     raise opened.refusal(cause, "revision")
-
-
-def _other_game(data: bytes, rulebook: Rulebook) -> str:
-    """The game that a list says it is for, where that is not this one."""
-    try:
-        if is_list_text(data):
-            name = read_text(data).game
-            return "" if letters(name) == letters(rulebook.name) else name
-        if is_community_file(data):
-            roster = read_roster(data)
-            is_same = roster.system_id == rulebook.system_id or roster.system_name == rulebook.name
-            return "" if is_same else roster.system_name
-        game = read_list_file(data).army.game
-    except BadInputError:
-        return ""
-    return "" if game in (rulebook.id, rulebook.system_id) else game
 
 
 def _not_installed(game: str, rules: EventRules) -> Evaluation:

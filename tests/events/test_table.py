@@ -74,8 +74,12 @@ def test_an_organiser_enters_a_list_for_a_player(tab, event, way):
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("", "Paste their list"), (write_list_file(example("veteran-sappers")), "That list is for AE-WWII")],
-    ids=["nothing", "another game"],
+    [
+        ("", "Paste their list"),
+        (write_list_file(example("veteran-sappers")), "That list is for AE-WWII"),
+        ("format: 1\ngame: chess\nforces: []", "That list is for chess, and this event plays"),
+    ],
+    ids=["nothing", "another game", "a game that is not installed"],
 )
 def test_what_cannot_be_entered_says_why(tab, event, text, said):
     assert said in Form(tab, f"/events/{event.pk}/lists/new/", "Enter", name="Tom", text=text).send(tab).text

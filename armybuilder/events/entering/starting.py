@@ -11,11 +11,12 @@ from django.views.decorators.http import require_http_methods
 from armybuilder.events import entries, judging
 from armybuilder.events.access import invited_or_404
 from armybuilder.events.models import Event
+from armybuilder.events.opening import open_for
 from armybuilder.lists import writer
 from armybuilder.lists.access import editable_list_or_404
 from armybuilder.lists.forms import NewListForm
 from armybuilder.lists.models import ArmyList
-from armybuilder.lists.opening import LARGEST_UPLOAD, open_list
+from armybuilder.lists.opening import LARGEST_UPLOAD
 from armybuilder.lists.pastes import Paste
 from armybuilder.lists.views.start import first_address
 from catalog.display.amounts import total_text
@@ -82,10 +83,8 @@ def _opened(request: HtmxRequest, event: Event) -> ArmyList:
         paste = Paste(text.encode("utf-8-sig", "replace"))
     else:
         raise BadInputError("Paste a list, or choose a file.")
-    opened = open_list(paste.data, paste.source, request.visitor.player_id, [rulebook_of(event.revision)])
+    opened = open_for(event, paste.data, paste.source, request.visitor.player_id)
     revision = opened.revision or event.revision
-    if not entries.is_for(event, revision.game):
-        raise BadInputError(f"That list is for {revision.game}, and this event plays {event.revision.game}.")
     army_list = writer.create(request.visitor.claim(), revision, opened.army, paste.summary, event=event)
     # Whatever data it was built on, it is now on the event's.
     notes = [each for each in opened.notes if each.code not in (Code.OTHER_REVISION, Code.OLDER_REVISION)]

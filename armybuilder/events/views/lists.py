@@ -12,12 +12,12 @@ from armybuilder.events import entries
 from armybuilder.events.access import organised_or_404
 from armybuilder.events.forms import DecisionForm, ListForm
 from armybuilder.events.models import Entry, Event
+from armybuilder.events.opening import open_for
 from armybuilder.events.views.revealed import sheet_of
-from armybuilder.lists.opening import LARGEST_UPLOAD, OpenedList, open_list
+from armybuilder.lists.opening import LARGEST_UPLOAD, OpenedList
 from armybuilder.lists.writer import RefusedError
 from armybuilder.play.opponents import remarks_on
 from catalog.formats.bad_input import BadInputError
-from catalog.games.rulebooks import rulebook_of
 from catalog.views.visitors import HtmxRequest
 
 _LONGEST_NEWS = 600  # A message travels in a cookie.
@@ -91,4 +91,4 @@ def _opened(request: HtmxRequest, event: Event, form: ListForm) -> OpenedList:
     else:
         # The mark overrules any encoding that pasted XML declares.
         data, source = form.cleaned_data["text"].encode("utf-8-sig", "replace"), "The pasted text"
-    return open_list(data, source, request.visitor.player_id, given=[rulebook_of(event.revision)])
+    return open_for(event, data, source, request.visitor.player_id)
