@@ -89,6 +89,14 @@ def test_a_mistake_is_named_and_the_form_keeps_its_answers(tab, typed, said):
     assert not Event.objects.exists()
 
 
+def test_a_deadline_that_reveals_or_hides_the_lists_says_so(tab, event):
+    for deadline, said in (
+        ("2020-01-01T19:00", "are now revealed"),
+        ("2099-01-01T19:00", "are hidden again"),
+    ):
+        assert said in shown(tab, editing(tab, event, deadline=deadline, reveal="deadline").send(tab))
+
+
 def test_bans_are_found_by_name(tab):
     response = Form(tab, NEW, "Search", find="longstret").send(tab)
     assert 'value="m12-longstreet"' in response.text

@@ -167,3 +167,12 @@ def test_an_organisers_events_store_only_so_much(tab, event, entry, monkeypatch)
     with pytest.raises(entries.RefusedError, match="delete an old event"):
         EntryFactory(event=EventFactory(organiser=tab.player))
     assert EntryFactory().size > 0
+
+
+def test_a_wrong_link_says_whom_to_ask_and_nothing_of_the_event(client, event):
+    for path, said in (
+        (event.get_absolute_url(), "for the invitation"),
+        ("/events/join/old/", "for the new link"),
+    ):
+        page = client.get(path)
+        assert (page.status_code, said in page.text, event.name in page.text) == (404, True, False)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -23,7 +23,10 @@ MOST_LISTS_SHOWN = 20
 @never_cache
 @require_safe
 def invitation(request: HtmxRequest, token: str) -> HttpResponse:
-    event, player_id = invited_or_404(token), request.visitor.player_id
+    try:
+        event, player_id = invited_or_404(token), request.visitor.player_id
+    except Http404:
+        return render(request, "events/not_found.html", {"is_invitation": True}, status=404)
     lists = ArmyList.objects.of(player_id).filter(event=event)
     context = {
         "event": event,

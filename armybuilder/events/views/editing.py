@@ -151,11 +151,15 @@ class Page:
         return redirect(job)
 
     def save(self, event: Event, form: EventForm, lists: str) -> HttpResponse:
+        was_revealed = event.is_revealed
         event = organising.change(event, form.wanted(), form.cleaned_data["seen"], lists)
         with suppress(QueueFullError):  # The table offers it again.
             jobs.judge_again(event)
             stand_in_if_need_be()
-        messages.success(self.request, "The event is saved.")
+        news = "The event is saved."
+        if event.is_revealed != was_revealed:  # As by a deadline that is moved.
+            news += " The lists are now revealed." if event.is_revealed else " The lists are hidden again."
+        messages.success(self.request, news)
         return redirect(event)
 
 

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -47,7 +47,10 @@ def mine(request: HtmxRequest) -> HttpResponse:
 
 @require_safe
 def event(request: HtmxRequest, event_id: UUID) -> HttpResponse:
-    found = organised_or_404(request, event_id)
+    try:
+        found = organised_or_404(request, event_id)
+    except Http404:  # Organisers do send players what is in their address bar.
+        return render(request, "events/not_found.html", status=404)
     entries = exports.by_name(found.entries.defer("choices", "units"))
     counts = Counter(entry.status for entry in entries) | Counter({"": len(entries)})
     shown = request.GET.get("show", "") if request.GET.get("show", "") in _FILTERS else ""
