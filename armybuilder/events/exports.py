@@ -39,8 +39,9 @@ def name_of(event: Event, extension: str) -> str:
 
 
 def sheet_of(entry: Entry, event: Event, choices: Choices) -> Sheet:
-    sheet = make_sheet(judging.evaluation_of(entry, event), choices)
-    return replace(sheet, title=f"{entry}: {sheet.title}")
+    evaluation = judging.evaluation_of(entry, event)
+    title = f"{entry}: {evaluation.army.name}" if evaluation.army.name else str(entry)
+    return replace(make_sheet(evaluation, choices), title=title)
 
 
 def booklet_of(sheets: list[Sheet], title: str) -> bytes:

@@ -8,6 +8,7 @@ from uuid import uuid4
 from zipfile import ZipFile
 
 import pytest
+from lxml import html
 
 from armybuilder.events import entries
 from armybuilder.events.models import Entry, Event
@@ -55,6 +56,13 @@ def test_only_the_events_house_limit_settles_what_is_to_check_by_hand(event):
 
     assert EntryFactory(event=event, army=own).unchecked_texts.count(gap) == 1
     assert gap not in EntryFactory(event=ruled, army=own).unchecked_texts
+
+
+def test_a_lists_problems_are_beside_the_decision(tab, event):
+    entry = EntryFactory(event=event, player_name="Marta", army=replace(example("over-the-limit"), name=""))
+    page = html.fromstring(tab.get(f"/events/{event.pk}/lists/{entry.pk}/").text)
+    assert page.xpath("//form//ul[@id='problems']/li/text()") == entry.problem_texts != []
+    assert page.findtext(".//h1") == "Marta"
 
 
 def test_a_list_is_returned_with_a_comment(tab, event, entry):
