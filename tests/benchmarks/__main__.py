@@ -7,10 +7,11 @@ from importlib import import_module
 
 from tests.shared import CORPUS
 
-# A child's peak memory starts at its parent's, so the first two go while this process is small.
+# A child's peak memory starts at its parent's, so the first three go while this process is small.
 PARTS = [
     "importing",
     "players",
+    "events",
     "engine",
     "edits",
     "clicks",
