@@ -60,6 +60,13 @@ class ListFilters(forms.Form):
     def _add_choice(self, name: str, options: list[Any]) -> None:
         self.fields[name] = forms.ChoiceField(required=False, choices=[("", "Any"), *options])
 
+    def menus(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "q"]
+
+    def is_narrowed(self) -> bool:
+        """A filter that hides lists must not be folded away."""
+        return any(field.value() for field in self.menus() if field.name != "sort")
+
     def found(self) -> QuerySet[ArmyList]:
         self.is_valid()
         lists, data = self.lists, self.cleaned_data

@@ -117,6 +117,13 @@ def test_lists_are_tagged_and_found_by_a_tag_in_any_spelling(guest, stranger):
     assert tag(stranger, troop, "mine").status_code == 404
 
 
+def test_deleting_keeps_the_filters_and_one_in_use_is_not_folded_away(guest, troop, sappers):
+    page = guest.post(f"{troop.url}delete/", {"shown": "verdict=legal"}, follow=True)
+    assert page.redirect_chain == [("/lists/?verdict=legal", 302)]
+    assert page.context["filters"].is_narrowed()
+    assert not guest.get("/lists/?q=sappers&sort=name").context["filters"].is_narrowed()
+
+
 def test_tags_go_with_the_owners_copy_alone_and_a_stale_page_leaves_them(guest, stranger):
     troop = ArmyListFactory(owner=guest.player)
     tag(guest, troop, "club")

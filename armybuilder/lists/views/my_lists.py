@@ -54,7 +54,11 @@ def rename(request: HtmxRequest, list_id: UUID) -> HttpResponse:
             set_tags(army_list, tags_in(request.POST["tags"]))
     except writer.RefusedError as refusal:
         messages.error(request, str(refusal))
-    # Back to the same page and filters, for one who tags several lists in a row.
+    return _back(request)
+
+
+def _back(request: HtmxRequest) -> HttpResponse:
+    """To the same page and filters, for one who tags or deletes several lists in a row."""
     return redirect(reverse("lists:mine", query=dict(parse_qsl(request.POST.get("shown", "")[:2000]))))
 
 
@@ -86,7 +90,7 @@ def delete(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     messages.success(request, f"“{army_list}” is in the bin, where it stays for {BIN_LIFE.days} days.")
     for entry in army_list.entries.select_related("event").only("army_list", "event__name"):
         messages.info(request, f"{entry.event} keeps the copy that you handed in.")
-    return redirect("lists:mine")
+    return _back(request)
 
 
 @require_safe
