@@ -5,9 +5,12 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from armybuilder.accounts import belongings
+from armybuilder.collection.models import Holding
 from tests.accounts.conftest import PASSWORD
 from tests.accounts.test_signing import sign_in
+from tests.collection.games import PAGE
 from tests.factories import ArmyListFactory
+from tests.hosting.forms import Form, shown
 
 TOLD = "You were signed out"
 
@@ -35,6 +38,13 @@ def test_the_next_page_says_so_once_even_if_an_edit_came_first(member, cause):
     member.get(f"{url}sheet/", headers={"Accept": "*/*"})
     assert TOLD in member.get(url).text
     assert TOLD not in member.get("/lists/").text
+
+
+def test_a_count_on_a_page_from_before_is_refused_and_goes_to_no_guest(member):
+    form = Form(member, f"{PAGE}?unit=sluice-guard", "+5 owned")
+    expire(member)
+    assert "Not saved, since you were signed out" in shown(member, form.send(member))
+    assert not Holding.objects.exists()
 
 
 def test_a_player_is_told_even_when_the_browser_has_dropped_the_expired_cookie(member):

@@ -13,7 +13,7 @@ from tests.hosting.forms import Form, browser, shown
 
 def test_a_newcomer_with_no_script_adds_a_unit_from_its_page(site):
     tab, unit = browser(), f"/games/{GAME}/units/sluice-guard/"
-    assert f'href="{PAGE}?unit=sluice-guard"' in tab.get(unit).text
+    assert f'href="{PAGE}?unit=sluice-guard#finder"' in tab.get(unit).text
     assert "Choose a game" in tab.get("/collection/").text
     assert not Player.objects.exists()
 

@@ -34,6 +34,9 @@ def count(request: HtmxRequest, handle: str) -> HttpResponse:
     view = urlencode({name: request.GET[name][:200] for name in _KEPT_IN_VIEW if request.GET.get(name)})
     back = reverse("collection:game", args=[handle]) + (f"?{view}" if view else "")
     try:
+        # A step from an account's count must not start a guest's.
+        if "in-account" in request.POST and not request.user.is_authenticated:
+            raise BadInputError("Not saved, since you were signed out. Sign in again to change your counts.")
         form.check()
         units = units_of(opened.revision)
         unit = form.unit(units)
