@@ -5,7 +5,8 @@ import uuid
 from django.conf import settings
 from django.db import models
 
-from catalog.models import Game
+from armybuilder.lists.updates import game_followed
+from catalog.models import Game, Revision
 
 MOST_GAMES = 50  # For one player.
 MOST_HOLDINGS = 1000  # In one game.
@@ -31,10 +32,10 @@ class Collection(models.Model):
 
 
 class HoldingQuerySet(models.QuerySet["Holding"]):
-    def of(self, player_id: int | None, game_id: int) -> "HoldingQuerySet":
+    def of(self, player_id: int | None, revision: Revision) -> "HoldingQuerySet":
         if player_id is None:
             return self.none()
-        return self.filter(collection__owner_id=player_id, collection__game_id=game_id)
+        return self.filter(collection__owner_id=player_id, collection__game=game_followed(revision))
 
 
 class Holding(models.Model):

@@ -59,7 +59,7 @@ class Spares:
 
 def spares_of(player_id: int, revision: Revision, roster: Roster) -> Spares | None:
     """None for a player with no collection in this game, who pays for one small query and no more."""
-    holdings = list(Holding.objects.of(player_id, revision.game_id))
+    holdings = list(Holding.objects.of(player_id, revision))
     return Spares(Stock(units_of(revision), holdings), roster) if holdings else None
 
 

@@ -65,4 +65,4 @@ class Stock:
 
 def stock_of(player_id: int | None, revision: Revision) -> Stock:
     """In one query, beside the one that a process makes once for each revision's units."""
-    return Stock(units_of(revision), Holding.objects.of(player_id, revision.game_id))
+    return Stock(units_of(revision), Holding.objects.of(player_id, revision))

@@ -150,12 +150,19 @@ def judge_again(event: Event, entry: Entry) -> None:
             found.save(update_fields=["status", *judgement])
 
 
-def restore(entry: Entry, player_id: int | None, handed_in_at: datetime, status: str, comment: str) -> None:
+def restore(
+    entry: Entry,
+    player_id: int | None,
+    handed_in_at: datetime,
+    status: str,
+    comment: str,
+    is_by_organiser: bool,
+) -> None:
     """What an archive says of a list that has just been entered from it."""
     own = Entry.objects.filter(pk=entry.pk)
-    own.update(handed_in_at=handed_in_at, status=status, comment=comment)
+    own.update(handed_in_at=handed_in_at, status=status, comment=comment, is_by_organiser=is_by_organiser)
     if player_id and not Entry.objects.filter(event=entry.event_id, player=player_id).exists():
-        own.update(player=player_id, is_by_organiser=False)
+        own.update(player=player_id)
 
 
 def hand_over(old_player_id: int, new_player_id: int) -> None:

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from armybuilder.lists.models import ListVersion
 
 
-def _game_followed(revision: Revision) -> Game:
+def game_followed(revision: Revision) -> Game:
     """A restore keeps data that the site's game lacks in a copy of it, which it never publishes."""
     game = revision.game
     return (game.current_id is None and revision.published_at and game.copy_of) or game
 
 
 def has_update(revision: Revision, owner_id: int) -> bool:
-    game = _game_followed(revision)
+    game = game_followed(revision)
     if game.current_id in (None, revision.pk) or not game.is_open_to(owner_id):
         return False
     # A list that tries a draft is ahead of what is published, until something is published after it.
@@ -35,7 +35,7 @@ def destinations(revision: Revision, owner_id: int) -> list[Revision]:
     """The game's newest revision if that is another, then those of the owner's copies of the game."""
     games = list(Game.objects.published().filter(owner_id=owner_id, copy_of=revision.game_id))
     if has_update(revision, owner_id):
-        games.insert(0, _game_followed(revision))
+        games.insert(0, game_followed(revision))
     return [game.current for game in games if game.current]
 
 

@@ -117,6 +117,7 @@ def test_a_list_on_bundled_data_that_the_site_lacks_keeps_its_total_and_offers_t
     bundled = Game.objects.get(handle="world-at-war")
     shipped, elsewhere = bundled.current, publish_pack(bundled, changed_pack())
     total = list_on(elsewhere, member.player).total
+    member.post(f"{member.player.lists.get().get_absolute_url()}shopping/own/")
     data, state = moved_away(member)
     Game.objects.filter(pk=bundled.pk).update(current=shipped)
     elsewhere.delete()
@@ -127,6 +128,9 @@ def test_a_list_on_bundled_data_that_the_site_lacks_keeps_its_total_and_offers_t
     assert guest.get("/").text.count("World at War</") == new_guest().get("/").text.count("World at War</")
     url = guest.player.lists.get().get_absolute_url()
     assert "newer data" in guest.get(url).text
+    assert "You own all of it." in guest.get(f"{url}shopping/").text
+    guest.post(f"{url}shopping/own/", {"painted": 1})
+    assert guest.player.collections.get().game == bundled
     guest.post(f"{url}edit/update", {"revision": shipped.pk})
     assert guest.player.lists.get().revision == shipped
     assert guest.player.lists.get().total != total
@@ -193,8 +197,9 @@ def test_a_list_for_anothers_event_keeps_its_limit_and_says_how_its_verdict_chan
     event = EventFactory(rules={"limits": {"points": Decimal(600)}, "banned": ("m12-longstreet",)})
     writer.create(guest.player.pk, event.revision, example("mixed-troop"), "Started", event=event)
     [note] = restore(stranger, download(guest))["notes"]
-    assert "It was 475 / 600 points, Not legal" in note
-    assert "It is now 475 / 600 points, Legal" in note
+    assert "It was “Not legal · " in note
+    assert ", and is now “Legal" in note
+    assert "475" not in note
     assert stranger.player.lists.get().event is None
 
     entrant = new_guest()
@@ -211,6 +216,7 @@ def test_events_entries_and_collections_come_back(member, guest):
     theirs = EntryFactory(event=event, player_name="Zoë")
     entries.decide(theirs, 1, 1, Entry.Status.RETURNED, "Too many walkers")
     EntryFactory(event=event, player=member.player, player_name="Marta")
+    entries.enter_for(event, "Walk-in", example("mixed-troop"), event.revision)
     writer.create(member.player.pk, event.revision, example("mixed-troop"), "Started", event=event)
     EntryFactory(event__name="Another's", player=member.player)
     take_in(
@@ -220,7 +226,15 @@ def test_events_entries_and_collections_come_back(member, guest):
         "WaW",
         [Holding(name="Goats", owned=9, painted=4)],
     )
-    columns = ("player_name", "status", "comment", "handed_in_at", "total_text", "problems")
+    columns = (
+        "player_name",
+        "status",
+        "comment",
+        "handed_in_at",
+        "total_text",
+        "problems",
+        "is_by_organiser",
+    )
     table = list(event.entries.values_list(*columns))
     data, state = moved_away(member)
 

@@ -62,4 +62,6 @@ def _create(restoring: Restoring, record: EventRecord, event_id: UUID) -> Event:
 def _enter(restoring: Restoring, event: Event, record: EntryRecord) -> None:
     entry = entries.enter_for(event, record.player or NO_NAME, army_in(record), event.revision)
     player_id = restoring.owner() if record.is_own else None
-    entries.restore(entry, player_id, record.handed_in_at, record.status, record.comment)
+    entries.restore(
+        entry, player_id, record.handed_in_at, record.status, record.comment, record.is_by_organiser
+    )

@@ -149,6 +149,7 @@ class EventRecord(Pinned):
 class EntryRecord(Choices):
     player: Annotated[Line, _line(events.LONGEST_PLAYER_NAME)] = ""
     is_own: bool = False
+    is_by_organiser: bool = False
     handed_in_at: Moment
     status: events.Entry.Status = events.Entry.Status.WAITING
     comment: Annotated[Text, _line(events.LONGEST_COMMENT)] = ""

@@ -93,9 +93,8 @@ def _event_of(owner: int, created_at: datetime) -> Event | None:
 
 def _change(record: ListRecord, army_list: ArmyList) -> str:
     was, now = (record.total, record.verdict), (army_list.total_text, army_list.verdict_text)
-    if not record.verdict or was == now:
-        return ""
-    return f"It was {', '.join(filter(None, was))}. It is now {', '.join(filter(None, now))}."
+    changed = [pair for pair in zip(was, now, strict=True) if record.verdict and pair[0] != pair[1]]
+    return " ".join(f"It was “{old}”, and is now “{new}”." for old, new in changed)
 
 
 def _bring_up_to_date(restoring: Restoring, army_list: ArmyList, record: VersionRecord) -> bool:

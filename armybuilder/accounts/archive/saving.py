@@ -122,7 +122,8 @@ def _add_event(packer: Packer, event: Event) -> None:
         army = judging.on_data_of(event, entry.army, event.revision if is_same else entry.revision)
         row = {"player": entry.player_name, **_fields(entry, ("handed_in_at", "status", "comment"))}
         table.append(row | {"total": entry.total_text, "verdict": entry.verdict_text})
-        lines.append(json_line(row | {"is_own": entry.player_id == packer.player_id} | choices_data(army)))
+        row |= {"is_own": entry.player_id == packer.player_id, "is_by_organiser": entry.is_by_organiser}
+        lines.append(json_line(row | choices_data(army)))
     packer.add(folder, "event", "json", json_text(about | {"entries": table}))
     packer.add_part("events", event.name, lines)
 

@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.simple_tag
 def owned_count(request: HtmxRequest, revision: Revision, slot_key: str) -> int:
-    if not (holdings := list(Holding.objects.of(request.visitor.player_id, revision.game_id))):
+    if not (holdings := list(Holding.objects.of(request.visitor.player_id, revision))):
         return 0
     stock = Stock(units_of(revision), holdings)
     unit = stock.units.with_key(key_of(slot_key))

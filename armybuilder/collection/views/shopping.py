@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -14,6 +15,7 @@ from armybuilder.collection.stock import Line, Stock, stock_of
 from armybuilder.collection.units import units_of
 from armybuilder.lists.access import Viewed, editable_list_or_404, version_or_404
 from armybuilder.lists.models import ArmyList
+from armybuilder.lists.updates import game_followed
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.text_files import one_line
 from catalog.views.access import open_game_or_404
@@ -25,7 +27,9 @@ LISTS_ON_A_PAGE = 50
 @require_safe
 def choose_list(request: HtmxRequest, handle: str) -> HttpResponse:
     game = open_game_or_404(request, handle).game
-    lists = ArmyList.objects.of(request.visitor.player_id).filter(revision__game=game)
+    lists = ArmyList.objects.of(request.visitor.player_id).filter(
+        Q(revision__game=game) | Q(revision__game__copy_of=game, revision__game__current=None)
+    )
     page = Paginator(lists, LISTS_ON_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "collection/choose_list.html", {"game": game, "page": page})
 
@@ -34,7 +38,7 @@ def choose_list(request: HtmxRequest, handle: str) -> HttpResponse:
 def shopping_list(request: HtmxRequest, list_id: UUID) -> HttpResponse:
     army_list = editable_list_or_404(request, list_id)
     version = army_list.newest()
-    game, stock = version.revision.game, stock_of(army_list.owner_id, version.revision)
+    game, stock = game_followed(version.revision), stock_of(army_list.owner_id, version.revision)
     needs = needs_of(fielded(Viewed(army_list, version).evaluation.roster), stock)
     context = {
         "army_list": army_list,
@@ -66,7 +70,7 @@ def own_all(request: HtmxRequest, list_id: UUID) -> HttpResponse:
         return [(stock.line(line.unit) or line).at_least(line) for line in wanted]
 
     try:
-        writer.change(army_list.owner_id, version.revision.game, raised, units_of(version.revision))
+        writer.change(army_list.owner_id, game_followed(version.revision), raised, units_of(version.revision))
     except BadInputError as refusal:
         messages.error(request, str(refusal))
     else:
