@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
+from statistics import mode
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -18,7 +19,7 @@ from catalog.fields import CountField
 from catalog.formats.bans import search_things, thing_called
 from catalog.games.rulebooks import rulebook_of
 from catalog.models import Revision
-from catalog.rules import EventRules, Rulebook, bounds, natural_order
+from catalog.rules import EventRules, Rulebook, Thing, bounds, natural_order
 
 # What the form holds, as it is sent: each field's name with its values.
 Values = MultiValueDict[str, Any]
@@ -78,9 +79,10 @@ class EventForm(forms.Form):
         self._add_data(revisions)
         self._add_limits()
         self._add_house_limits()
-        if values.get("search") == "ban-all" and self.can_ban_all:
-            values.setlist("ban", [*values.getlist("ban"), *(each.id for each in self.found)])
-            self.found = []
+        if values.get("search") == "ban-all":
+            values.setlist("ban", [*values.getlist("ban"), *(each.id for each in self.found_alike)])
+        elif values.get("search") == "ban-none":
+            values.setlist("ban", [])
 
     def _add_data(self, revisions: list[Revision]) -> None:
         def label(revision: Revision) -> str:
@@ -154,20 +156,30 @@ class EventForm(forms.Form):
         return str(self.values.get("find") or "").strip()[:200]
 
     @cached_property
-    def found(self) -> list[Ban]:
-        """What the search finds that is not banned yet. It stops at more than an event may ban."""
-        banned = set(self.values.getlist("ban"))
-        things = search_things(self.rulebook, self.query, bounds.MOST_BANS + 1) if self.query else []
-        return [Ban(each.id, each.name, each.detail) for each in things if each.id not in banned]
+    def _matches(self) -> list[Thing]:
+        """They stop at more than an event may ban."""
+        return search_things(self.rulebook, self.query, bounds.MOST_BANS + 1) if self.query else []
 
     @property
-    def first_found(self) -> list[Ban]:
+    def found(self) -> list[Thing]:
+        """What the search finds that is not banned yet."""
+        banned = set(self.values.getlist("ban"))
+        return [each for each in self._matches if each.id not in banned]
+
+    @property
+    def first_found(self) -> list[Thing]:
         return self.found[:MOST_FOUND]
 
     @property
-    def can_ban_all(self) -> bool:
-        """Community data has one weapon many times over, once in each unit that takes it."""
-        return len(self.found) + len(self.bans) <= bounds.MOST_BANS
+    def found_alike(self) -> list[Thing]:
+        """What one tap bans, since community data has a weapon once in each unit that takes it.
+
+        Only the commonest sort, so that a word in many units' names spares a setting that has it too.
+        """
+        if not 0 < len(self._matches) <= bounds.MOST_BANS:
+            return []
+        sort = mode(each.sort for each in self._matches)
+        return [each for each in self.found if each.sort is sort]
 
     def clean(self) -> None:
         if len(self.bans) > bounds.MOST_BANS:

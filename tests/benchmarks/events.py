@@ -66,10 +66,8 @@ def pdf():
     job = start(Download, "The sheets", arguments, event.organisers.get().player_id)
     taken = worked()
     job.refresh_from_db()
-    peak = megabytes(resource.getrusage(resource.RUSAGE_SELF))
-    print(
-        f"Event of {LISTS} lists: PDF of {job.result['size'] / 2**20:.0f} MB in {taken}, peak {peak:.0f} MB"
-    )
+    size, peak = job.result["size"] / 2**20, megabytes(resource.getrusage(resource.RUSAGE_SELF))
+    print(f"Event of {LISTS} lists: PDF of {size:.0f} MB in {taken}, peak {peak:.0f} MB")
 
 
 def worked():

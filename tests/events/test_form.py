@@ -103,14 +103,16 @@ def test_bans_are_found_by_name(tab):
 
 
 def test_all_that_a_search_finds_is_banned_though_only_the_first_are_shown(tab, monkeypatch):
-    monkeypatch.setattr("armybuilder.events.event_form.MOST_FOUND", 3)
+    monkeypatch.setattr("armybuilder.events.event_form.MOST_FOUND", 2)
     found = Form(tab, NEW, "Search", name="Cup", time_zone="UTC", find="m12").send(tab)
-    assert "These are the first 3" in found.text
+    assert "These are the first 2" in found.text
 
-    ticked = Form(tab, NEW, "Ban all 4", response=found).send(tab)
+    ticked = Form(tab, NEW, "Ban every model found: 2", response=found).send(tab)
     Form(tab, NEW, "Make the event", response=ticked).send(tab)
 
-    assert set(Event.objects.get().rules.banned) == {"m12-longstreet", "m12a1", "m12a1e1", "m12a2"}
+    assert set(Event.objects.get().rules.banned) == {"m12a1", "m12a2"}
+    lifted = Form(tab, NEW, "Search", response=ticked, search="ban-none").send(tab)
+    assert lifted.context["form"].bans == []
 
 
 def test_a_change_to_many_bans_names_only_those_that_differ(event):
