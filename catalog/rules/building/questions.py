@@ -18,6 +18,7 @@ from catalog.rules.building.offers import (
 from catalog.rules.building.prices import Pricer
 from catalog.rules.evaluation.costs import Costs
 from catalog.rules.evaluation.effects import is_hidden, name_of
+from catalog.rules.evaluation.event_limits import is_banned
 from catalog.rules.evaluation.limits import count_limits, imagine
 from catalog.rules.evaluation.nodes import ForceNode, Node, Roster
 from catalog.rules.evaluation.settings import is_setting_slot, setting_name, settings_of
@@ -78,7 +79,18 @@ def answered(
     for force in build(rulebook, army).all_forces():
         for setting in filter(is_hidden, settings_of(force)):
             army = changes.remove(army, setting.uid)
+    if army.rules:
+        army = _without_banned_presets(rulebook, army)
     return army, [each for some in asked.values() for each in some if len(each.options) > len(some)]
+
+
+def _without_banned_presets(rulebook: Rulebook, army: Army) -> Army:
+    """A list for an event does not start with a switch on that the event bans."""
+    while True:
+        presets = (pick for pick in build(rulebook, army).all_picks() if pick.entry.is_preset)
+        if (banned := next(filter(is_banned, presets), None)) is None:
+            return army
+        army = changes.remove(army, banned.uid)
 
 
 def _choices_in(roster: Roster) -> Iterator[_Choice]:
@@ -180,7 +192,7 @@ def _defaults(
         best += sorted(
             offers, key=lambda key: (bool(offers[key].reason), bool(cost and offers[key].price.get(cost.id)))
         )
-    return list(dict.fromkeys(best))
+    return sorted(dict.fromkeys(best), key=lambda key: is_banned(offers[key].node))
 
 
 def _with(choice: _Choice, chosen: list[str]) -> Army:

@@ -32,6 +32,11 @@ def event_limits(node: Node, rules: EventRules) -> Sequence[Limit]:
     return ()
 
 
+def is_banned(node: Node) -> bool:
+    rules = node.roster.rules
+    return bool(rules and node.known and _ban(node, rules))
+
+
 def ids_of(entry: Entry) -> set[str]:
     """All that a ban may call it."""
     return {each.casefold() for each in (entry.key, entry.id, entry.link) if each}

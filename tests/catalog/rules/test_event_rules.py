@@ -18,9 +18,11 @@ from catalog.rules import (
     flattened,
     make_legal,
     offers_for,
+    start_list,
     what_fits,
 )
 from tests import battlescribe_xml
+from tests.campaign import COAST, SYSTEM, setting
 from tests.games import evaluated, example
 
 
@@ -230,3 +232,24 @@ def test_a_unit_is_one_unit_through_any_link_or_under_a_second_id(linked):
 
 def test_settings_are_no_units(linked):
     assert judged(linked, ["size", "size", "tank-again"], most_copies=1).problems == []
+
+
+@pytest.mark.parametrize(
+    ("banned", "picked"),
+    [((), {"show-old", "summer"}), (("show-old", "summer"), {"winter"})],
+)
+def test_a_new_list_starts_with_no_default_that_the_event_bans(banned, picked):
+    entry = battlescribe_xml.entry
+    settings = [
+        entry("show-old", None, "set-up", defaultAmount=1),
+        setting("season", entry("summer"), entry("winter"), defaultSelectionEntryId="summer"),
+    ]
+    game = battlescribe_xml.rulebook(SYSTEM | {"selectionEntries": settings}, COAST)
+
+    army = start_list(game, game.factions[0], blank=under(Army(game.id), banned=banned)).army
+
+    assert {each.entry for each in army.walk() if isinstance(each, Pick)} & {
+        "show-old",
+        "summer",
+        "winter",
+    } == picked
