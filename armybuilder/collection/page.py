@@ -37,7 +37,7 @@ def whose(unit: Unit, factions: Mapping[str, str]) -> str:
     names = [factions[key] for key in unit.slots or [unit.faction] if key in factions]
     if len(names) == len(factions):
         return ""
-    return ", ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more"
+    return ", ".join(sorted(names)) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more"
 
 
 def label_of(unit: Unit, factions: Mapping[str, str]) -> str:

@@ -90,12 +90,13 @@ def test_the_faction_that_was_named_last_settles_a_doubt_and_rules_nothing_out(t
 
 def test_a_workbook_has_formats_and_other_sheets():
     book, stream = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Unit", "Owned", "Painted"], ["Guard", 1000, 0.5]):
+    for row in (["Unit", "Owned", "Painted"], ["Guard", 1000, 0.5], ["Total", "=SUM(B2:B2)"]):
         book.active.append(row)
     book.active["B2"].number_format, book.active["C2"].number_format = "#,##0", "0%"
     book.create_sheet("Paints").append(["Olive drab", 2])
     book.save(stream)
     assert read(stream.getvalue()) == [("Guard", 1000, 500)]
+    assert read_counts(stream.getvalue()).problems == []
     assert "“Paints” has no column of units" in read_counts(stream.getvalue()).notes[-1]
 
 

@@ -154,11 +154,11 @@ class _Table:
         )
 
     def _counted(self, row: Row) -> Counted | None:
-        name, typed = one_line(self._cell(row, "name")), self._cell(row, "owned")
+        name = one_line(self._cell(row, "name"))
         is_total = plain_name(name) in _TOTALS and not self._cell(row, "measure")
         if is_total or (self.heads and row.cells == self.heads.cells):
             return None
-        written, is_bare = "", False
+        typed, written, is_bare = self._cell(row, "owned"), "", False
         if self.stages:
             counts = [self._count(row, i, row.cell(i)) for i in self.stages if row.cell(i).strip(RULING)]
             typed = str(sum(counts)) if counts else ""
