@@ -6,9 +6,11 @@ from decimal import Decimal
 
 import pytest
 from django.utils import timezone
+from pydantic import ValidationError
 
 from armybuilder.accounts import belongings
 from armybuilder.accounts.archive import events, saving
+from armybuilder.accounts.archive.layout import Choices, Manifest
 from armybuilder.accounts.models import Player
 from armybuilder.collection.models import Holding
 from armybuilder.collection.writer import take_in
@@ -369,3 +371,25 @@ def test_a_restore_whose_worker_dies_is_finished_by_the_next(full, stranger, que
     assert Job.objects.get().result["problems"] == []
     assert Event.objects.organised_by(stranger.player.pk).get().entries.count() == 1
     assert (stranger.player.lists.count(), stranger.player.games.count()) == (3, 2)
+
+
+_FLOODED = {"id": "a", "name": "A", "format": "pack", "revisions": [{}] * 2000}
+
+
+@pytest.mark.parametrize(
+    ("record", "data"),
+    [
+        (
+            Manifest,
+            {
+                "format": 1,
+                "games": [_FLOODED] * 9,
+            },
+        ),
+        (Choices, {"list_file": {}, "marks": [0] * 2000}),
+    ],
+)
+def test_a_flood_of_mistakes_is_not_collected(record, data):
+    with pytest.raises(ValidationError) as caught:
+        record.model_validate(data)
+    assert caught.value.error_count() <= 2

@@ -45,6 +45,7 @@ Moment = Annotated[
 ]
 Number = Annotated[int, Field(ge=1, le=10**8)]
 Hash = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Uid = Annotated[str, StringConstraints(pattern=r"^[0-9a-zA-Z_-]{1,32}$")]
 Short = Annotated[Line, AfterValidator(lambda text: text[:200])]
 Summary = Annotated[Line, AfterValidator(lambda text: text[:2000])]
 
@@ -64,7 +65,8 @@ class GameRecord(BaseModel):
     is_own: bool = False
     visibility: Game.Visibility = Game.Visibility.PRIVATE
     copy_of: Id | None = None
-    revisions: list[RevisionRecord] = []  # Oldest first.
+    # Oldest first.
+    revisions: Annotated[list[RevisionRecord], Field(max_length=MOST_REVISIONS, fail_fast=True)] = []
     current: Hash | None = None
     draft: Short = ""  # Its file, where it differs from what is published.
     draft_error: Short = ""  # Why it has none, where no pack could hold it.
@@ -77,7 +79,7 @@ class Part(BaseModel):
 
 class Manifest(BaseModel):
     format: int
-    games: Annotated[list[GameRecord], Field(max_length=MOST_GAMES)] = []
+    games: Annotated[list[GameRecord], Field(max_length=MOST_GAMES, fail_fast=True)] = []
     lists: Annotated[list[Part], Field(max_length=MOST_PARTS)] = []
     events: Annotated[list[Part], Field(max_length=MOST_PARTS)] = []
     collections: Annotated[list[Part], Field(max_length=MOST_PARTS)] = []
@@ -93,7 +95,7 @@ class Choices(BaseModel):
 
     list_file: dict[str, Any]
     # The uid and last known name of each force and pick, in the file's order.
-    marks: list[tuple[Annotated[str, StringConstraints(pattern=r"^[0-9a-zA-Z_-]{1,32}$")], Summary]] = []
+    marks: Annotated[list[tuple[Uid, Summary]], Field(fail_fast=True)] = []
     rules: dict[str, Any] | None = None  # An event's.
 
 
