@@ -18,7 +18,11 @@ const eras = new Map();
 const eraOf = (home) => (eras.get("") ?? 0) + (eras.get(home) ?? 0);
 const saving = new Set();
 
-addEventListener("install", (event) => event.waitUntil(keepFiles().then(() => skipWaiting())));
+// With no room it starts all the same, to say that nothing is saved, and to save once there is room.
+addEventListener("install", (event) => event.waitUntil((async () => {
+  await keepFiles().catch((error) => { if (error.name !== "QuotaExceededError") throw error; });
+  await skipWaiting();
+})()));
 
 addEventListener("activate", (event) => event.waitUntil((async () => {
   const older = (await caches.keys()).filter((name) => name !== FILES && name !== LISTS);

@@ -168,6 +168,18 @@ def test_a_page_neither_fails_nor_waits_by_being_saved(page):
     expect(page.get_by_role("link", name="Back to the builder")).to_be_visible()
 
 
+def test_a_browser_that_was_full_from_the_start_says_so_and_saves_once_it_has_room(page, live_server):
+    browser, origin = page.context.new_cdp_session(page), {"origin": live_server.url}
+    browser.send("Storage.overrideQuotaForOrigin", {**origin, "quotaSize": 1})
+    open_example(page)
+    page.goto(page.url.partition("?")[0] + "table/")
+    expect(page.get_by_text("This browser has no room to save this page")).to_be_visible()
+
+    browser.send("Storage.overrideQuotaForOrigin", origin)
+    page.reload()
+    expect(page.get_by_text("Saved on this device: it works with no signal.")).to_be_visible()
+
+
 def test_a_player_sees_what_is_saved_and_whether_it_will_stay_and_can_remove_it(page):
     page.set_viewport_size(PHONE)
     page.add_init_script("""
