@@ -142,7 +142,7 @@ def cause_of(error: Any) -> str:
         "valid integer", "whole number"
     )
     cause = cause.replace("valid decimal", "number").replace("valid string", "text").replace("a text", "text")
-    typed = error["input"]
+    cause, typed = cause.replace(" after validation", ""), error["input"]
     if error["type"] in ("too_long", "string_too_long") and isinstance(typed, str):
         cause = f"this may have at most {error['ctx']['max_length']:,} characters"
     cause = cause[0].lower() + cause[1:]

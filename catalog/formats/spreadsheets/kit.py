@@ -72,8 +72,8 @@ class KitReader:
             for name in self._joined(within(part, 2000))
         )
         names = list(islice(found, MOST_NAMES + 1))
-        carried = [each for name in names for each in self._carried(name)]
-        if len(carried) > MOST_NAMES:
+        carried = [each for name in names if len(names) <= MOST_NAMES for each in self._carried(name)]
+        if max(len(names), len(carried)) > MOST_NAMES:
             raise CellError(f"a model may carry at most {MOST_NAMES} weapons")
         return carried
 
