@@ -15,6 +15,7 @@ from armybuilder.accounts.traces import Traces
 from armybuilder.accounts.visitors import CookieVisitor
 from armybuilder.collection import writer as collections
 from armybuilder.events import belongings as events
+from armybuilder.events import organising
 from armybuilder.events.models import Entry, Event
 from armybuilder.lists import writer
 from armybuilder.lists.models import ListVersion
@@ -93,11 +94,11 @@ def remove(player: Player) -> None:
     traces = None if player.is_guest else Traces(player)
     kept = [game.pk for game in games_in_use(player)]
     delete_in_steps(player.jobs.all())
-    delete_in_steps(events.organised_alone(player.pk))
     # The account goes at once. What is big goes to a keeper, to be deleted in steps: now, or else by `tidy`.
     with transaction.atomic():
-        events.forget(player.pk)
         keeper = _new_keeper()
+        player.organising.filter(event__in=events.organised_alone(player.pk)).update(player=keeper, name="")
+        events.forget(player.pk)
         writer.condemn(player.lists.all())
         writer.hand_over(player.pk, keeper.pk)
         player.collections.update(owner=keeper)
@@ -113,6 +114,8 @@ def remove(player: Player) -> None:
 def clear_out(keeper: Player) -> int:
     """Deletes what nobody needs any more, and with the last of it the keeper. Counts the games."""
     delete_in_steps(keeper.lists.all())
+    for event in events.organised_alone(keeper.pk):
+        organising.delete(event)
     delete_in_steps(keeper.collections.all())
     deleted = 0
     for game in keeper.games.all():
@@ -121,8 +124,7 @@ def clear_out(keeper: Player) -> int:
             deleted += 1
         except BadInputError:  # Somebody needs it.
             clear_draft(game)
-            unused = game.revisions.filter(list_versions=None, events=None, entries=None)
-            delete_revisions(unused.exclude(pk=game.current_id) if game.current_id else unused)
+            delete_revisions(game.revisions.exclude(pk=game.current_id))
     Player.objects.filter(pk=keeper.pk, games=None).delete()
     return deleted
 

@@ -3,17 +3,17 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import ProtectedError, QuerySet
 from django.utils import timezone
 
 from catalog.models import IndexRow, Revision, RevisionContent
 from catalog.models.games import INDEX_VERSION
-from catalog.write_lock import delete_in_steps, insert_in_steps, let_others_write
+from catalog.write_lock import delete_in_steps, insert_in_steps, is_protected, let_others_write
 
 _LONGEST_LOOSE = timedelta(hours=1)
 
@@ -97,19 +97,28 @@ def drop_abandoned() -> int:
 
 
 def delete_revisions(revisions: QuerySet[Revision]) -> int:
-    """One at a time, each with its content if no other has that. It stops at one that is protected."""
-    doomed = list(revisions.defer("report"))
-    for revision in doomed:
-        content = RevisionContent.objects.filter(pk=revision.content_id)
-        with transaction.atomic():
-            # The lock comes first, so that a revision which another player is adding just now is seen.
-            content.select_for_update().exists()
-            if not Revision.objects.filter(content=revision.content_id).exclude(pk=revision.pk).exists():
-                content.update(loose_since=timezone.now())
-            revision.delete()
-        let_others_write()
-        _drop(content.exclude(loose_since=None))
-    return len(doomed)
+    """One at a time, each with its content if no other has that. One that is in use by its turn stays."""
+    deleted = 0
+    for key in list(revisions.values_list("pk", flat=True)):
+        if not is_protected(Revision.objects.filter(pk=key)):
+            with suppress(ProtectedError):  # A list was started on it just now.
+                deleted += _delete_revision(revisions.filter(pk=key))
+    return deleted
+
+
+def _delete_revision(doomed: QuerySet[Revision]) -> bool:
+    content = RevisionContent.objects.filter(pk=doomed.values_list("content", flat=True).first())
+    with transaction.atomic():
+        # The lock comes first, so that a revision which is being added or published just now is seen.
+        content.select_for_update().exists()
+        if (revision := doomed.defer("report").first()) is None:
+            return False
+        if not Revision.objects.filter(content__in=content).exclude(pk=revision.pk).exists():
+            content.update(loose_since=timezone.now())
+        revision.delete()
+    let_others_write()
+    _drop(content.exclude(loose_since=None))
+    return True
 
 
 def _drop(loose: QuerySet[RevisionContent]) -> int:

@@ -3,12 +3,11 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db import transaction
-from django.db.models import ProtectedError
 from pydantic import ValidationError
 
 from catalog.formats.bad_input import BadInputError
@@ -272,10 +271,7 @@ def keep_write_in(game: Game, unit: WriteIn, faction_key: str) -> str:
 def try_draft(game: Game) -> Revision:
     revision = freeze_draft(game)
     trials = game.revisions.filter(published_at=None).exclude(pk=revision.pk)
-    for key in trials.values_list("pk", flat=True)[KEPT_TRIALS:]:
-        if not is_protected(trial := trials.filter(pk=key)):
-            with suppress(ProtectedError):  # A list was started on it just now.
-                delete_revisions(trial)
+    delete_revisions(trials.filter(pk__in=list(trials.values_list("pk", flat=True)[KEPT_TRIALS:])))
     return revision
 
 
