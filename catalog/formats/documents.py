@@ -9,7 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import Annotated, Any, ClassVar, TypeVar
+from types import NoneType
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
 
@@ -95,7 +96,7 @@ class Schema(BaseModel):
     @classmethod
     @cache
     def _keeps_null(cls, name: str) -> bool:
-        return "None" in str(cls.model_fields[name].annotation)
+        return NoneType in get_args(cls.model_fields[name].annotation)
 
     @classmethod
     def from_shorthand(cls, data: Any) -> Any:
@@ -137,11 +138,14 @@ def cause_of(error: Any) -> str:
         return "this is required"
     if error["type"] in ("model_type", "dict_type"):
         return "this should be a set of “name: value” fields"
+    if error["type"] == "decimal_type":
+        return "this should be a number"
     cause = str(error["msg"]).removeprefix("Value error, ").replace("Input should", "this should")
     cause = cause.replace(", unable to parse string as an integer", "").replace(
         "valid integer", "whole number"
     )
     cause = cause.replace("valid decimal", "number").replace("valid string", "text").replace("a text", "text")
+    cause = cause.replace("a valid list", "a list, such as [one, another]")
     cause, typed = cause.replace(" after validation", ""), error["input"]
     if error["type"] in ("too_long", "string_too_long") and isinstance(typed, str):
         cause = f"this may have at most {error['ctx']['max_length']:,} characters"

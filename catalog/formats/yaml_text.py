@@ -90,6 +90,8 @@ def _retried(text: str, error: Exception) -> _Node | None:
         line = text.count("\n", 0, text.find(chr(character))) + 1
         cause = f"there is an invisible character here (U+{character:04X}); type the line again"
         raise BadInputError(cause, place=f"line {line}")
+    if problem.startswith("mapping values are not allowed"):
+        problem = "check the indent, and put quotes around text that has “: ” in it"
     raise _invalid(problem, mark.line + 1 if mark else 0)
 
 

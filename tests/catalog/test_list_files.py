@@ -188,3 +188,22 @@ def test_a_fenced_list_keeps_its_line_numbers_and_two_are_refused():
         read(f"Mine:\n```yaml\n{TROOP.replace('1942', 'soon')}```")
     with pytest.raises(BadInputError, match="line 18: a second file starts here"):
         read(f"```\n{TROOP}```\n" * 2)
+
+
+@pytest.mark.parametrize("field", ["limits", "house_limits"])
+def test_a_field_left_empty_is_left_out(field):
+    bare = b"format: 1\ngame: chess\nforces: [{faction: red}]\n"
+    assert read_list_file(bare + f"{field}:\n".encode()) == read_list_file(bare)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("name: Round 1: walkers", "line 3: .*put quotes around text that has “: ” in it"),
+        ("limits: {points: }", "line 3, limits.points: this should be a number$"),
+        ("forces: red", r"line 3, forces: this should be a list, such as \[one, another\]"),
+    ],
+)
+def test_a_slip_is_told_in_plain_words(typed, cause):
+    with pytest.raises(BadInputError, match=cause):
+        read_list_file(f"format: 1\ngame: chess\n{typed}\n".encode())
