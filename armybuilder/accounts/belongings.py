@@ -124,7 +124,7 @@ def clear_out(keeper: Player) -> int:
             deleted += 1
         except BadInputError:  # Somebody needs it.
             clear_draft(game)
-            delete_revisions(game.revisions.exclude(pk=game.current_id))
+            delete_revisions(game.revisions.exclude(pk=game.current_id or 0))
     Player.objects.filter(pk=keeper.pk, games=None).delete()
     return deleted
 

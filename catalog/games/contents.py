@@ -107,7 +107,7 @@ def delete_revisions(revisions: QuerySet[Revision]) -> int:
 
 
 def _delete_revision(doomed: QuerySet[Revision]) -> bool:
-    content = RevisionContent.objects.filter(pk=doomed.values_list("content", flat=True).first())
+    content = RevisionContent.objects.filter(pk__in=list(doomed.values_list("content", flat=True)))
     with transaction.atomic():
         # The lock comes first, so that a revision which is being added or published just now is seen.
         content.select_for_update().exists()
