@@ -11,6 +11,7 @@ from catalog.editor.views import (
     publishing,
     spreadsheets,
 )
+from catalog.editor.views.access import gone_if_deleted
 
 app_name = "editor"
 
@@ -42,6 +43,8 @@ _one_game = [
     path("move/<slug:part>/<str:key>/", items.move, name="move"),
     path("duplicate/units/<str:key>/", items.duplicate, name="duplicate"),
 ]
+for _route in _one_game:
+    _route.callback = gone_if_deleted(_route.callback)
 
 urlpatterns = [
     path("editor/", games.my_games, name="mine"),

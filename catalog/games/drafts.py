@@ -136,7 +136,8 @@ def draft_pieces(game: Game, only: Only | None = None) -> Pieces:
 
 def draft_as_pack(game: Game, only: Only | None = None) -> Pack:
     """The draft as it stands, mistakes and all, in a number of queries that does not grow with it."""
-    saved = Game.objects.get(pk=game.pk)
+    if (saved := Game.objects.filter(pk=game.pk).first()) is None:
+        raise BadInputError(f"{game} has just been deleted.")
     data = {name: getattr(saved, name) for name in ABOUT_FIELDS} | saved.draft_title() | {"id": saved.slug}
     for part in PARTS:
         data[part] = read_part(game, part, only.get(part) if only else None)

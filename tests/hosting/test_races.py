@@ -13,12 +13,15 @@ from django.test import Client
 
 from armybuilder.accounts.models import Player
 from armybuilder.lists.models import ArmyList, ShareLink
+from catalog.games import rewriting
 from catalog.games.drafts import draft_as_pack
 from catalog.games.publishing import load_bundled_games
 from tests.accounts.conftest import PASSWORD
+from tests.catalog.editor.big_changes import wide_game
 from tests.conftest import new_guest
 from tests.factories import ArmyListFactory, GameFactory
 from tests.games import example
+from tests.hosting.forms import Form
 
 CLICKS = 4
 
@@ -94,3 +97,25 @@ def test_a_saved_list_keeps_the_order_of_what_the_player_typed(site):
     limits = {"supply points": Decimal(5), "points": Decimal(500)}
     army_list = ArmyListFactory(army=replace(example("mixed-troop"), limits=limits))
     assert list(army_list.newest().army.limits) == list(limits)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("most_rows", [0, 500])
+def test_every_saved_edit_of_a_draft_stays_when_tabs_save_at_once(guest, monkeypatch, most_rows):
+    game = GameFactory(owner=guest.player, pack=wide_game(10))
+    monkeypatch.setattr(rewriting, "MOST_ROWS_WRITTEN", most_rows)
+    monkeypatch.setattr(rewriting, "MOST_ROWS_READ", most_rows)
+
+    def save(unit):
+        tab = Client()
+        tab.cookies = deepcopy(guest.cookies)
+        try:
+            form = Form(tab, f"/editor/games/{game.handle}/edit/units/{unit}/", "Save", name="Saved")
+            return any(form.send(tab).status_code == 302 for _ in range(CLICKS))
+        finally:
+            connection.close()
+
+    units = [f"u{number}" for number in range(CLICKS)]
+    with ThreadPoolExecutor(CLICKS) as pool:
+        assert all(pool.map(save, units))
+    assert [unit.id for unit in draft_as_pack(game).units if unit.name == "Saved"] == units

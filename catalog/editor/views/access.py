@@ -1,11 +1,17 @@
 """The one gate that every page of the editor goes through."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from catalog.editor.draft import Draft, Item
 from catalog.editor.parts import PARTS, Part
-from catalog.models import Game
+from catalog.formats.bad_input import BadInputError
+from catalog.models import Game, Revision
 from catalog.views.visitors import HtmxRequest
 
 
@@ -21,11 +27,32 @@ def is_own_upload(request: HtmxRequest, game: Game) -> bool:
     return game.origin == Game.Origin.BATTLESCRIBE and game.is_owned_by(request.visitor.player_id)
 
 
+def own_and_copyable(request: HtmxRequest) -> tuple[list[Game], list[Game]]:
+    games = Game.objects.listed_for(request.visitor.player_id).select_related("current", "copy_of")
+    own = [game for game in games if may_edit(request, game)]
+    others = [game for game in games if game not in own]
+    return own, [game for game in others if game.current and game.current.format == Revision.Format.PACK]
+
+
 def draft_or_404(request: HtmxRequest, handle: str) -> Draft:
     game = get_object_or_404(Game.objects.select_related("current"), handle=handle)
     if not may_edit(request, game):
         raise Http404
     return Draft(game)
+
+
+def gone_if_deleted(view: Callable[..., Any]) -> Callable[..., Any]:
+    """No lock spans a request, so another tab may delete the game between any two of its queries."""
+
+    @wraps(view)
+    def guarded(request: HtmxRequest, handle: str, **named: Any) -> Any:
+        try:
+            return view(request, handle, **named)
+        except (ObjectDoesNotExist, BadInputError):
+            get_object_or_404(Game, handle=handle)
+            raise
+
+    return guarded
 
 
 def part_or_404(key: str) -> Part:

@@ -1,6 +1,7 @@
 """A big change is made in a loose game, to keep the write lock short. tests/benchmarks/locks.py times it."""
 
 from datetime import timedelta
+from itertools import count
 
 import pytest
 from django.utils import timezone
@@ -15,6 +16,9 @@ from catalog.models import Game, IndexRow, Option, RevisionContent, Unit
 from tests.catalog.editor.big_changes import each_change, wide_game
 from tests.catalog.packs.orchard import orchard
 from tests.conftest import new_guest
+from tests.factories import GameFactory
+from tests.hosting.forms import Form
+from tests.hosting.gaps import in_each_gap, taken_back
 from tests.hosting.locks import holds
 
 
@@ -108,3 +112,29 @@ def test_a_game_that_is_deleted_meanwhile_is_not_brought_back(guest):
     own_games.delete_game(game)
     with pytest.raises(BadInputError, match="has just been deleted"):
         changing.change_draft(game, old, wide_game(5), Edit("Imported"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("address", "button"),
+    [
+        ("publish/", "Publish"),
+        ("discard/", "Discard"),
+        ("about/", "Save"),
+        ("eligibility/", "Save"),
+        ("edit/units/sprayer/", "Save"),
+    ],
+)
+def test_a_game_that_another_tab_deletes_during_a_request_is_no_server_error(guest, address, button):
+    game = GameFactory(owner=guest.player, pack=orchard())
+    game.units.update(name="Changed")
+    form, gaps = Form(guest, f"/editor/games/{game.handle}/{address}", button), []
+    with taken_back(), in_each_gap(gaps.append):
+        assert form.send(guest).status_code == 302
+
+    def answer_if_deleted_in(gap):
+        passed = count()
+        with taken_back(), in_each_gap(lambda _: next(passed) == gap and own_games.delete_game(game)):
+            return form.send(guest).status_code
+
+    assert {answer_if_deleted_in(gap) for gap in (3, 4, len(gaps) // 2, len(gaps) - 1)} <= {302, 404}
