@@ -40,6 +40,7 @@ class Work:
     every: ClassVar[timedelta | None] = None  # For a kind in the setting REPEATED_JOBS.
     priority: ClassVar[int] = 0  # From -100 to 100. The highest that waits is next.
     longest: ClassVar[int] = 600  # Seconds. Other players' jobs wait for it.
+    listed_at: ClassVar[tuple[str, str] | None] = None  # The route and the title of a page that lists it.
 
     def __init__(self, job: Job) -> None:
         self.job = job

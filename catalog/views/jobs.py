@@ -58,10 +58,10 @@ def refused(page: HttpResponse, error: BadInputError) -> HttpResponse:
     return page
 
 
-def recent_jobs(request: HtmxRequest, kind: type[Work] | None = None) -> JobQuerySet:
+def recent_jobs(request: HtmxRequest, *kinds: type[Work]) -> JobQuerySet:
     """The visitor's own, for jobs/recent.html."""
     own = Job.objects.owned_by(request.visitor.player_id).defer("arguments", "result")
-    return (own.filter(kind=kind.path()) if kind else own)[:_RECENT]
+    return own.filter(kind__in=[kind.path() for kind in kinds])[:_RECENT]
 
 
 def _outcome(request: HtmxRequest, found: Job) -> HttpResponse:
@@ -72,5 +72,9 @@ def _outcome(request: HtmxRequest, found: Job) -> HttpResponse:
 def _progress(request: HtmxRequest, found: Job) -> HttpResponse:
     rescue_abandoned()  # There may be no worker left to do so.
     stand_in_if_need_be()
-    context = {"job": found, "is_stalled": Job.objects.are_untaken_for(_STALLED)}
+    context = {
+        "job": found,
+        "is_stalled": Job.objects.are_untaken_for(_STALLED),
+        "listed_at": work_of(found).listed_at,
+    }
     return render(request, "jobs/progress.html" if request.htmx else "jobs/job.html", context)

@@ -18,6 +18,8 @@ from catalog.views.visitors import HtmxRequest
 
 
 class Upload(Work):
+    listed_at = ("editor:mine", "My games")
+
     def run(self) -> None:
         files = [File(name[:150], data) for name, data in self.files()]
         import_battlescribe(

@@ -11,12 +11,16 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from armybuilder.accounts import belongings
+from armybuilder.accounts.archive.restoring import Restore
+from armybuilder.events.jobs import Download, Trial
 from armybuilder.hosting.tidying import tidy
+from catalog.editor.views.book_reading import BookReading
 from catalog.jobs import starting, upkeep
 from catalog.jobs.models import FilePart, Job
 from catalog.jobs.starting import start
 from catalog.jobs.work import TakenAwayError
 from catalog.models import Game
+from catalog.views.uploads import Upload
 from tests.battlescribe_xml import repository
 from tests.catalog.battlescribe.games import sample_files
 from tests.jobs.kinds import Echo
@@ -52,6 +56,25 @@ def test_only_its_owner_sees_a_job_and_finds_it_again(guest, stranger, client, q
         queued()
     assert guest.get(address, headers=HTMX)["HX-Refresh"] == "true"
     assert "Imported as revision" in guest.get(address).text
+
+
+@pytest.mark.parametrize(
+    ("kind", "named"),
+    [
+        (Upload, "/editor/"),
+        (BookReading, "/editor/"),
+        (Restore, "/accounts/restore/"),
+        (Download, None),
+        (Trial, None),
+    ],
+)
+def test_a_jobs_page_names_the_page_that_lists_it(guest, queued, kind, named):
+    address = start(kind, "Some work", owner_id=guest.player.pk).get_absolute_url()
+    found = re.search('You will find it under <a href="([^"]+)"', guest.get(address).text)
+    assert (found and found[1]) == named
+    assert [page for page in ("/editor/", "/accounts/restore/") if address in guest.get(page).text] == [
+        named
+    ] * bool(named)
 
 
 def test_a_guest_who_signs_up_meanwhile_gets_the_game_in_their_account(guest, queued):

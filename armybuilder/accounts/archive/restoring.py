@@ -28,6 +28,7 @@ GO_ON = "What came back until then stays. Upload the archive again to go on from
 
 class Restore(Work):
     longest = 900
+    listed_at = ("accounts:restore", "Restore from a download")
 
     def run(self) -> dict[str, Any]:
         self.progress(0, "Opening the archive")

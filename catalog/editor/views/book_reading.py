@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from catalog.editor.forms.books import BookForm
-from catalog.editor.views.games import own_and_copyable
+from catalog.editor.views.access import own_and_copyable
 from catalog.editor.views.items import page_or_form
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.books.merging import mark_replacements
@@ -28,6 +28,7 @@ class BookReading(Work):
     """Its arguments are the form's answers, and the `game_id` that they chose."""
 
     priority = 10  # It takes seconds, and a big import takes minutes.
+    listed_at = ("editor:mine", "My games")
 
     def run(self) -> None:
         """A new game or a copy is made only once the pages have been read."""

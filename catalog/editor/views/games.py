@@ -9,22 +9,17 @@ from django.views.decorators.http import require_safe
 from catalog.editor.draft import Draft
 from catalog.editor.forms.games import CopyForm, SharingForm, StartForm
 from catalog.editor.gaps import gap_count
-from catalog.editor.views.access import draft_or_404, is_own_upload, may_edit
+from catalog.editor.views.access import draft_or_404, is_own_upload, may_edit, own_and_copyable
+from catalog.editor.views.book_reading import BookReading
 from catalog.editor.views.items import page_or_form
 from catalog.formats.bad_input import BadInputError
 from catalog.formats.packs.starter import starter_pack
 from catalog.games import own_games
-from catalog.models import Game, Revision
+from catalog.models import Game
 from catalog.views.access import open_game_or_404
 from catalog.views.jobs import recent_jobs
+from catalog.views.uploads import Upload
 from catalog.views.visitors import HtmxRequest
-
-
-def own_and_copyable(request: HtmxRequest) -> tuple[list[Game], list[Game]]:
-    games = Game.objects.listed_for(request.visitor.player_id).select_related("current", "copy_of")
-    own = [game for game in games if may_edit(request, game)]
-    others = [game for game in games if game not in own]
-    return own, [game for game in others if game.current and game.current.format == Revision.Format.PACK]
 
 
 @require_safe
@@ -32,7 +27,8 @@ def my_games(request: HtmxRequest) -> HttpResponse:
     own, to_copy = own_and_copyable(request)
     published = Game.objects.listed_for(request.visitor.player_id).published()
     uploads = [game for game in published if is_own_upload(request, game)]
-    context = {"games": own, "uploads": uploads, "to_copy": to_copy, "jobs": recent_jobs(request)}
+    jobs = recent_jobs(request, Upload, BookReading)
+    context = {"games": own, "uploads": uploads, "to_copy": to_copy, "jobs": jobs}
     return render(request, "editor/mine.html", context)
 
 
