@@ -13,7 +13,13 @@ NOTICE = (
     "Sign in to see your lists."
 )
 # After these, it would be old news.
-_ENTRANCES = ("accounts:sign-in", "accounts:sign-up", "accounts:sign-out", "admin:login")
+_ENTRANCES = (
+    "accounts:sign-in",
+    "accounts:sign-up",
+    "accounts:sign-out",
+    "accounts:admin-sign-out",
+    "admin:login",
+)
 
 
 class SignOutNoticeMiddleware(MiddlewareMixin):

@@ -34,7 +34,7 @@ class MailSink(socketserver.StreamRequestHandler):
 def test_behind_a_proxy_the_site_is_https_only_and_sends_reset_emails(new_site):
     site, guest = new_site(), RemoteGuest()
     with socketserver.TCPServer(("127.0.0.1", 0), MailSink) as sink:
-        threading.Thread(target=sink.handle_request, daemon=True).start()
+        threading.Thread(target=sink.serve_forever, daemon=True).start()
         smtp = f"smtp://127.0.0.1:{sink.server_address[1]}"
         port = site.serve(ARMYBUILDER_URL=SITE, EMAIL_URL=smtp, ARMYBUILDER_LOG_LEVEL="INFO").port
         assert guest.ask(port, "/healthz").status == 200
@@ -52,6 +52,7 @@ def test_behind_a_proxy_the_site_is_https_only_and_sends_reset_emails(new_site):
         assert signed_up.headers["Strict-Transport-Security"].startswith("max-age=2592000")
         assert all("Secure" in cookie for cookie in signed_up.headers.get_all("Set-Cookie"))
         guest.ask(port, "/accounts/reset/", {"email": "m@example.com"}, PROXIED)
+        sink.shutdown()
 
     assert sink.mail["From"] == "armybuilder@lists.example.org"
     [path] = re.findall(rf"{SITE}(\S+)", sink.mail.get_payload(decode=True).decode())

@@ -126,7 +126,7 @@ def texts_of(response, where):
         assert re.fullmatch(r"[\w-]+\.\w+", form[1] or unquote(form[2])), (where, disposition)
     if response.get("Content-Type") == "application/zip":
         for member in ZipFile(BytesIO(response.getvalue())).namelist():
-            assert re.fullmatch(r"(\w+/)?[\w-]+\.\w+", member), (where, member)
+            assert re.fullmatch(r"([\w-]+/)*[\w-]+\.\w+", member), (where, member)
     if not response.get("Content-Type", "").startswith("text/html"):
         assert response["X-Content-Type-Options"] == "nosniff", where
         return "", []

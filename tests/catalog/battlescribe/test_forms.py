@@ -1,5 +1,6 @@
 """The same game, in every form that a player may bring it in."""
 
+import random
 import re
 from codecs import BOM_UTF8
 
@@ -122,7 +123,8 @@ def test_a_rule_may_talk_of_document_types():
 
 @pytest.mark.slow
 def test_more_than_200_mb_unpacked_is_allowed():
-    padding = (b"<!--" + b" " * 2**20 + b"-->") * 41
+    noise = random.Random(0).randbytes(2**14).hex().encode()  # Real data does not pack to a thousandth.
+    padding = (b"<!--" + noise.ljust(2**20) + b"-->") * 41
     system, *catalogues = files(BARE, *[{}] * 5)
     dataset = only_game([repository([system, *(File(name, data + padding) for name, data in catalogues)])])
     assert dataset.size > 200 * 2**20
