@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Any, cast
 
+from django.db import connections
 from django.http import HttpRequest, parse_cookie
 from django.urls import Resolver404, resolve
 from waitress.task import ThreadedTaskDispatcher
@@ -47,13 +48,17 @@ class Dispatcher(ThreadedTaskDispatcher):
         self.set_thread_count(threads)
         self._queues = {lane: FairQueue[Any](lane.most_own) for lane in (*LANES, FORMS, HEALTH)}
         self._first_sides: dict[Lane, SideProcess] = {}
+        self._lane_threads: list[threading.Thread] = []
         for lane, queue in self._queues.items():
             for number in range(lane.threads):
                 side = SideProcess() if lane.is_aside and has_side_processes else None
                 if side and not number:
                     self._first_sides[lane] = side
                 work = partial(_serve_lane, queue, side, is_spare=bool(side and number))
-                threading.Thread(target=work, name=f"{lane.name}-{number}", daemon=True).start()
+                self._lane_threads.append(
+                    threading.Thread(target=work, name=f"{lane.name}-{number}", daemon=True)
+                )
+                self._lane_threads[-1].start()
         threading.Thread(target=self._turn_away_the_late, daemon=True).start()
         _route_of("/")  # Loads the views now, and not in the thread that reads every socket.
 
@@ -69,6 +74,15 @@ class Dispatcher(ThreadedTaskDispatcher):
         for near in lanes_near(route):
             if side := self._first_sides.get(near):
                 side.wake()
+
+    def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
+        """SQLite moves all data into its main file only when every connection to it has been closed."""
+        deadline = time.monotonic() + timeout
+        for queue in self._queues.values():
+            queue.close()
+        for thread in self._lane_threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+        return super().shutdown(cancel_pending, timeout)
 
     def _turn_away(self, channel: Any) -> None:
         super().add_task(cast(Any, _TurnedAway(channel)))
@@ -101,7 +115,7 @@ def _ticket(channel: Any) -> Ticket[Any]:
 
 def _serve_lane(queue: FairQueue[Any], side: SideProcess | None, is_spare: bool) -> None:
     _answerer.set(side.answer if side else None)
-    while True:
+    while not queue.is_closed:
         if ticket := queue.take(within=10, waited=_SPARE_AFTER if is_spare else 0):
             try:
                 ticket.task.service()
@@ -111,6 +125,9 @@ def _serve_lane(queue: FairQueue[Any], side: SideProcess | None, is_spare: bool)
                 queue.done(ticket)
         elif side:
             side.end_if_idle_for(_SPARE_KEPT_IDLE if is_spare else _KEPT_IDLE)
+    if side:
+        side.end_if_idle_for(0)
+    connections.close_all()
 
 
 class _TurnedAway:

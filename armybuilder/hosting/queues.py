@@ -24,7 +24,7 @@ class FairQueue(Generic[Task]):
     """One browser has one request in hand at a time, so it never takes all of a lane's threads."""
 
     def __init__(self, most_own: int) -> None:
-        self._most_own = most_own
+        self._most_own, self.is_closed = most_own, False
         self._changed = threading.Condition()
         self._waiting: list[Ticket[Task]] = []
         self._in_hand: list[Ticket[Task]] = []
@@ -53,7 +53,7 @@ class FairQueue(Generic[Task]):
                 free = [each for each in self._waiting if each.browser not in served]
                 if due := [each for each in free if now - each.came >= waited]:
                     return self._hand_out(min(due, key=self._last_served))
-                if now >= deadline:
+                if now >= deadline or self.is_closed:
                     return None
                 self._changed.wait(min([deadline, *(each.came + waited for each in free)]) - now)
 
@@ -70,6 +70,12 @@ class FairQueue(Generic[Task]):
             late = [each for each in self._waiting if now - each.came >= waited]
             self._waiting = [each for each in self._waiting if each not in late]
             return late
+
+    def close(self) -> None:
+        """Nobody waits for a ticket any longer."""
+        with self._changed:
+            self.is_closed = True
+            self._changed.notify_all()
 
     def _last_served(self, ticket: Ticket[Task]) -> tuple[int, int]:
         return self._last_turns.get(ticket.address, 0), self._last_turns.get(ticket.browser, 0)

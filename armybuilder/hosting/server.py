@@ -69,7 +69,7 @@ class Server:
         if channels:
             logger.warning("Requests that did not finish in time, and were dropped: %d", len(channels))
         # A thread may still work for someone who has hung up.
-        self._waitress.task_dispatcher.shutdown(timeout=1)
+        self._waitress.task_dispatcher.shutdown(timeout=3)
 
     def _turn(self, seconds: float) -> None:
         wasyncore.loop(seconds, use_poll=True, map=self._sockets, count=1)

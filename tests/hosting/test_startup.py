@@ -71,6 +71,7 @@ def test_a_command_that_ends_leaves_all_data_in_the_database_file(new_site):
     if ON_POSIX:
         server = site.serve()
         RemoteGuest().open_list(server.port, (LISTS / "mixed-troop.yaml").read_text(encoding="utf-8"))
+        assert RemoteGuest().ask(server.port, "/healthz").status == 200
         server.terminate()
         assert server.wait(timeout=60) == 0
         assert [file.name for file in site.home.glob("*.sqlite3*")] == ["armybuilder.sqlite3"]
