@@ -48,11 +48,13 @@ def _remove_abandoned_guests() -> int:
         last_seen__lt=long_ago, lists=None, games=None, collections=None, organising=None, entries=None
     )
     real_guests = Player.objects.exclude(guest_key=None).exclude(username__startswith=belongings.KEEPER)
-    guests = list(real_guests.filter(gone).distinct())
-    for guest in guests:
-        belongings.remove(guest)
+    abandoned, removed = real_guests.filter(gone).distinct(), 0
+    for guest in list(abandoned):
+        if abandoned.filter(pk=guest.pk).exists():  # They may have come back while others were removed.
+            belongings.remove(guest)
+            removed += 1
         let_others_write()
-    return len(guests)
+    return removed
 
 
 def _remove_leftover_games() -> int:

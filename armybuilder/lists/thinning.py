@@ -45,6 +45,7 @@ def thin(army_list: ArmyList, keep: Keep) -> int:
     kept = {
         1,
         army_list.version_before_new_rules,
+        *army_list.entries.values_list("list_version", flat=True),
         *_steps(versions, "redo_to"),
         *islice(_steps(versions, "undo_to"), keep.least),
     }

@@ -38,6 +38,17 @@ def test_a_guest_stays_for_as_long_as_their_cookie_can_and_an_account_for_ever(s
     assert set(Player.objects.all()) == kept
 
 
+def test_a_guest_who_comes_back_while_it_runs_stays(site, monkeypatch):
+    guests = [guest_last_seen(31, False).player for _ in range(2)]
+
+    def come_back():
+        ArmyListFactory(owner=Player.objects.get(pk__in=[each.pk for each in guests]))
+
+    monkeypatch.setattr("armybuilder.hosting.tidying.let_others_write", come_back)
+    assert tidy()["Abandoned guests"] == 1
+    assert ArmyList.objects.exists()
+
+
 def test_only_expired_bins_and_sessions_go_and_a_dry_run_only_counts_them(site, capsys):
     for days in (29, 31):
         ArmyList.objects.filter(pk=ArmyListFactory().pk).update(deleted_at=ago(days))

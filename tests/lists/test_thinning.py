@@ -6,11 +6,12 @@ from datetime import timedelta
 import pytest
 from django.db.models import F, Sum
 
+from armybuilder.events.models import Entry
 from armybuilder.lists import storage, thinning, writer
 from armybuilder.lists.models import ArmyList, ListVersion
 from armybuilder.play import results
 from armybuilder.play.models import Result
-from tests.factories import ResultFactory
+from tests.factories import EntryFactory, ResultFactory
 from tests.lists.tabs import Tab
 from tests.play.test_results import send
 
@@ -75,6 +76,14 @@ def test_what_a_release_stored_and_what_a_link_or_a_result_names_is_never_thinne
     assert numbers(tab) == [1, 2, 3, 4, 6, 8, 9, 16, 17, 18]
     assert "v6" in tab.client.get(link.get_absolute_url()).text
     assert Result.objects.get().version.army.name == "v8"
+
+
+def test_the_version_that_was_handed_in_is_never_thinned(tab):
+    rename(tab, 9)
+    handed_in = EntryFactory()
+    Entry.objects.filter(pk=handed_in.pk).update(army_list=tab.list, list_version=3)
+    thinning.thin(tab.list, thinning.BARE)
+    assert numbers(tab) == [1, 3, 8, 9, 10]
 
 
 def test_a_result_that_comes_while_thinning_runs_keeps_its_version(tab, monkeypatch):
