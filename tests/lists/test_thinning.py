@@ -79,9 +79,8 @@ def test_what_a_release_stored_and_what_a_link_or_a_result_names_is_never_thinne
 
 
 def test_the_version_that_was_handed_in_is_never_thinned(tab):
+    Entry.objects.filter(pk=EntryFactory().pk).update(army_list=tab.list, list_version=3)
     rename(tab, 9)
-    handed_in = EntryFactory()
-    Entry.objects.filter(pk=handed_in.pk).update(army_list=tab.list, list_version=3)
     thinning.thin(tab.list, thinning.BARE)
     assert numbers(tab) == [1, 3, 8, 9, 10]
 
