@@ -1,11 +1,11 @@
 """What an organiser does with one list: approving it, returning it, or entering it for a player."""
 
-from textwrap import shorten
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import Truncator
 from django.views.decorators.http import require_http_methods
 
 from armybuilder.events import entries
@@ -81,7 +81,7 @@ def _enter(request: HtmxRequest, event: Event, form: ListForm, old: Entry | None
     news = [f"{entry}’s list is entered.", *remarks_on(opened)]
     if event.entries.filter(player_name__iexact=entry.player_name).count() > 1:
         news.insert(1, "Another list is in under that name.")
-    messages.success(request, shorten(" ".join(news), _LONGEST_NEWS, placeholder=" …"))
+    messages.success(request, Truncator("\n".join(news)).chars(_LONGEST_NEWS))
     return redirect("events:review", event.pk, entry.pk)
 
 
