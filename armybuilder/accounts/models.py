@@ -61,7 +61,7 @@ class Player(AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        folded = fold_name(self.username)
+        folded = fold_name(self.username or "")  # A form leaves out a name that it has refused.
         if folded != self.folded_username and Player.objects.filter(folded_username=folded).exists():
             raise ValidationError({"username": NAME_TAKEN})
 
