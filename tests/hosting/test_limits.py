@@ -66,7 +66,7 @@ def excesses():
     yield (
         LISTS,
         b"<roster>" + b"<a/>" * (LARGEST_ROSTER // 4 - 5) + b"</roster>",
-        "at most 1,310,720 XML tags",
+        "at most 700,000 XML tags",
     )
     yield LISTS, zipped({"a.ros": LARGEST_ROSTER + 1}), "at most 20 MB unpacked"
     yield LISTS, list_file(*["trap"] * (bounds.MOST_PICKS + 1)), "at most 3,000 picks"
