@@ -93,7 +93,12 @@ main.addEventListener("view-changed", ({ detail }) => {
 });
 
 let opened = "";
+let force = view.get("force");
 function afterRedraw() {
+  // A new force opens the add panel before its rows have come. Those that were kept would add to another force.
+  const isForAnother = view.get("force") !== force && main.dataset.show === "add";
+  if (isForAnother) main.querySelector("#add-sections:has(+ .stale)")?.replaceChildren();
+  force = view.get("force");
   const { open } = document.getElementById("detail").dataset;
   if (open !== opened) showNeededChoice();
   opened = open;

@@ -11,6 +11,7 @@ from tests.browser.actions import (
     settle,
     start_list,
 )
+from tests.browser.conftest import PHONE
 from tests.leaders import MARCHERS, REGIMENTS, SELLSWORDS, SYSTEM, imported
 
 
@@ -63,3 +64,15 @@ def test_costs_with_long_names_leave_a_heading_its_room(sized_page):
     expect(page.locator(".unit-title .figure small")).to_have_count(2)
     assert page.locator("#roster").evaluate("list => list.scrollWidth <= list.clientWidth")
     assert page.locator(".unit-title strong").bounding_box()["height"] < 30
+
+
+def test_a_new_regiment_never_shows_the_rows_of_the_last(page):
+    page.set_viewport_size(PHONE)
+    imported(REGIMENTS, MARCHERS, SELLSWORDS)
+    start_list(page, "Marches")
+    add(page, "Warden")
+    page.route(lambda url: "show=add" in url, lambda route: route.abort())
+    page.get_by_role("button", name="Add Regiment").click()
+    expect(page.locator(".force.is-inner")).to_have_count(2)
+    expect(page.locator("#add")).to_be_visible()
+    expect(page.locator("#add .offer")).to_have_count(0)
